@@ -11,9 +11,8 @@ target_link_libraries(paths_align PRIVATE
   utf8proc::utf8proc SQLite::SQLite3)
 
 add_subdirectory(match)
-add_subdirectory(document)
+add_subdirectory(store)
 add_subdirectory(os)
-add_subdirectory(database)
 add_subdirectory(commit)
 add_subdirectory(workspace)
 add_subdirectory(support)

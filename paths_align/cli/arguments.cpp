@@ -64,6 +64,8 @@ void add_shared_options(CLI::App& app, Request& request) {
   add("--exclude", "GLOB", options.exclude, "Files or folders to pass over; repeatable");
   add("--skip-key", "NAME", options.skip_keys,
       "Leave all under this key alone, as under \"thinking\";\nrepeatable");
+  app.add_flag("--links", options.links, "Also re-point absolute symbolic links");
+  app.add_flag("--blobs", options.blobs, "Also rewrite SQLite BLOBs that are UTF-8 text");
   app.add_flag("-n,--dry-run", options.dry_run, "Report what would be done, and touch nothing");
   app.add_flag("--check", options.check, "A dry run over every file; exit 1 if any would change");
   app.add_flag("--diff", options.diff, "Show each change and each near miss");

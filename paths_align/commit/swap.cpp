@@ -1,6 +1,7 @@
 #include "commit/swap.h"
 
 #include "commit/staging.h"
+#include "store/outcome.h"
 #include "support/files.h"
 
 namespace paths_align::commit {
@@ -61,18 +62,18 @@ bool swap_in(os::FileSystem& fs, const std::string& incoming, const std::string&
   return false;
 }
 
-database::Applied edit_database(os::FileSystem& fs, const std::string& run_folder,
-                                const Entry& entry, const std::string& target,
-                                database::Direction direction, bool dry_run) {
+store::Applied edit_database(os::FileSystem& fs, const std::string& run_folder, const Entry& entry,
+                             const std::string& target, store::Direction direction, bool dry_run) {
   const std::optional<std::string> edits = read_file(fs, slot_file(run_folder, entry.slot));
   if (!edits || hash_of(*edits) != entry.new_hash) {
-    throw database::Error("state", "the record of its edits is damaged or gone, so it was left");
+    throw store::Error("state", "the record of its edits is damaged or gone, so it was left");
   }
   if (fs.status(target).type != os::FileType::file) {
-    throw database::Error("changed", "it is no longer there, so it was left");
+    throw store::Error("changed", "it is no longer there, so it was left");
   }
   require_closed_here(target);
-  return database::apply(target, *edits, direction, dry_run);
+  return store::edit_in_place(target, *fs.open(slot_file(run_folder, entry.slot)), direction,
+                              dry_run);
 }
 
 }  // namespace paths_align::commit

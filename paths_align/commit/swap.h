@@ -3,8 +3,8 @@
 #include <string>
 
 #include "commit/journal.h"
-#include "database/database.h"
 #include "os/file_system.h"
+#include "store/in_place.h"
 
 // The only code that changes what is the user's. Newer work wins.
 namespace paths_align::commit {
@@ -20,9 +20,8 @@ struct Expected {
 bool swap_in(os::FileSystem& fs, const std::string& incoming, const std::string& target,
              const Expected& expected, bool by_exchange);
 
-// Makes or takes back a database entry's edits. Throws database::Error, also if they are damaged.
-database::Applied edit_database(os::FileSystem& fs, const std::string& run_folder,
-                                const Entry& entry, const std::string& target,
-                                database::Direction direction, bool dry_run);
+// Makes or takes back a database entry's edits. Throws store::Error, also if they are damaged.
+store::Applied edit_database(os::FileSystem& fs, const std::string& run_folder, const Entry& entry,
+                             const std::string& target, store::Direction direction, bool dry_run);
 
 }  // namespace paths_align::commit

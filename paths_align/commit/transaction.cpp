@@ -6,6 +6,7 @@
 #include <set>
 
 #include "commit/swap.h"
+#include "store/outcome.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -107,7 +108,7 @@ std::optional<Report::Problem> Transaction::put_in_place(const Entry& entry) {
   try {
     bool done = false;
     if (entry.method == Method::database) {
-      edit_database(fs, in_run(""), entry, target, database::Direction::forward, false);
+      edit_database(fs, in_run(""), entry, target, store::Direction::forward, false);
       done = true;
     } else if (entry.method == Method::create) {
       done = fs.status(target).type == os::FileType::missing;
@@ -117,10 +118,10 @@ std::optional<Report::Problem> Transaction::put_in_place(const Entry& entry) {
                      entry.method == Method::exchange);
     }
     if (done) return std::nullopt;
-  } catch (const database::DiskError& error) {
+  } catch (const store::DiskError& error) {
     // Databases go first, so no file has been replaced yet. The journal stays for the next run.
     throw Failure(error.kind(), error.what(), entry.key);
-  } catch (const database::Error& error) {
+  } catch (const store::Error& error) {
     return Report::Problem{entry.key, error.kind(), error.what()};
   } catch (const os::Error& error) {
     if (error.cause() != os::Cause::missing) return problem_from(error, entry.key);

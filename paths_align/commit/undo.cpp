@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "commit/swap.h"
+#include "store/outcome.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -28,7 +29,7 @@ class Restorer {
   Restored restore(const Entry& entry) const {
     try {
       return entry.method == Method::database ? restore_values(entry) : restore_file(entry);
-    } catch (const database::Error& error) {
+    } catch (const store::Error& error) {
       return {false, Report::Problem{entry.key, error.kind(), error.what()}};
     } catch (const os::Error& error) {
       return {false, problem_from(error, entry.key)};
@@ -37,9 +38,8 @@ class Restorer {
 
  private:
   Restored restore_values(const Entry& entry) const {
-    const database::Applied applied =
-        edit_database(fs_, folder_, entry, location_.absolute(entry.key),
-                      database::Direction::backward, dry_run_);
+    const store::Applied applied = edit_database(fs_, folder_, entry, location_.absolute(entry.key),
+                                                 store::Direction::backward, dry_run_);
     if (applied.left == 0) return {applied.changed > 0};
     return {applied.changed > 0,
             Report::Problem{entry.key, "changed",

@@ -3,9 +3,9 @@
 #include <memory>
 #include <mutex>
 
-#include "database/database.h"
 #include "doctor/appearance.h"
 #include "run/reader.h"
+#include "store/sqlite/database.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -21,12 +21,12 @@ class Collector {
 
   void add(const workspace::FoundFile& found) {
     try {
-      if (const std::optional<document::Fault> fault = read(found)) {
+      if (const std::optional<store::Fault> fault = read(found)) {
         warnings.push_back({found.key, fault->kind, fault->message});
       }
     } catch (const os::Error& error) {
       if (error.cause() != os::Cause::missing) problems.push_back(problem_from(error, found.key));
-    } catch (const database::Error& error) {
+    } catch (const store::Error& error) {
       problems.push_back({found.key, error.kind(), error.what()});
     }
   }
@@ -36,8 +36,8 @@ class Collector {
   std::vector<Report::Problem> warnings;
 
  private:
-  std::optional<document::Fault> read(const workspace::FoundFile& found) {
-    const document::StringVisitor count = [this](std::string_view text) {
+  std::optional<store::Fault> read(const workspace::FoundFile& found) {
+    const store::json::StringVisitor count = [this](std::string_view text) {
       if (text.size() <= kLongestPath) ++counts[key_.assign(text)];
     };
     const std::string path = session_.location.absolute(found.key);
@@ -57,7 +57,7 @@ class Collector {
         break;
       case run::Format::database:
         file.reset();  // on POSIX, closing it later would drop SQLite's locks
-        database::visit_paths(path, rewriter_, count);
+        store::sqlite::visit_paths(path, rewriter_, count);
         break;
     }
     return std::nullopt;
@@ -65,7 +65,7 @@ class Collector {
 
   const run::Session& session_;
   run::Reader reader_;
-  document::Rewriter rewriter_;
+  store::json::Rewriter rewriter_;
   std::string key_;
 };
 

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "document/rewriter.h"
 #include "match/matcher.h"
 #include "run/session.h"
 #include "run/survey.h"
+#include "store/json/rewriter.h"
 #include "workspace/memory.h"
 
 namespace paths_align::doctor_detail {
@@ -38,7 +38,7 @@ class KnownMoves {
   match::Stage drift_;
   std::vector<Move> moves_;
   std::optional<match::Matcher> matcher_;
-  document::Rewriter rewriter_{{}};
+  store::json::Rewriter rewriter_{{}};
 };
 
 }  // namespace paths_align::doctor_detail

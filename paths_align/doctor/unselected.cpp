@@ -5,9 +5,9 @@
 #include <memory>
 #include <set>
 
-#include "database/database.h"
 #include "match/ascii.h"
 #include "run/reader.h"
+#include "store/sqlite/database.h"
 #include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -49,7 +49,7 @@ class Inspector {
     require_closed_here(path);
     std::unique_ptr<os::File> file = session_.fs.open(path);
     const std::string head = head_of(*file, kHeadSize);
-    if (head.starts_with(database::kHeader)) {
+    if (head.starts_with(store::sqlite::kHeader)) {
       file.reset();
       return database_mentions_root(path) ? Mention::in_store : Mention::none;
     }
@@ -61,7 +61,7 @@ class Inspector {
                      is_json ? Mention::in_store : Mention::in_other_text);
     }
     const bool is_lines = reader_.read(*file, key) == run::Format::lines;
-    const document::Outcome outcome =
+    const store::Outcome outcome =
         is_lines ? rewriter_.rewrite_lines(run::source_of(*file), matcher_, {})
                  : rewriter_.rewrite(reader_.bytes(), matcher_, nullptr);
     if (outcome.replacements != 0) return Mention::in_store;
@@ -77,7 +77,7 @@ class Inspector {
 
   bool database_mentions_root(const std::string& path) {
     bool found = false;
-    database::visit_paths(path, rewriter_, [&](std::string_view text) {
+    store::sqlite::visit_paths(path, rewriter_, [&](std::string_view text) {
       if (found) return;
       const std::optional<match::Path> stored = match::whole_path(text);
       found = stored && std::any_of(roots_.begin(), roots_.end(), [&](const match::Rule& root) {
@@ -91,7 +91,7 @@ class Inspector {
   const match::Stage& roots_;
   const match::Matcher& matcher_;
   run::Reader reader_;
-  document::Rewriter rewriter_;
+  store::json::Rewriter rewriter_;
 };
 
 std::vector<Mention> find_mentions(const run::Session& session,

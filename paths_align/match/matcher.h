@@ -20,6 +20,9 @@ struct Rule {
   // Set for a root too short to trust: the rule then takes only a string that is exactly `from`,
   // and paths whose next name is listed here.
   std::optional<std::vector<std::string>> next_names;
+  // What lay beside `from` when the move was first seen, and has a longer name that begins with
+  // its name, such as `TV Kids` beside `TV`. Text that spells one of these is a near miss.
+  std::vector<std::string> siblings;
 };
 
 // Alternatives: at one place in a text, the rule with the longest `from` that matches is taken.

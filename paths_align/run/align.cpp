@@ -172,9 +172,9 @@ class Aligner {
 
   // A dialogue whose `path` could not be read is reported through its job, even if unselected.
   void attach_faults() {
-    std::map<std::string_view, const document::Fault*> faults;
+    std::map<std::string_view, const store::Fault*> faults;
     for (std::size_t i = 0; i < survey_->testimonies.size(); ++i) {
-      const std::optional<document::Fault>& fault = survey_->testimonies[i].fault;
+      const std::optional<store::Fault>& fault = survey_->testimonies[i].fault;
       if (fault) faults[survey_->found.dialogues[i].key] = &*fault;
     }
     for (Job& job : work_.jobs) {

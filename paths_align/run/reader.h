@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "document/rewriter.h"
 #include "os/file_system.h"
+#include "store/json/rewriter.h"
 
 namespace paths_align::run {
 
@@ -28,9 +28,9 @@ class Reader {
 };
 
 // For Format::too_large.
-document::Fault size_fault();
+store::Fault size_fault();
 
 // For Format::lines: the file from its start.
-document::Source source_of(os::File& file);
+store::json::Source source_of(os::File& file);
 
 }  // namespace paths_align::run

@@ -106,8 +106,8 @@ std::optional<Hash> present_content(const Session& session, const Entry& entry) 
 bool may_have_committed(const Session& session, const std::string& run_folder, const Entry& entry) {
   try {
     return commit::edit_database(session.fs, run_folder, entry,
-                                 session.location.absolute(entry.key),
-                                 database::Direction::backward, true)
+                                 session.location.absolute(entry.key), store::Direction::backward,
+                                 true)
                .changed > 0;
   } catch (const std::runtime_error&) {
     return true;

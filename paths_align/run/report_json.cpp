@@ -72,6 +72,9 @@ std::string to_json(const Report& report) {
   });
   append_list(text, "problems", report.problems, problem_json);
   append_list(text, "warnings", report.warnings, problem_json);
+  append_list(text, "leftovers", report.leftovers, [](const Report::Leftover& leftover) {
+    return Json{{"path", leftover.path}, {"kind", leftover.kind}, {"remedy", leftover.remedy}};
+  });
   if (!report.changes.empty()) append_list(text, "changes", report.changes, change_json);
   if (report.missing) append_list(text, "missing", *report.missing, missing_json);
   if (report.aliases) {

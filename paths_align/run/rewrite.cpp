@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include "database/database.h"
+#include "run/scanner.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -36,101 +36,49 @@ void require_unicode(const Report& report) {
   }
 }
 
-// Reports what keeps a file as it is, and remembers the file for the next run.
-void leave(const Session& session, Work& work, std::uint32_t chain, Report::Problem problem,
-           std::optional<Hash> faulty_content) {
-  bool was_reported = false;
-  if (work.reported != nullptr && faulty_content) {
-    const auto left = work.reported->left.find(problem.path);
-    was_reported = left != work.reported->left.end() && left->second.fault == faulty_content;
-  }
-  work.remember_left(problem.path, work.intent.chains.at(chain), faulty_content);
-  (was_reported ? session.report.warnings : session.report.problems).push_back(std::move(problem));
+std::optional<Hash> faulty_content(const Session& session, const Report::Problem& problem) {
+  if (problem.kind != "key_conflict" && problem.kind != "database") return std::nullopt;
+  return status_hash(session.fs.status(session.location.absolute(problem.path)));
 }
-
-// For a problem that was thrown. Of those, only a database's can lie in the content.
-void leave(const Session& session, Work& work, std::uint32_t chain, Report::Problem problem) {
-  std::optional<Hash> content;
-  if (problem.kind == "key_conflict" || problem.kind == "database") {
-    content = status_hash(session.fs.status(session.location.absolute(problem.path)));
-  }
-  leave(session, work, chain, std::move(problem), content);
-}
-
-// Gathers what the threads find.
-class Collector {
- public:
-  Collector(const Session& session, Work& work) : session_(session), work_(work) {}
-
-  void add(const Job& job, Scanned& scanned) {
-    Report& report = session_.report;
-    document::Outcome& outcome = scanned.outcome;
-    const std::scoped_lock lock(mutex_);
-    ++report.files_scanned;
-    report.near_misses += outcome.near_misses;
-    if (outcome.replacements > 0 && session_.dry_run)
-      report.files.push_back({job.key, outcome.replacements});
-    if (outcome.replacements > 0 && job.is_link) repointed_.insert(job.key);
-    for (document::Change& c : outcome.changes) {
-      report.changes.push_back({std::move(c.pointer), c.line, std::move(c.prefix),
-                                std::move(c.before), std::move(c.after), std::move(c.suffix),
-                                std::move(c.near_miss), job.key});
-    }
-    for (document::Fault& fault : outcome.warnings) {
-      session_.add_unverified({job.key, std::move(fault.kind), std::move(fault.message)});
-    }
-    for (document::Fault& fault : outcome.problems) {
-      leave(session_, work_, job.chain, {job.key, std::move(fault.kind), std::move(fault.message)},
-            scanned.faulty_content);
-    }
-    advance();
-  }
-
-  void add(const Job& job, Report::Problem problem) {
-    const std::scoped_lock lock(mutex_);
-    leave(session_, work_, job.chain, std::move(problem));
-    advance();
-  }
-
-  void add_hidden() {
-    for (const workspace::Obstacle& obstacle : work_.hidden) {
-      if (!repointed_.contains(obstacle.problem.path)) session_.add_unverified(obstacle.problem);
-    }
-  }
-
- private:
-  void advance() {
-    ++done_;
-    if (session_.options.on_progress) session_.options.on_progress(done_, work_.jobs.size());
-  }
-
-  const Session& session_;
-  Work& work_;
-  std::mutex mutex_;
-  std::size_t done_ = 0;
-  std::set<std::string> repointed_;
-};
 
 void scan_all(const Session& session, Work& work, commit::Staging* staging) {
   const auto matchers = make_matchers(work);
   std::vector<std::unique_ptr<Scanner>> scanners(session.jobs);
-  Collector collector(session, work);
+  std::mutex mutex;
+  std::size_t done = 0;
   const std::size_t batch = std::clamp<std::size_t>(work.jobs.size() / 64, 1, 48);
   parallel_for(work.jobs.size(), session.jobs, batch, [&](std::size_t index, unsigned worker) {
     session.check_cancelled();
     if (!scanners[worker])
       scanners[worker] = std::make_unique<Scanner>(session, work.intent, staging, worker);
     const Job& job = work.jobs[index];
+    Planned planned;
     try {
-      Scanned scanned = scanners[worker]->scan(job, matchers[job.chain].get());
-      collector.add(job, scanned);
-    } catch (const database::Error& error) {
-      collector.add(job, {job.key, error.kind(), error.what()});
+      planned = scanners[worker]->scan(job, matchers[job.chain].get());
+    } catch (const store::Error& error) {
+      planned.outcome.problems.push_back({error.kind(), error.what()});
+      planned.faulty_content = faulty_content(session, {job.key, error.kind()});
     } catch (const os::Error& error) {
-      if (error.cause() != os::Cause::missing) collector.add(job, problem_from(error, job.key));
+      planned.is_absent = error.cause() == os::Cause::missing;
+      const Report::Problem problem = problem_from(error, job.key);
+      if (!planned.is_absent) planned.outcome.problems.push_back({problem.kind, problem.message});
     }
+    Report& report = session.report;
+    store::Outcome& outcome = planned.outcome;
+    const std::scoped_lock lock(mutex);
+    if (!planned.is_absent) ++report.files_scanned;
+    report.near_misses += outcome.near_misses;
+    if (outcome.replacements > 0 && session.dry_run)
+      report.files.push_back({job.key, outcome.replacements});
+    for (store::Change& c : outcome.changes) {
+      report.changes.push_back({std::move(c.pointer), c.line, std::move(c.prefix),
+                                std::move(c.before), std::move(c.after), std::move(c.suffix),
+                                std::move(c.near_miss), job.key});
+    }
+    work.note_planned(session, job, planned);
+    if (session.options.on_progress) session.options.on_progress(++done, work.jobs.size());
   });
-  collector.add_hidden();
+  work.note_all_planned(session);
 }
 
 void stage_table(const Session& session, Work& work, commit::Staging& staging) {
@@ -149,7 +97,7 @@ void stage_table(const Session& session, Work& work, commit::Staging& staging) {
       staging.add_content(0, entry, work.table.table->text());
     }
   } catch (const os::Error& error) {
-    leave(session, work, entry.chain, problem_from(error, key));
+    work.leave(session, entry.chain, problem_from(error, key));
   }
 }
 
@@ -157,7 +105,7 @@ std::string commit_all(const Session& session, Work& work, commit::Transaction& 
   session.check_cancelled();
   transaction.publish(to_text(work.intent), work.memory_before, to_text(work.memory));
   for (commit::Left& left : transaction.swap()) {
-    leave(session, work, left.chain, std::move(left.problem));
+    work.leave(session, left.chain, left.problem, faulty_content(session, left.problem));
   }
   for (const commit::Entry& entry : transaction.entries()) {
     if (entry.key == kAliasTableName) {
@@ -173,38 +121,8 @@ std::string commit_all(const Session& session, Work& work, commit::Transaction& 
 
 }  // namespace
 
-std::uint32_t Work::add_chain(workspace::Chain chain) {
-  intent.chains.push_back(std::move(chain));
-  return static_cast<std::uint32_t>(intent.chains.size() - 1);
-}
-
-void Work::remember_left(const std::string& key, const workspace::Chain& chain,
-                         std::optional<Hash> fault) {
-  if (key == kAliasTableName && chain.empty()) return;
-  workspace::LeftFile& left = memory.left[key];
-  workspace::extend(left.chain, chain);
-  left.fault = fault;
-}
-
 commit::Context context_of(const Session& session, commit::StateFolder& state) {
   return {session.fs, session.location, state, session.jobs};
-}
-
-void report_rules(Report& report, const std::vector<workspace::Chain>& chains) {
-  std::set<std::pair<std::string, std::string>> seen;
-  for (const Report::Rule& rule : report.rules) seen.emplace(rule.old_path, rule.new_path);
-  for (const workspace::Chain& chain : chains) {
-    for (const workspace::Step& step : chain) {
-      for (const match::Rule& rule : step.rules) {
-        if (rule.from.text() != rule.to.text() &&
-            seen.emplace(rule.from.text(), rule.to.text()).second) {
-          report.rules.push_back({rule.from.text(), rule.to.text(), step.source});
-        }
-      }
-    }
-  }
-  std::stable_partition(report.rules.begin(), report.rules.end(),
-                        [](const auto& rule) { return rule.source == workspace::kDrift; });
 }
 
 std::string rewrite(const Session& session, commit::StateFolder& state, Work& work) {

@@ -1,167 +1,114 @@
 #include "run/scanner.h"
 
-#include "database/database.h"
 #include "support/files.h"
 
 namespace paths_align::run {
 namespace {
 
-commit::Entry entry_for(const Job& job, const document::Outcome& outcome, Hash old_hash) {
-  return {.key = job.key,
-          .old_hash = old_hash,
-          .chain = job.chain,
-          .replacements = outcome.replacements};
+store::Policy policy_for(const Session& session, const workspace::Intent& intent, bool settings) {
+  return {.skip_keys = intent.skip_keys,
+          .collect_changes = session.options.diff,
+          .quote_commands = settings,
+          .blobs = intent.blobs};
 }
 
 }  // namespace
 
+// Nothing is written before the first change; what preceded it is then copied from the file.
+class Scanner::FileSink final : public store::Sink {
+ public:
+  FileSink(Scanner& scanner, const Job& job)
+      : scanner_(scanner), input_(scanner.input_), job_(job) {}
+
+  bool wants_content() const override { return scanner_.staging_ != nullptr; }
+  void record_edits(std::string_view piece) override { edits += piece; }
+  void keep(std::string_view bytes) override {
+    offset_ += bytes.size();
+    if (!draft) return;
+    old_content.add(bytes);
+    draft->append(bytes);
+  }
+  void replace(std::string_view before, std::string_view after) override {
+    if (input_.is_link()) new_target = after;
+    if (input_.is_link() || !wants_content()) return;
+    if (!draft) {
+      scanner_.check_replaceable(job_, input_.path(), input_.status());
+      draft.emplace(scanner_.staging_->draft(scanner_.worker_));
+      copy_up_to(std::exchange(offset_, 0));
+    }
+    offset_ += before.size();
+    old_content.add(before);
+    draft->append(after);
+  }
+  void copy_up_to(std::uint64_t end) {
+    std::string buffer(offset_ < end ? 1 << 16 : 0, '\0');
+    while (offset_ < end) {
+      const std::size_t count = input_.read(offset_, buffer.data(),
+                                            std::min<std::uint64_t>(buffer.size(), end - offset_));
+      if (count == 0) return;
+      keep({buffer.data(), count});
+    }
+  }
+
+  std::optional<commit::Draft> draft;
+  Hasher old_content;
+  std::string edits;
+  std::string new_target;
+
+ private:
+  Scanner& scanner_;
+  store::Input& input_;
+  const Job& job_;
+  std::uint64_t offset_ = 0;
+};
+
 Scanner::Scanner(const Session& session, const workspace::Intent& intent, commit::Staging* staging,
                  unsigned worker)
-    : session_(session), intent_(intent), staging_(staging), worker_(worker) {}
+    : session_(session),
+      intent_(intent),
+      staging_(staging),
+      worker_(worker),
+      input_(session.fs, [&session] { session.check_cancelled(); }),
+      for_history_(policy_for(session, intent, false)),
+      for_settings_(policy_for(session, intent, true)) {}
 
-document::Rewriter& Scanner::rewriter_for(const Job& job) {
-  const bool is_settings = workspace::is_also_key(job.key);
-  std::optional<document::Rewriter>& rewriter = is_settings ? for_settings_ : for_history_;
-  if (!rewriter) {
-    rewriter.emplace(document::Settings{.skip_keys = intent_.skip_keys,
-                                        .collect_changes = session_.options.diff,
-                                        .quote_commands = is_settings});
-  }
-  return *rewriter;
-}
-
-Scanned Scanner::scan(const Job& job, const match::Matcher* matcher) {
+Planned Scanner::scan(const Job& job, const match::Matcher* matcher) {
   const std::string path = session_.location.absolute(job.key);
-  if (job.is_link) return scan_link(job, path);
-  require_closed_here(path);
-  std::unique_ptr<os::File> file = session_.fs.open(path);
-  const Input input{job, path, *file};
-  const Format format = reader_.read(*file, job.key);
+  job.is_link ? input_.open_link(path) : input_.open_file(path);
+  store::Stores& stores = workspace::is_also_key(job.key) ? for_settings_ : for_history_;
+  FileSink sink(*this, job);
+  Planned planned;
+  store::Outcome& outcome = planned.outcome;
+  if (matcher != nullptr) outcome = stores.of(input_).plan(input_, *matcher, sink);
+  if (job.known_fault != nullptr && outcome.problems.empty())
+    outcome.problems.push_back(*job.known_fault);
 
-  Scanned scanned;
-  if (format == Format::document) {
-    scanned = scan_document(input, matcher);
-  } else if (format == Format::too_large) {
-    if (matcher != nullptr || job.known_fault != nullptr)
-      scanned = {{.problems = {size_fault()}}, status_hash(file->status())};
-  } else if (matcher != nullptr && format == Format::lines) {
-    scanned = scan_lines(input, *matcher);
-  } else if (matcher != nullptr) {
-    const Hash identity = status_hash(file->status());
-    file.reset();  // on POSIX, closing it later would drop SQLite's locks
-    scanned = scan_database(job, path, *matcher);
-    scanned.faulty_content = identity;
-  }
-  // A file that is being saved looks cut off. It is busy, not broken.
-  if (file && staging_ != nullptr && !scanned.outcome.problems.empty() &&
-      scanned.outcome.replacements == 0) {
-    session_.fs.open_unshared(path);
-  }
-  return scanned;
-}
-
-Scanned Scanner::scan_document(const Input& input, const match::Matcher* matcher) {
-  const std::string_view bytes = reader_.bytes();
-  Scanned scanned;
-  document::Outcome& outcome = scanned.outcome;
-  if (matcher != nullptr) {
-    outcome =
-        rewriter_for(input.job).rewrite(bytes, *matcher, staging_ != nullptr ? &output_ : nullptr);
-  }
-  if (input.job.known_fault != nullptr && outcome.problems.empty()) {
-    outcome.problems.push_back(*input.job.known_fault);
-  }
-  const bool rewritten = outcome.replacements > 0 && staging_ != nullptr;
-  if (!outcome.problems.empty()) scanned.faulty_content = hash_of(rewritten ? output_ : bytes);
-
-  if (outcome.replacements > 0) check_replaceable(input.job, input.path, input.file.status());
-  if (rewritten) {
-    commit::Draft draft = staging_->draft(worker_);
-    draft.append(output_);
-    staging_->add_file(entry_for(input.job, outcome, hash_of(bytes)), std::move(draft), input.file,
-                       input.path);
-  }
-  return scanned;
-}
-
-Scanned Scanner::scan_lines(const Input& input, const match::Matcher& matcher) {
-  Hasher read;
-  const document::Source from_file = source_of(input.file);
-  const document::Source source = [&](char* buffer, std::size_t size) {
-    session_.check_cancelled();
-    const std::size_t count = from_file(buffer, size);
-    read.add({buffer, count});
-    return count;
-  };
-
-  // Nothing is written before the first change; what preceded it is then copied from the file.
-  std::optional<commit::Draft> draft;
-  std::uint64_t unchanged = 0;
-  const document::Sink sink = [&](std::string_view piece, bool changed) {
-    if (changed && !draft) {
-      check_replaceable(input.job, input.path, input.file.status());
-      draft.emplace(staging_->draft(worker_));
-      for_each_piece(input.file, unchanged, [&](std::string_view early) { draft->append(early); });
+  os::File* const file = input_.file();
+  if (outcome.replacements > 0 && (file != nullptr || job.is_link))
+    check_replaceable(job, path, input_.status());
+  if (outcome.replacements > 0 && staging_ != nullptr) {
+    commit::Entry entry{.key = job.key, .chain = job.chain, .replacements = outcome.replacements};
+    if (job.is_link) {
+      staging_->add_link(worker_, entry, input_.status(), std::string(input_.head()),
+                         sink.new_target);
+    } else if (sink.draft) {
+      sink.copy_up_to(input_.status().size);
+      entry.old_hash = sink.old_content.result();
+      planned.faulty_content = sink.draft->hash();
+      staging_->add_file(entry, std::move(*sink.draft), *file, path);
+    } else {
+      entry.method = commit::Method::database;
+      staging_->add_content(worker_, entry, sink.edits);
     }
-    if (draft) draft->append(piece);
-    unchanged += piece.size();
-  };
-
-  Scanned scanned{
-      rewriter_for(input.job).rewrite_lines(source, matcher, staging_ != nullptr ? sink : nullptr)};
-  scanned.faulty_content = read.result();
-  if (scanned.outcome.replacements == 0) return scanned;
-  if (draft) {
-    scanned.faulty_content = draft->hash();
-    staging_->add_file(entry_for(input.job, scanned.outcome, read.result()), std::move(*draft),
-                       input.file, input.path);
-  } else {
-    check_replaceable(input.job, input.path, input.file.status());
   }
-  return scanned;
-}
-
-Scanned Scanner::scan_database(const Job& job, const std::string& path,
-                               const match::Matcher& matcher) {
-  database::Plan plan = database::plan(path, rewriter_for(job), matcher, staging_ == nullptr);
-  if (plan.outcome.replacements > 0 && staging_ != nullptr) {
-    commit::Entry entry = entry_for(job, plan.outcome, 0);
-    entry.method = commit::Method::database;
-    staging_->add_content(worker_, std::move(entry), plan.edits);
+  if (!outcome.problems.empty() && !planned.faulty_content) {
+    const bool is_read = file != nullptr && input_.status().size <= store::kMaxDocumentSize;
+    planned.faulty_content = is_read ? content_hash(*file) : status_hash(input_.status());
+    // A file that is being saved looks cut off. It is busy, not broken.
+    if (file != nullptr && staging_ != nullptr) session_.fs.open_unshared(path);
   }
-  return {std::move(plan.outcome)};
-}
-
-Scanned Scanner::scan_link(const Job& job, const std::string& path) {
-  const workspace::Chain& chain = intent_.chains.at(job.chain);
-  const std::string target = session_.fs.read_link(path);
-  const auto moved = [&](std::string_view text) -> std::optional<match::Path> {
-    const std::optional<match::Path> before = match::Path::parse(text);
-    if (!before) return std::nullopt;
-    match::Path after = workspace::follow(chain, *before);
-    return after.text() != before->text() ? std::optional(std::move(after)) : std::nullopt;
-  };
-  // What follows a `..` is kept as it is, since its meaning depends on the links before it.
-  const std::size_t end = std::min((target + "/").find("/../"), target.find_last_not_of('/') + 1);
-  const std::optional<match::Path> head = moved(std::string_view(target).substr(0, end));
-  Scanned scanned;
-  if (!head || !moved(target)) return scanned;
-  if (!workspace::is_native(*head)) {
-    scanned.outcome.warnings.push_back(
-        {"link", "this link was left: it cannot lead to " + head->text() + " on this system"});
-    return scanned;
-  }
-
-  const std::string new_target = head->text() + target.substr(end);
-  const os::Status status = session_.fs.status(path);
-  check_replaceable(job, path, status);
-  scanned.outcome.replacements = 1;
-  if (session_.options.diff)
-    scanned.outcome.changes.push_back({.before = target, .after = new_target});
-  if (staging_ != nullptr) {
-    staging_->add_link(worker_, entry_for(job, scanned.outcome, 0), status, target, new_target);
-  }
-  return scanned;
+  input_.close();
+  return planned;
 }
 
 // Asks beforehand what the swap would find out, so that a preview says the same as the run.

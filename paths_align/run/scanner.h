@@ -6,25 +6,10 @@
 #include <utility>
 
 #include "commit/staging.h"
-#include "document/rewriter.h"
-#include "run/reader.h"
-#include "run/session.h"
-#include "workspace/memory.h"
+#include "run/work.h"
+#include "store/stores.h"
 
 namespace paths_align::run {
-
-struct Job {
-  std::string key;
-  std::uint32_t chain = 0;  // an index into Intent::chains
-  bool is_link = false;
-  // Why its `path` could not be read: a problem even if it holds nothing to rewrite.
-  const document::Fault* known_fault = nullptr;
-};
-
-struct Scanned {
-  document::Outcome outcome;
-  std::optional<Hash> faulty_content;  // if there are problems: the content that the run leaves
-};
 
 // One thread's way from a file to its edits and, given a Staging, to its staged new content.
 class Scanner {
@@ -32,31 +17,21 @@ class Scanner {
   Scanner(const Session& session, const workspace::Intent& intent, commit::Staging* staging,
           unsigned worker);
 
-  // `matcher` is null for an empty chain. Throws os::Error or database::Error about the one file.
-  Scanned scan(const Job& job, const match::Matcher* matcher);
+  // `matcher` is null for an empty chain. Throws os::Error or store::Error about the one file.
+  Planned scan(const Job& job, const match::Matcher* matcher);
 
  private:
-  struct Input {
-    const Job& job;
-    const std::string& path;
-    os::File& file;
-  };
+  class FileSink;
 
-  Scanned scan_document(const Input& input, const match::Matcher* matcher);
-  Scanned scan_lines(const Input& input, const match::Matcher& matcher);
-  Scanned scan_database(const Job& job, const std::string& path, const match::Matcher& matcher);
-  Scanned scan_link(const Job& job, const std::string& path);
   void check_replaceable(const Job& job, const std::string& path, const os::Status& status);
-  document::Rewriter& rewriter_for(const Job& job);
 
   const Session& session_;
   const workspace::Intent& intent_;
   commit::Staging* staging_;
   unsigned worker_;
-  Reader reader_;
-  std::string output_;
-  std::optional<document::Rewriter> for_history_;
-  std::optional<document::Rewriter> for_settings_;
+  store::Input input_;
+  store::Stores for_history_;
+  store::Stores for_settings_;
   // The last ones that passed the check, as neighbouring files share them.
   std::optional<std::pair<std::uint32_t, std::uint32_t>> imitable_owners_;
   std::optional<std::string> writable_folder_;

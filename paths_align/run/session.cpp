@@ -34,6 +34,7 @@ Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, 
   if (!options.include.empty()) config.include = options.include;
   if (!options.exclude.empty()) config.exclude = options.exclude;
   if (!options.skip_keys.empty()) config.skip_keys = options.skip_keys;
+  config.links = config.links || options.links;
 
   // Each thread may hold a whole document, and beyond a few the disk is the limit.
   const unsigned jobs = options.jobs != 0

@@ -16,11 +16,11 @@ using workspace::Location;
 
 struct Tools {
   Reader reader;
-  document::Rewriter rewriter{{}};
+  store::json::Rewriter rewriter{{}};
 };
 
-document::DialoguePath read_path(const Session& session, workspace::Dialogue& dialogue,
-                                 Tools& tools) {
+store::json::DialoguePath read_path(const Session& session, workspace::Dialogue& dialogue,
+                                    Tools& tools) {
   const auto file = session.fs.open(session.location.absolute(dialogue.key));
   dialogue.status = file->status();
   const Format format = tools.reader.read(*file, dialogue.key);
@@ -81,7 +81,7 @@ Survey take_survey(const Session& session, const workspace::WalkOptions& options
         return;
       }
       if (!tools[worker]) tools[worker] = std::make_unique<Tools>();
-      document::DialoguePath read = read_path(session, dialogue, *tools[worker]);
+      store::json::DialoguePath read = read_path(session, dialogue, *tools[worker]);
       testimony.fault = std::move(read.fault);
       testimony.unclear = testimony.fault.has_value();
       const std::optional<match::Path> path = match::whole_path(read.path.value_or(""));

@@ -3,16 +3,16 @@
 #include <optional>
 #include <vector>
 
-#include "document/rewriter.h"
 #include "run/session.h"
+#include "store/json/rewriter.h"
 
 namespace paths_align::run {
 
 // What a dialogue's `path` says.
 struct Testimony {
   std::optional<workspace::Location> stored;
-  std::optional<document::Fault> fault;  // in the file's content
-  bool unclear = false;                  // for any reason, so it is asked again next time
+  std::optional<store::Fault> fault;  // in the file's content
+  bool unclear = false;               // for any reason, so it is asked again next time
 };
 
 struct Survey {

@@ -44,6 +44,7 @@ struct Intent {
   std::vector<Chain> chains;
   std::vector<std::string> skip_keys;
   TableEdit table_edit;
+  bool blobs = false;
 };
 
 // The empty text is the empty memory. The readers return nothing for damaged text, and throw

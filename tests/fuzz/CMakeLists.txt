@@ -8,7 +8,8 @@ endif()
 
 # An instrumented copy of the text engine alone, which needs nothing else of the library.
 get_target_property(engine_sources paths_align SOURCES)
-list(FILTER engine_sources INCLUDE REGEX "/(match|document)/[^/]*$")
+list(FILTER engine_sources INCLUDE REGEX "/(match|store/json)/[^/]*$")
+list(FILTER engine_sources EXCLUDE REGEX "_store.cpp$")
 add_executable(rewrite_fuzzer rewrite_fuzzer.cpp ${engine_sources})
 target_include_directories(rewrite_fuzzer PRIVATE
   ${PROJECT_SOURCE_DIR}/paths_align ${PROJECT_SOURCE_DIR}/tests)

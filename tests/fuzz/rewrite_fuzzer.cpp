@@ -11,8 +11,8 @@
 #include <tuple>
 #include <vector>
 
-#include "document/harness.h"
-#include "document/scanner.h"
+#include "store/json/harness.h"
+#include "store/json/scanner.h"
 
 namespace paths_align {
 namespace {
@@ -30,7 +30,7 @@ std::string_view take_line(std::string_view& input) {
 }
 
 // Writes down a scan, with or without the text of its strings.
-struct Transcript final : document::JsonVisitor {
+struct Transcript final : store::json::JsonVisitor {
   void open(bool is_object) override { shape += is_object ? '{' : '['; }
   void close() override { shape += ')'; }
   void key(std::string_view raw) override { add('k', raw); }
@@ -47,12 +47,12 @@ struct Transcript final : document::JsonVisitor {
 
 // The shape of a valid UTF-8 document, on which both scanners must agree.
 std::optional<std::string> shape_of(const std::string& text) {
-  static document::Scanner scanner;
+  static store::json::Scanner scanner;
   Transcript fast;
   Transcript plain;
   const bool valid = !scanner.scan(harness::Padded(text).view(), fast);
-  const bool plainly_valid =
-      !document::scan_plainly(text, plain) && document::find_invalid_utf8(text) == text.size();
+  const bool plainly_valid = !store::json::scan_plainly(text, plain) &&
+                             store::json::find_invalid_utf8(text) == text.size();
   require(valid == plainly_valid, "both scanners give one verdict");
   if (!valid) return std::nullopt;
   require(fast.shape == plain.shape && fast.strings == plain.strings, "both scanners see the same");
@@ -62,13 +62,13 @@ std::optional<std::string> shape_of(const std::string& text) {
 // nlohmann/json skips a BOM and stops at a NUL, and sets no limit to nesting.
 bool is_standard_json(const std::string& text) {
   return !text.starts_with('\xEF') && text.find('\0') == std::string::npos &&
-         text.size() < 2 * document::kMaxDepth && nlohmann::json::accept(text);
+         text.size() < 2 * store::json::kMaxDepth && nlohmann::json::accept(text);
 }
 
 // They live on, as they do in a real run, so that what one input leaves behind meets the next.
-document::Rewriter& rewriter_with(bool changes, bool quotes, bool filter) {
-  static std::map<std::tuple<bool, bool, bool>, document::Rewriter> rewriters;
-  const document::Settings settings{{"thinking"}, changes, quotes, filter};
+store::json::Rewriter& rewriter_with(bool changes, bool quotes, bool filter) {
+  static std::map<std::tuple<bool, bool, bool>, store::json::Rewriter> rewriters;
+  const store::Policy settings{{"thinking"}, changes, quotes, filter};
   return rewriters.try_emplace({changes, quotes, filter}, settings).first->second;
 }
 
@@ -95,7 +95,7 @@ void check(std::string_view options, const std::string& input, const match::Matc
               unfiltered.outcome.warnings.size() == first.outcome.warnings.size(),
           "the filter changes no result");
 
-  document::Rewriter& reader = rewriter_with(false, false, true);
+  store::json::Rewriter& reader = rewriter_with(false, false, true);
   const harness::Padded padded(input);
   reader.dialogue_path(padded.view());
   reader.visit_paths(padded.view(), [](std::string_view text) { match::whole_path(text); });

@@ -31,6 +31,8 @@ struct Options {
   std::function<void(std::size_t done, std::size_t total)> on_progress;
   // Once true, a run that has replaced nothing yet gives up; any other finishes.
   const std::atomic<bool>* cancel = nullptr;
+  bool links = false;  // re-point absolute symbolic links
+  bool blobs = false;  // also rewrite SQLite BLOBs that are wholly UTF-8 text
 };
 
 // Heals root drift and applies the recorded aliases.

@@ -53,6 +53,13 @@ struct Report {
     std::string command;  // applies the suggestion
   };
 
+  // A file, or a folder of them, that still names an old path and cannot be rewritten safely.
+  struct Leftover {
+    std::string path;
+    std::string kind;
+    std::string remedy;
+  };
+
   bool dry_run = false;
   std::string root;
   std::string workspace;
@@ -68,6 +75,7 @@ struct Report {
   std::optional<std::vector<MissingFolder>> missing;  // from doctor()
   std::vector<std::string> notes;                     // other things done or found, for people
   bool aliases_changed = false;
+  std::vector<Leftover> leftovers;
 
   bool ok() const { return problems.empty(); }
 };

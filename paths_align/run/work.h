@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "run/aliases.h"
+#include "run/session.h"
+#include "store/outcome.h"
+#include "workspace/memory.h"
+
+namespace paths_align::run {
+
+struct Job {
+  std::string key;
+  std::uint32_t chain = 0;  // an index into Intent::chains
+  bool is_link = false;
+  // Why its `path` could not be read: a problem even if it holds nothing to rewrite.
+  const store::Fault* known_fault = nullptr;
+};
+
+// What came of planning one job.
+struct Planned {
+  store::Outcome outcome;
+  bool is_absent = false;              // it was listed, but gone when its turn came
+  std::optional<Hash> faulty_content;  // if its content is at fault: the content that stays
+};
+
+struct Work {
+  workspace::Intent intent;
+  std::vector<Job> jobs;
+  TableFile table;
+  std::vector<workspace::Obstacle> hidden;
+  std::string memory_before;
+  workspace::Memory memory;  // as it is to be; the pipeline adds the files that it has to leave
+  // If set, a fault that it shows to have been reported before is only a warning.
+  const workspace::Memory* reported = nullptr;
+
+  std::uint32_t add_chain(workspace::Chain chain);
+  void remember_left(const std::string& key, const workspace::Chain& chain,
+                     std::optional<Hash> fault = {});
+
+  // The pipeline calls these, one call at a time. Each reports, and remembers what must be retried.
+  void note_planned(const Session& session, const Job& job, Planned& planned);
+  void note_all_planned(const Session& session);
+  // For a file that was planned but could not be replaced. `problem.path` is its key.
+  void leave(const Session& session, std::uint32_t chain, Report::Problem problem,
+             std::optional<Hash> faulty_content = {});
+};
+
+// The memory that undoing a run leaves: `before` is what the run found, and `now` is today's.
+std::string memory_after_undo(const std::string& before, const std::string& now);
+
+// Adds the rules that the report does not have yet.
+void report_rules(Report& report, const std::vector<workspace::Chain>& chains);
+
+}  // namespace paths_align::run

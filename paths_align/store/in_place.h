@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "os/file_system.h"
+
+// Some files are never replaced, but edited through their own library, from a record that their
+// store gave to Sink::record_edits().
+namespace paths_align::store {
+
+enum class Direction { forward, backward };
+
+struct Applied {
+  std::uint64_t changed = 0;  // values written now
+  std::uint64_t left = 0;     // values that are gone, or are neither the old nor the new text
+};
+
+// In one durable step, sets each value that is still as the record expects. Doing it again changes
+// nothing. With `dry_run` it only counts, and touches nothing. Throws store::Error.
+Applied edit_in_place(const std::string& path, os::File& record, Direction direction, bool dry_run);
+
+}  // namespace paths_align::store

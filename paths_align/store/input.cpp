@@ -1,0 +1,65 @@
+#include "store/input.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "support/files.h"
+
+namespace paths_align::store {
+
+Input::Input(os::FileSystem& fs, std::function<void()> check_cancelled)
+    : fs_(fs), check_cancelled_(std::move(check_cancelled)) {}
+
+void Input::open_file(std::string path) {
+  constexpr std::uint64_t kSmall = 1 << 20;  // cheaper to read whole than to read twice
+  constexpr std::size_t kHeadSize = 8192;
+  close();
+  path_ = std::move(path);
+  require_closed_here(path_);
+  file_ = fs_.open(path_);
+  status_ = file_->status();
+  fill(status_.size <= kSmall ? static_cast<std::size_t>(status_.size) : kHeadSize);
+}
+
+void Input::open_link(std::string path) {
+  close();
+  path_ = std::move(path);
+  const std::string target = fs_.read_link(path_);
+  status_ = fs_.status(path_);
+  status_.type = os::FileType::link;
+  reserve(target.size());
+  size_ = target.copy(buffer_.get(), target.size());
+  is_whole_ = true;
+}
+
+std::string_view Input::name() const { return name_of(path_); }
+
+std::string_view Input::bytes() {
+  if (!is_whole_) fill(static_cast<std::size_t>(status_.size));
+  return head();
+}
+
+std::size_t Input::read(std::uint64_t offset, char* buffer, std::size_t size) {
+  check_cancelled_();
+  if (!is_whole_) return file_->read(offset, buffer, size);
+  return offset < size_ ? head().copy(buffer, size, static_cast<std::size_t>(offset)) : 0;
+}
+
+void Input::reserve(std::size_t size) {
+  if (size + kPadding <= capacity_) return;
+  buffer_.reset();
+  capacity_ = size_ = 0;
+  const std::size_t capacity = std::max<std::size_t>(size + size / 8, 1 << 18) + kPadding;
+  buffer_.reset(new char[capacity]);  // not zeroed, so untouched pages cost nothing
+  capacity_ = capacity;
+}
+
+void Input::fill(std::size_t size) {
+  reserve(size);
+  size_ = file_->read(0, buffer_.get(), size);
+  std::memset(buffer_.get() + size_, 0, kPadding);
+  is_whole_ = size == status_.size;
+}
+
+}  // namespace paths_align::store

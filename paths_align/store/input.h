@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "os/file_system.h"
+
+namespace paths_align::store {
+
+// How many readable bytes follow what Input::head() and Input::bytes() return.
+inline constexpr std::size_t kPadding = 64;
+// The most that a store may hold in memory as one document.
+inline constexpr std::uint64_t kMaxDocumentSize = std::uint64_t{1} << 30;
+
+// The file or link that a store is reading. Keeps its buffer for the next: use one per thread.
+class Input {
+ public:
+  // `check_cancelled` is called before each read() and may throw.
+  explicit Input(
+      os::FileSystem& fs, std::function<void()> check_cancelled = [] {});
+
+  // `path` is absolute. Reads the head.
+  void open_file(std::string path);
+  void open_link(std::string path);
+  // Call it before another library opens the file: on POSIX, closing later would drop its locks.
+  void close() { file_.reset(); }
+
+  os::FileSystem& file_system() const { return fs_; }
+  const std::string& path() const { return path_; }
+  std::string_view name() const;
+  const os::Status& status() const { return status_; }
+  bool is_link() const { return status_.type == os::FileType::link; }
+  // Null for a link, and after close().
+  os::File* file() const { return file_.get(); }
+
+  // All of a file of up to 1 MiB, else at least its first 8 KiB. Of a link, its target.
+  std::string_view head() const { return {buffer_.get(), size_}; }
+  bool is_head_whole() const { return is_whole_; }
+  // The whole file, which must not exceed kMaxDocumentSize. Ends the life of an earlier head().
+  std::string_view bytes();
+  // For a store that streams. Returns less than `size` only at the end of the file.
+  std::size_t read(std::uint64_t offset, char* buffer, std::size_t size);
+
+ private:
+  void reserve(std::size_t size);
+  void fill(std::size_t size);
+
+  os::FileSystem& fs_;
+  std::function<void()> check_cancelled_;
+  std::string path_;
+  os::Status status_;
+  std::unique_ptr<os::File> file_;
+  std::unique_ptr<char[]> buffer_;
+  std::size_t capacity_ = 0;
+  std::size_t size_ = 0;
+  bool is_whole_ = false;
+};
+
+}  // namespace paths_align::store

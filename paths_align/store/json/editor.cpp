@@ -1,0 +1,194 @@
+#include "store/json/editor.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "match/quoting.h"
+#include "match/unicode.h"
+#include "store/json/level.h"
+
+namespace paths_align::store::json {
+namespace {
+
+constexpr std::size_t kContextCharacters = 40;
+
+Change describe(std::string_view text, const match::Finding& finding) {
+  const std::size_t begin = finding.head.begin;
+  const std::size_t end = finding.end();
+  std::size_t left = begin;
+  std::size_t right = end;
+  for (std::size_t i = 0; i < kContextCharacters; ++i) {
+    left -= match::code_point_before(text, left).size;
+    right += match::code_point_at(text, right).size;
+  }
+  std::string after;
+  if (finding.replaces()) match::append_edited(after, text, begin, end, {&finding, 1});
+  return {.prefix = (left > 0 ? "…" : "") + match::as_strict_utf8(text.substr(left, begin - left)),
+          .before = match::as_strict_utf8(text.substr(begin, end - begin)),
+          .after = match::as_strict_utf8(after),
+          .suffix = match::as_strict_utf8(text.substr(end, right - end)) +
+                    (right < text.size() ? "…" : ""),
+          .near_miss = std::string(match::explain(finding.near_miss))};
+}
+
+}  // namespace
+
+Editor::Editor(const Policy& policy, Scanner& scanner) : policy_(policy), scanner_(scanner) {}
+
+Editor::~Editor() = default;
+
+template <typename Pass>
+std::optional<SyntaxError> Editor::repeat(const Job& job, Outcome& outcome, Pass pass) {
+  job_ = &job;
+  outcome_ = &outcome;
+  noted_.clear();
+  const Outcome before{outcome.replacements, outcome.near_misses, {}, {}, {}};
+  const std::size_t problems = outcome.problems.size();
+  const std::size_t changes = outcome.changes.size();
+  std::string unused;
+  std::string& output = job.output != nullptr ? *job.output : unused;
+  const std::size_t output_size = output.size();
+  while (true) {
+    depth_ = 0;
+    positions_ = Positions(job.text, std::max<std::uint64_t>(job.line, 1));
+    const std::size_t notes = noted_.size();
+    Splicer splicer(job.text, job.encoding, output);
+    NoSink nowhere;
+    const std::optional<SyntaxError> error = job.output != nullptr ? pass(splicer) : pass(nowhere);
+    if (!error && noted_.size() == notes) {
+      if (job.output != nullptr && outcome.replacements > before.replacements) splicer.finish();
+      return std::nullopt;
+    }
+    outcome.replacements = before.replacements;
+    outcome.near_misses = before.near_misses;
+    outcome.problems.resize(problems);
+    outcome.changes.resize(changes);
+    output.resize(output_size);
+    if (error) return error;
+  }
+}
+
+std::optional<SyntaxError> Editor::edit_document(const Job& job, Outcome& outcome) {
+  ascii_check_.emplace(job.text);
+  return repeat(job, outcome, [&](EditSink& sink) {
+    return scanner_.scan(job.text, enter(job.text, job.first_candidate, sink));
+  });
+}
+
+void Editor::edit_plain_text(const Job& job, Outcome& outcome) {
+  ascii_check_.reset();
+  repeat(job, outcome, [&](EditSink& sink) {
+    if (is_json_with_strings(job.text)) {
+      edit_json(job.text, sink);
+    } else {
+      edit_text(job.text, sink);
+    }
+    return std::optional<SyntaxError>();
+  });
+}
+
+Level& Editor::enter(std::string_view text, std::size_t first_candidate, EditSink& sink) {
+  if (depth_ == levels_.size()) levels_.push_back(std::make_unique<Level>(*this, policy_));
+  Level& level = *levels_[depth_++];
+  AsciiCheck* const outermost = depth_ == 1 && ascii_check_ ? &*ascii_check_ : nullptr;
+  level.reset(text, job_->matcher.filter(), first_candidate, outermost, sink);
+  return level;
+}
+
+bool Editor::edit_string(std::string_view decoded, EditSink& sink) {
+  const std::uint64_t before = outcome_->replacements;
+  if (!holds_json(decoded)) {
+    edit_text(decoded, sink);
+  } else if (depth_ <= kMaxStringNesting) {
+    edit_json(decoded, sink);
+  } else if (may_hold_old_path(decoded, job_->matcher)) {
+    report("limit", "JSON in strings goes beyond the limit of 32 levels; edit the rest by hand");
+  }
+  return outcome_->replacements > before;
+}
+
+bool Editor::edit_command(std::string_view command, EditSink& sink) {
+  std::vector<match::Finding> findings;
+  finder_.reset(job_->matcher, command);
+  for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
+    findings.insert(findings.end(), more.begin(), more.end());
+  }
+  match::Quoting quoting = match::quote_paths(command, findings);
+  if (quoting == match::Quoting::added && !job_->matcher.has_several_stages()) {
+    // A quote is a boundary, and may turn a near miss into a match for the next run.
+    std::string result;
+    match::append_edited(result, command, 0, command.size(), findings);
+    if (would_change(result)) quoting = match::Quoting::unsafe;
+  }
+  if (quoting == match::Quoting::unsafe) {
+    report("unsafe_command", "the command `" + match::as_strict_utf8(command) +
+                                 "` stays, because the new path needs quotes that cannot be added "
+                                 "safely; write the new path into it by hand");
+  } else {
+    accept(command, findings, sink);
+  }
+  return quoting != match::Quoting::not_needed;
+}
+
+bool Editor::would_change(std::string_view text) {
+  finder_.reset(job_->matcher, text);
+  for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
+    if (std::any_of(findings.begin(), findings.end(), std::mem_fn(&match::Finding::replaces))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Editor::edit_json(std::string_view text, EditSink& sink) {
+  scan_plainly(text, enter(text, 0, sink));
+  --depth_;
+}
+
+void Editor::edit_text(std::string_view text, EditSink& sink) {
+  finder_.reset(job_->matcher, text);
+  for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
+    accept(text, findings, sink);
+  }
+}
+
+void Editor::accept(std::string_view text, std::span<const match::Finding> findings,
+                    EditSink& sink) {
+  for (const match::Finding& finding : findings) {
+    if (policy_.collect_changes) {
+      Change& change = outcome_->changes.emplace_back(describe(text, finding));
+      if (depth_ > 0) change.pointer = levels_.front()->location().pointer();
+      change.line = job_->line;
+    }
+    if (!finding.replaces()) {
+      ++outcome_->near_misses;
+      continue;
+    }
+    ++outcome_->replacements;
+    sink.put(finding.head.begin, finding.head.end, finding.head.text, false);
+    for (const match::Edit& edit : finding.tail) sink.put(edit.begin, edit.end, edit.text, true);
+  }
+}
+
+void Editor::report(std::string kind, const std::string& message) {
+  if (!has_room(outcome_->problems, kind)) return;
+  // The position is that of the opening quote.
+  const std::string place = positions_.describe(levels_.front()->string_offset() - 1);
+  outcome_->problems.push_back({std::move(kind), place + ": " + message});
+}
+
+void Editor::note(std::size_t offset) { noted_.insert(address_of(offset)); }
+
+bool Editor::is_noted(std::size_t offset) const {
+  return !noted_.empty() && noted_.contains(address_of(offset));
+}
+
+Editor::Address Editor::address_of(std::size_t offset) const {
+  Address address;
+  for (std::size_t i = 0; i + 1 < depth_; ++i) address.push_back(levels_[i]->string_offset());
+  address.push_back(offset);
+  return address;
+}
+
+}  // namespace paths_align::store::json

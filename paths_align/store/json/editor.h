@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "match/finder.h"
+#include "store/json/edit_sink.h"
+#include "store/json/encoding.h"
+#include "store/json/faults.h"
+#include "store/json/rewriter.h"
+#include "store/json/scanner.h"
+
+namespace paths_align::store::json {
+
+class Level;
+
+// Applies the rules to every string of one document, and to the documents inside those strings.
+//
+// It writes as it scans, so that memory does not grow with the number of edits. What only the end
+// of an object reveals, such as a clash of keys, is noted, and the document is then done again.
+class Editor {
+ public:
+  struct Job {
+    std::string_view text;  // UTF-8
+    const match::Matcher& matcher;
+    std::string* output;  // is appended to; may be null
+    Encoding encoding;    // of the output
+    std::uint64_t line;   // in JSON Lines, else 0
+    std::size_t first_candidate;
+  };
+
+  Editor(const Policy& policy, Scanner& scanner);
+  ~Editor();
+
+  // Both add to `outcome`, unless there is an error.
+  std::optional<SyntaxError> edit_document(const Job& job, Outcome& outcome);
+  void edit_plain_text(const Job& job, Outcome& outcome);
+
+ private:
+  friend class Level;
+  // A string's offset in each of the documents around it, which is the same in every pass.
+  using Address = std::vector<std::size_t>;
+
+  template <typename Pass>
+  std::optional<SyntaxError> repeat(const Job& job, Outcome& outcome, Pass pass);
+  Level& enter(std::string_view text, std::size_t first_candidate, EditSink& sink);
+  // Returns whether anything was replaced.
+  bool edit_string(std::string_view decoded, EditSink& sink);
+  // Returns whether it mattered that a shell reads the text.
+  bool edit_command(std::string_view command, EditSink& sink);
+  bool would_change(std::string_view text);
+  void edit_json(std::string_view text, EditSink& sink);
+  void edit_text(std::string_view text, EditSink& sink);
+  void accept(std::string_view text, std::span<const match::Finding> findings, EditSink& sink);
+  void report(std::string kind, const std::string& message);
+  // Marks a string of the innermost document for the next pass.
+  void note(std::size_t offset);
+  bool is_noted(std::size_t offset) const;
+  Address address_of(std::size_t offset) const;
+
+  const Policy& policy_;
+  Scanner& scanner_;
+  match::Finder finder_;
+  std::vector<std::unique_ptr<Level>> levels_;
+  std::size_t depth_ = 0;
+
+  const Job* job_ = nullptr;
+  Outcome* outcome_ = nullptr;
+  std::optional<AsciiCheck> ascii_check_;
+  Positions positions_{{}, 1};
+  std::set<Address> noted_;  // keys that must stay, and commands that no shell reads
+};
+
+}  // namespace paths_align::store::json

@@ -1,0 +1,93 @@
+#include "store/json/encoding.h"
+
+#include "match/unicode.h"
+#include "store/json/rewriter.h"
+
+namespace paths_align::store::json {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr char kNeverInUtf8 = '\xFF';
+
+}  // namespace
+
+Encoding Encoding::detect(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return {1, false, 3};
+  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return {4, false, 4};
+  if (bytes.starts_with("\0\0\xFE\xFF"sv)) return {4, true, 4};
+  if (bytes.starts_with("\xFF\xFE")) return {2, false, 2};
+  if (bytes.starts_with("\xFE\xFF")) return {2, true, 2};
+  if (bytes.size() < 4) return {};
+  const auto is_nul = [bytes](std::size_t at) { return bytes[at] == '\0'; };
+  if (is_nul(1) && is_nul(2) && is_nul(0) != is_nul(3)) return {4, is_nul(0), 0};
+  if (is_nul(0) != is_nul(1)) return {2, is_nul(0), 0};
+  return {};
+}
+
+std::string_view Encoding::to_utf8(std::string_view bytes, std::string& buffer) const {
+  if (unit_size == 1) return bytes;
+  buffer.clear();
+  buffer.reserve(bytes.size() / 2 * 3 + 1 + kPadding);
+  std::size_t at = 0;
+  for (; at + unit_size <= bytes.size(); at += unit_size) {
+    char32_t c = unit_at(bytes, at);
+    if (unit_size == 2 && match::is_high_surrogate(c) && at + 4 <= bytes.size() &&
+        match::is_low_surrogate(unit_at(bytes, at + 2))) {
+      at += 2;
+      c = match::join_surrogates(c, unit_at(bytes, at));
+    }
+    if (c < 0x80) {
+      buffer += static_cast<char>(c);
+    } else if (c <= 0x10FFFF) {
+      match::append_utf8(buffer, c);
+    } else {
+      buffer += kNeverInUtf8;
+    }
+  }
+  if (at < bytes.size()) buffer += kNeverInUtf8;
+  buffer.append(kPadding, ' ');
+  return {buffer.data(), buffer.size() - kPadding};
+}
+
+void Encoding::append(std::string& out, std::string_view utf8) const {
+  if (unit_size == 1) {
+    out += utf8;
+    return;
+  }
+  for (std::size_t at = 0; at < utf8.size();) {
+    const match::CodePoint c = match::code_point_at(utf8, at);
+    if (c.value < 0x10000) {
+      append_unit(out, c.value);
+    } else {
+      append_unit(out, match::high_surrogate_of(c.value));
+      append_unit(out, match::low_surrogate_of(c.value));
+    }
+    at += c.size;
+  }
+}
+
+std::size_t Encoding::find_line_end(std::string_view bytes, std::size_t from) const {
+  for (from = bytes.find('\n', from); from != std::string_view::npos;
+       from = bytes.find('\n', from + 1)) {
+    const std::size_t unit = from & ~(unit_size - 1);
+    if (unit + unit_size <= bytes.size() && unit_at(bytes, unit) == '\n') return unit + unit_size;
+  }
+  return from;
+}
+
+char32_t Encoding::unit_at(std::string_view bytes, std::size_t at) const {
+  char32_t unit = 0;
+  for (std::size_t i = 0; i < unit_size; ++i) {
+    unit =
+        (unit << 8) | static_cast<unsigned char>(bytes[at + (big_endian ? i : unit_size - 1 - i)]);
+  }
+  return unit;
+}
+
+void Encoding::append_unit(std::string& out, char32_t unit) const {
+  out += static_cast<char>(big_endian ? unit >> 8 : unit);
+  out += static_cast<char>(big_endian ? unit : unit >> 8);
+}
+
+}  // namespace paths_align::store::json

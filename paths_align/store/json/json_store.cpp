@@ -1,0 +1,77 @@
+#include "store/json/json_store.h"
+
+#include "store/json/rewriter.h"
+#include "support/text.h"
+
+namespace paths_align::store::json {
+namespace {
+
+Fault size_fault() {
+  return {"limit",
+          "it is larger than 1 GiB, the limit for one document. Split it, save it as JSON Lines "
+          "(*.jsonl), or pass it over with --exclude"};
+}
+
+Source source_of(Input& input) {
+  return [&input, offset = std::uint64_t{0}](char* buffer, std::size_t size) mutable {
+    const std::size_t count = input.read(offset, buffer, size);
+    offset += count;
+    return count;
+  };
+}
+
+class DocumentStore final : public Store {
+ public:
+  explicit DocumentStore(const Policy& policy) : rewriter_(policy) {}
+
+  std::optional<Fault> list_paths(Input& input, const PathVisitor& visit) override {
+    if (input.status().size > kMaxDocumentSize) return size_fault();
+    return rewriter_.visit_paths(input.bytes(), visit);
+  }
+
+  Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
+    if (input.status().size > kMaxDocumentSize) return {.problems = {size_fault()}};
+    std::string* const output = sink.wants_content() ? &output_ : nullptr;
+    Outcome outcome = rewriter_.rewrite(input.bytes(), rules, output);
+    if (output != nullptr && outcome.replacements > 0) sink.replace(input.bytes(), output_);
+    return outcome;
+  }
+
+ private:
+  Rewriter rewriter_;
+  std::string output_;
+};
+
+class LinesStore final : public Store {
+ public:
+  explicit LinesStore(const Policy& policy) : rewriter_(policy) {}
+
+  std::optional<Fault> list_paths(Input& input, const PathVisitor& visit) override {
+    rewriter_.visit_paths_in_lines(source_of(input), visit);
+    return std::nullopt;
+  }
+
+  Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
+    return rewriter_.rewrite_lines(source_of(input), rules, sink.wants_content() ? &sink : nullptr);
+  }
+
+ private:
+  Rewriter rewriter_;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> make_document_store(const Policy& policy) {
+  return std::make_unique<DocumentStore>(policy);
+}
+
+bool claims_lines(Input& input) {
+  return ends_with_ignoring_case(input.name(), ".jsonl") ||
+         ends_with_ignoring_case(input.name(), ".ndjson");
+}
+
+std::unique_ptr<Store> make_lines_store(const Policy& policy) {
+  return std::make_unique<LinesStore>(policy);
+}
+
+}  // namespace paths_align::store::json

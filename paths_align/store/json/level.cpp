@@ -1,0 +1,81 @@
+#include "store/json/level.h"
+
+#include "match/unicode.h"
+#include "store/json/editor.h"
+#include "store/json/json_string.h"
+
+namespace paths_align::store::json {
+
+void Level::reset(std::string_view text, const match::Filter& filter, std::size_t first_candidate,
+                  AsciiCheck* outermost, EditSink& sink) {
+  text_ = text;
+  filter_ = &filter;
+  candidate_ = first_candidate;
+  outermost_ = outermost;
+  sink_ = &sink;
+  location_.reset();
+  containers_.clear();
+  keys_.reset(text);
+  commands_.clear();
+}
+
+void Level::open(bool is_object) {
+  if (policy_.quote_commands && !is_object && location_.is_at_key("args")) {
+    containers_.back().has_args = true;
+  }
+  location_.open(is_object);
+  containers_.push_back({keys_.size(), commands_.size(), false});
+}
+
+void Level::close() {
+  const Container& container = containers_.back();
+  for (const std::size_t offset : keys_.close(container.first_key)) editor_.note(offset);
+  for (; commands_.size() > container.first_command; commands_.pop_back()) {
+    if (container.has_args) editor_.note(commands_.back());
+  }
+  containers_.pop_back();
+  location_.close();
+}
+
+void Level::key(std::string_view raw) {
+  location_.key(raw);
+  keys_.add(raw);
+  if (!takes(raw)) return;
+  const std::string_view name = decode(raw, decoded_);
+  if (editor_.is_noted(string_offset_)) {
+    editor_.report("key_conflict", "the key \"" + match::as_strict_utf8(name) +
+                                       "\" stays, because its object would have the new name "
+                                       "twice; merge the two entries or remove one");
+    return;
+  }
+  StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);
+  new_name_.clear();
+  EditedCopy copy(name, new_name_, escaper);
+  if (!editor_.edit_string(name, copy)) return;
+  copy.finish();
+  keys_.rename_last(new_name_);
+}
+
+void Level::string(std::string_view raw) {
+  location_.value();
+  if (!takes(raw)) return;
+  StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);
+  const std::string_view text = decode(raw, decoded_);
+  if (policy_.quote_commands && location_.is_at_key("command") &&
+      !editor_.is_noted(string_offset_) && !holds_json(text)) {
+    if (editor_.edit_command(text, escaper)) commands_.push_back(string_offset_);
+  } else {
+    editor_.edit_string(text, escaper);
+  }
+}
+
+// The filter passes over the document once, just ahead of the scan.
+bool Level::takes(std::string_view raw) {
+  if (location_.is_skipped()) return false;
+  string_offset_ = static_cast<std::size_t>(raw.data() - text_.data());
+  if (!policy_.use_filter) return true;
+  if (candidate_ < string_offset_) candidate_ = filter_->find(text_, string_offset_);
+  return candidate_ < string_offset_ + raw.size();
+}
+
+}  // namespace paths_align::store::json

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "match/filter.h"
+#include "store/json/edit_sink.h"
+#include "store/json/location.h"
+#include "store/json/object_keys.h"
+#include "store/json/rewriter.h"
+#include "store/json/syntax.h"
+
+namespace paths_align::store::json {
+
+class Editor;
+
+// Picks the strings of one document, the outermost or one inside a string, for the Editor.
+class Level final : public JsonVisitor {
+ public:
+  Level(Editor& editor, const Policy& policy)
+      : editor_(editor), policy_(policy), location_(policy.skip_keys) {}
+
+  // The filter has no candidate before `first_candidate`. `outermost` is as for StringEscaper.
+  void reset(std::string_view text, const match::Filter& filter, std::size_t first_candidate,
+             AsciiCheck* outermost, EditSink& sink);
+
+  const Location& location() const { return location_; }
+  // Of the string that is being edited.
+  std::size_t string_offset() const { return string_offset_; }
+
+  void open(bool is_object) override;
+  void close() override;
+  void key(std::string_view raw) override;
+  void string(std::string_view raw) override;
+  void scalar() override { location_.value(); }
+
+ private:
+  struct Container {
+    std::size_t first_key;
+    std::size_t first_command;
+    bool has_args;  // then its "command" is a program's name, which no shell reads
+  };
+
+  bool takes(std::string_view raw);
+
+  Editor& editor_;
+  const Policy& policy_;
+  std::string_view text_;
+  const match::Filter* filter_ = nullptr;
+  std::size_t candidate_ = 0;
+  AsciiCheck* outermost_ = nullptr;
+  EditSink* sink_ = nullptr;
+
+  Location location_;
+  std::size_t string_offset_ = 0;
+  std::vector<Container> containers_;
+  ObjectKeys keys_;
+  std::vector<std::size_t> commands_;  // offsets of those that were treated as a shell's
+
+  std::string decoded_;
+  std::string escaped_;
+  std::string new_name_;
+};
+
+}  // namespace paths_align::store::json

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "match/matcher.h"
+#include "store/store.h"
+
+namespace paths_align::store::json {
+
+// Fills the buffer as far as it can and returns the count; 0 at the end.
+using Source = std::function<std::size_t(char* buffer, std::size_t size)>;
+using StringVisitor = std::function<void(std::string_view decoded)>;
+
+struct DialoguePath {
+  std::optional<std::string> path;
+  std::optional<Fault> fault;
+};
+
+// Finds and splices the edits of one input at a time. Keeps its buffers: use one per thread.
+class Rewriter {
+ public:
+  explicit Rewriter(Policy policy);
+  ~Rewriter();
+
+  // `bytes` is a file as saved, followed by kPadding. `output` is meaningful only if there are
+  // replacements; pass null to count only. A broken file is a problem only if it may hold a match.
+  Outcome rewrite(std::string_view bytes, const match::Matcher& matcher, std::string* output);
+  // JSON Lines, in memory bounded by the longest line. `sink` may be null, to count only.
+  Outcome rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink);
+  // Plain UTF-8 text, such as a database value, treated like one decoded string. Needs no padding.
+  Outcome rewrite_text(std::string_view text, const match::Matcher& matcher, std::string* output);
+
+  // Validates a padded document and reads its `path`: top-level, or in a top-level "dialogue".
+  DialoguePath dialogue_path(std::string_view bytes);
+
+  // Visit each string and key that begins like an absolute path or a `file:` URI, also in nested
+  // JSON, but not under a skipped key. Damaged lines are passed over.
+  std::optional<Fault> visit_paths(std::string_view bytes, const StringVisitor& visit);
+  void visit_paths_in_lines(const Source& source, const StringVisitor& visit);
+  void visit_paths_in_text(std::string_view text, const StringVisitor& visit);
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace paths_align::store::json

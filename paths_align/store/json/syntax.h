@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+// JSON as it is really saved: with comments, trailing commas, NaN, Infinity, numbers of any size
+// and lone surrogates.
+namespace paths_align::store::json {
+
+inline constexpr std::size_t kMaxDepth = 1000;
+// Of JSON in strings. Backslashes double at each level, so no real document gets this far.
+inline constexpr std::size_t kMaxStringNesting = 32;
+
+// Receives a document's parts in order. Strings are views of the text between their quotes.
+class JsonVisitor {
+ public:
+  virtual ~JsonVisitor() = default;
+
+  virtual void open(bool /*is_object*/) {}
+  virtual void close() {}
+  virtual void key(std::string_view /*raw*/) {}
+  virtual void string(std::string_view /*raw*/) {}
+  virtual void scalar() {}
+};
+
+struct SyntaxError {
+  enum Kind : std::uint8_t { malformed, empty, too_deep, not_utf8 };
+
+  Kind kind = malformed;
+  std::size_t offset = 0;
+  std::string_view cause;
+};
+
+// Reads the whole grammar, without recursion or an index, and says where it is broken. Needs no
+// padding, and leaves UTF-8 unchecked.
+std::optional<SyntaxError> scan_plainly(std::string_view text, JsonVisitor& visitor);
+
+// Whether a decoded string is a valid JSON object or array.
+bool holds_json(std::string_view text);
+// Whether a text is valid JSON that can have strings in it; it may be one itself.
+bool is_json_with_strings(std::string_view text);
+
+// A number, `true`, `false`, `null`, `NaN` or an infinity.
+bool is_scalar(std::string_view token);
+
+constexpr bool is_json_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+
+}  // namespace paths_align::store::json

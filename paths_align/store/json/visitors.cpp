@@ -1,0 +1,56 @@
+#include "store/json/visitors.h"
+
+#include "match/ascii.h"
+#include "match/path.h"
+#include "store/json/json_string.h"
+
+namespace paths_align::store::json {
+namespace {
+
+// Enough for the five characters of `file:`, even if each is an escape.
+constexpr std::size_t kRawStartSize = 30;
+
+bool may_be_json(std::string_view start) {
+  const std::size_t first = match::skip_while(start, 0, is_json_space);
+  // A backslash may be what is left of an escaped blank.
+  return first == start.size() || match::is_one_of(start[first], "{[\\");
+}
+
+}  // namespace
+
+void DialoguePathReader::open(bool is_object) {
+  if (location_.depth() == 1) in_dialogue_ = location_.is_at_key("dialogue");
+  location_.open(is_object);
+}
+
+void DialoguePathReader::string(std::string_view raw) {
+  const std::size_t depth = location_.depth();
+  if ((depth != 1 && (depth != 2 || !in_dialogue_)) || !location_.is_at_key("path")) return;
+  std::string buffer;
+  (depth == 1 ? top_level_ : nested_) = decode(raw, buffer);
+}
+
+std::optional<std::string> DialoguePathReader::path() const {
+  const bool top_level_tells = top_level_ && match::begins_like_path(*top_level_);
+  return top_level_tells || !nested_ ? top_level_ : nested_;
+}
+
+void PathLister::key(std::string_view raw) {
+  location_.key(raw);
+  string(raw);
+}
+
+void PathLister::string(std::string_view raw) {
+  if (location_.is_skipped()) return;
+  const std::string_view start = decode(raw.substr(0, kRawStartSize), decoded_);
+  if (match::begins_like_path(start)) {
+    visit_(decode(raw, decoded_));
+  } else if (nesting_ < kMaxStringNesting && may_be_json(start)) {
+    const std::string_view text = decode(raw, decoded_);
+    if (!holds_json(text)) return;
+    PathLister inner(skip_keys_, visit_, nesting_ + 1);
+    scan_plainly(text, inner);
+  }
+}
+
+}  // namespace paths_align::store::json

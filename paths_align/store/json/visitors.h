@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "store/json/location.h"
+#include "store/json/rewriter.h"
+#include "store/json/syntax.h"
+
+// The scans that only read.
+namespace paths_align::store::json {
+
+// Picks a dialogue's `path`. Of repeated keys the last counts, as in Python and JavaScript.
+class DialoguePathReader final : public JsonVisitor {
+ public:
+  void open(bool is_object) override;
+  void close() override { location_.close(); }
+  void key(std::string_view raw) override { location_.key(raw); }
+  void string(std::string_view raw) override;
+
+  std::optional<std::string> path() const;
+
+ private:
+  Location location_{{}};
+  bool in_dialogue_ = false;
+  std::optional<std::string> top_level_;
+  std::optional<std::string> nested_;
+};
+
+// Reports the strings and keys that begin like a path, in JSON inside strings too.
+class PathLister final : public JsonVisitor {
+ public:
+  PathLister(std::span<const std::string> skip_keys, const StringVisitor& visit,
+             std::size_t nesting = 0)
+      : skip_keys_(skip_keys), visit_(visit), nesting_(nesting), location_(skip_keys) {}
+
+  void open(bool is_object) override { location_.open(is_object); }
+  void close() override { location_.close(); }
+  void key(std::string_view raw) override;
+  void string(std::string_view raw) override;
+
+ private:
+  std::span<const std::string> skip_keys_;
+  const StringVisitor& visit_;
+  std::size_t nesting_;
+  Location location_;
+  std::string decoded_;
+};
+
+}  // namespace paths_align::store::json

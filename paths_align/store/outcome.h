@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+// What a store has to say about one file. The caller adds the file's name.
+namespace paths_align::store {
+
+struct Fault {
+  std::string kind;     // one of the report's kinds
+  std::string message;  // position, cause and remedy
+};
+
+// One match, or one near miss, with the decoded text around it cut to about 40 characters a side.
+struct Change {
+  std::string pointer;     // JSON pointer of the outermost string, or a database's cell
+  std::uint64_t line = 0;  // from 1; 0 in a JSON document or a database
+  std::string prefix;
+  std::string before;
+  std::string after;  // empty for a near miss
+  std::string suffix;
+  std::string near_miss;  // why the text was left; empty for a replacement
+};
+
+// The file holds an old path that by its nature cannot be rewritten safely.
+struct Leftover {
+  std::string kind;
+  std::string remedy;
+  bool mends_itself = false;  // a cache, which matters only to a user who selected it
+};
+
+struct Outcome {
+  std::uint64_t replacements = 0;
+  std::uint64_t near_misses = 0;
+  std::vector<Fault> problems;
+  std::vector<Fault> warnings;
+  std::vector<Change> changes;
+  std::optional<Leftover> leftover;
+  // The file changes, and holds reasoning whose signature may cover the text that changes.
+  bool has_signed_reasoning = false;
+};
+
+// A fault that stops the work on one file. Nothing in it was changed.
+class Error : public std::runtime_error {
+ public:
+  Error(std::string kind, const std::string& message)
+      : std::runtime_error(message), kind_(std::move(kind)) {}
+  const std::string& kind() const { return kind_; }
+
+ private:
+  std::string kind_;
+};
+
+// The disk is full or refuses writes, which concerns more than this file.
+class DiskError : public Error {
+ public:
+  explicit DiskError(const std::string& cause)
+      : Error("io", "cannot write to the database (" + cause +
+                        "). Free some space or mend the disk, and run again") {}
+};
+
+}  // namespace paths_align::store

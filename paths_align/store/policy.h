@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace paths_align::store {
+
+// A place inside a file: the keys that lead there from the top, with `*` for any one key or list
+// index. In a database the first key is a table and the second a column; further keys lead on into
+// JSON that the value holds.
+using Field = std::vector<std::string>;
+
+// Some fields of some records. A record is a document, a line of JSON Lines or a row.
+struct Scope {
+  // Each is taken with all that lies below it. A key that the last `*` stands for is taken too.
+  std::vector<Field> fields;
+  // If set, only records in which this field is a string that equals one of `values`.
+  Field where;
+  std::vector<std::string> values;
+};
+
+// What a store may touch in a file, and how. It is data, so that a profile can state it.
+struct Policy {
+  std::vector<std::string> skip_keys;  // all below them is left alone, at any depth
+  bool collect_changes = false;        // fill Outcome::changes
+  // Keep shell commands under a "command" key runnable when the new path needs quotes.
+  bool quote_commands = false;
+  bool use_filter = true;   // tests turn it off to show that it changes no result
+  bool blobs = false;       // rewrite BLOBs that are wholly UTF-8 text
+  std::vector<Scope> take;  // empty for the whole file
+};
+
+}  // namespace paths_align::store

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "store/sqlite/database.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace paths_align::store::sqlite {
+
+// Equal only if the type and every byte are: no collation and no affinity takes part.
+struct Value {
+  enum class Type : char { null = 'n', integer = 'i', real = 'r', text = 't', blob = 'b' };
+
+  static Value text(std::string utf8) { return {Type::text, 0, std::move(utf8)}; }
+
+  Type type = Type::null;
+  std::int64_t number = 0;  // an integer, or the bits of a real
+  std::string bytes;        // text is UTF-8 whatever the database's encoding
+
+  bool operator==(const Value&) const = default;
+  bool operator<(const Value& other) const;
+};
+
+using Row = std::vector<Value>;
+
+// SQLite cannot compile a statement, as when the schema needs the application's own functions.
+class Unsupported : public Error {
+ public:
+  explicit Unsupported(const std::string& cause);
+};
+
+// A writer died in mid-transaction, and only another writer can roll that back.
+class Interrupted : public Error {
+ public:
+  Interrupted();
+};
+
+// Every failure is an Error. Closing rolls back an open transaction.
+class Connection {
+ public:
+  enum class Encoding { utf8, utf16le, utf16be };
+
+  Connection(const std::string& uri, int flags, const char* vfs);
+
+  sqlite3* handle() const { return handle_.get(); }
+  Encoding encoding() const { return encoding_; }
+  // Starts the transaction in which everything else is done.
+  void begin(bool writing);
+  std::vector<Row> run(const std::string& sql, const Row& parameters = {});
+  // Runs a PRAGMA that describes a table or an index.
+  std::vector<Row> pragma(std::string_view name, const std::string& subject);
+  // Throws the connection's last error.
+  [[noreturn]] void fail() const;
+
+ private:
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  Encoding encoding_ = Encoding::utf8;
+};
+
+class Statement {
+ public:
+  Statement(const Connection& connection, const std::string& sql);
+
+  // Starts over with these parameters.
+  void bind(const Row& parameters);
+  // Reads the next row into `row`, whose buffers it reuses. False at the end.
+  bool next(Row& row);
+  std::vector<Row> run(const Row& parameters);
+
+ private:
+  int bind_text(int index, const std::string& text);
+
+  const Connection& connection_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+}  // namespace paths_align::store::sqlite

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "store/sqlite/connection.h"
+
+// Each connection is returned inside its transaction.
+namespace paths_align::store::sqlite {
+
+// Sees every committed row, and creates, changes and removes no file.
+Connection open_for_reading(const std::string& path);
+// Commits are durable, and neither triggers nor foreign key actions run.
+Connection open_for_writing(const std::string& path);
+// A private copy, set up as by open_for_writing(), on which to try an update.
+Connection open_copy(const Connection& original);
+
+}  // namespace paths_align::store::sqlite

@@ -1,3 +1,0 @@
-paths_align_add_tests(document_tests
-  cases_test.cpp commands_test.cpp properties_test.cpp rewriter_test.cpp)
-target_link_libraries(document_tests PRIVATE nlohmann_json::nlohmann_json)
