@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "match/finding.h"
+#include "store/outcome.h"
+
+namespace paths_align::store {
+
+// A finding in a decoded text, as a preview shows it. The caller adds the pointer and the line.
+Change describe(std::string_view text, const match::Finding& finding);
+
+}  // namespace paths_align::store
