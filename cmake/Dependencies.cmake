@@ -17,7 +17,10 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(utf8proc MODULE REQUIRED)
+include(PlainLibraries)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+# Only its headers are used. Debian's CMake package would link a shared library.
+find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 if(link_statically)
   set_property(TARGET SQLite::SQLite3 APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${CMAKE_DL_LIBS})

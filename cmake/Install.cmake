@@ -35,6 +35,6 @@ install(DIRECTORY paths_align/include/ TYPE INCLUDE)
 install(EXPORT paths_align NAMESPACE paths_align:: FILE paths_align-targets.cmake
         DESTINATION ${package})
 write_basic_package_version_file(paths_align-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/paths_align-config.cmake cmake/Findutf8proc.cmake
+install(FILES cmake/paths_align-config.cmake cmake/Findutf8proc.cmake cmake/PlainLibraries.cmake
               ${PROJECT_BINARY_DIR}/paths_align-config-version.cmake
         DESTINATION ${package})

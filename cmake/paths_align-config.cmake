@@ -8,5 +8,6 @@ find_dependency(SQLite3)
 list(PREPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 find_dependency(utf8proc MODULE)
 list(POP_FRONT CMAKE_MODULE_PATH)
+include(${CMAKE_CURRENT_LIST_DIR}/PlainLibraries.cmake)
 
 include(${CMAKE_CURRENT_LIST_DIR}/paths_align-targets.cmake)

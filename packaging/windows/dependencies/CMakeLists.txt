@@ -9,7 +9,7 @@ add_compile_options(-w -ffunction-sections)
 
 # Header-only libraries are the host's. Links keep the rest of /usr/include out of the way.
 file(MAKE_DIRECTORY ${CMAKE_INSTALL_PREFIX}/include)
-foreach(name boost CLI nlohmann xxhash.h)
+foreach(name boost CLI nlohmann toml++ xxhash.h)
   file(CREATE_LINK /usr/include/${name} ${CMAKE_INSTALL_PREFIX}/include/${name} SYMBOLIC)
 endforeach()
 install(DIRECTORY /usr/share/cmake/CLI11 /usr/share/cmake/nlohmann_json DESTINATION share/cmake)
@@ -27,8 +27,32 @@ add_library(boost_filesystem STATIC ${boost_sources})
 target_include_directories(boost_filesystem PRIVATE ${CMAKE_INSTALL_PREFIX}/include)
 target_compile_definitions(boost_filesystem PRIVATE BOOST_FILESYSTEM_SOURCE)
 
-install(TARGETS sqlite3 utf8proc boost_filesystem)
+set(md ${SOURCES}/libmd-dev)
+add_library(md STATIC ${md}/src/md5.c ${md}/src/sha1.c)
+file(WRITE ${PROJECT_BINARY_DIR}/md/config.h "")  # It would only say that the CPU is big-endian.
+target_include_directories(md PRIVATE ${md}/include ${PROJECT_BINARY_DIR}/md)
+
+set(zstd ${SOURCES}/libzstd-dev/lib)
+file(GLOB zstd_sources ${zstd}/common/*.c ${zstd}/compress/*.c ${zstd}/decompress/*.c)
+add_library(zstd STATIC ${zstd_sources})
+target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM)
+
+set(yaml ${SOURCES}/libyaml-dev)
+file(GLOB yaml_sources ${yaml}/src/*.c)
+add_library(yaml STATIC ${yaml_sources})
+target_include_directories(yaml PRIVATE ${yaml}/include)
+target_compile_definitions(yaml PRIVATE YAML_DECLARE_STATIC
+  YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=0 YAML_VERSION_STRING="0.2")
+
+foreach(part BUILD_DOCS BUILD_EXAMPLES BUILD_PKGCONFIG BUILD_TESTS BUILD_TOOLS SHARED_LIBS)
+  set(EXPAT_${part} OFF CACHE BOOL "")
+endforeach()
+add_subdirectory(${SOURCES}/libexpat1-dev/expat expat)
+
+install(TARGETS sqlite3 utf8proc boost_filesystem md zstd yaml)
 install(FILES ${SOURCES}/libsqlite3-dev/sqlite3.h ${SOURCES}/libutf8proc-dev/utf8proc.h
+              ${md}/include/md5.h ${md}/include/sha1.h ${yaml}/include/yaml.h
+              ${zstd}/zstd.h ${zstd}/zstd_errors.h
         TYPE INCLUDE)
 
 add_subdirectory(${SOURCES}/libsimdjson-dev simdjson)
