@@ -1,0 +1,1 @@
+# The tests of the stores for text and for binary files.
