@@ -12,6 +12,7 @@
 #include "support/files.h"
 #include "workspace/drift.h"
 #include "workspace/known_dialogues.h"
+#include "workspace/siblings.h"
 
 namespace paths_align::run {
 namespace {
@@ -40,10 +41,11 @@ class Aligner {
         state_(state),
         drift_(session.options.drift),
         full_(is_full(session, state)),
-        work_{.intent = {.skip_keys = session.selection.skip_keys},
-              .memory_before = state.memory_text,
-              .memory = state.memory,
-              .reported = session.options.check ? nullptr : &state.memory} {}
+        work_{
+            .intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
+            .memory_before = state.memory_text,
+            .memory = state.memory,
+            .reported = session.options.check ? nullptr : &state.memory} {}
 
   void run() {
     if (drift_) find_moves();
@@ -65,6 +67,7 @@ class Aligner {
       if (!survey_->has_evidence() && !survey_->is_complete()) return;
     }
     moves_ = workspace::arrive(session_.fs, session_.location, previous, full_, work_.memory);
+    siblings_.fill(moves_);
     work_.memory.selection = session_.selection.fingerprint;
   }
 
@@ -115,6 +118,7 @@ class Aligner {
   }
 
   std::uint32_t add_chain(match::Stage own) {
+    siblings_.fill(own);
     workspace::add_rules(own, moves_);
     Chain chain = drift_chain(own);
     chain.insert(chain.end(), aliases_.begin(), aliases_.end());
@@ -144,6 +148,10 @@ class Aligner {
 
   void plan_jobs() {
     workspace::Found& found = survey_->found;
+    const auto is_read = [&](const workspace::FoundFile& file) { return !known_ || file.dialogue; };
+    if (!state_.memory.left.empty() || std::ranges::any_of(found.files, is_read)) {
+      for (workspace::Step& alias : aliases_) siblings_.fill(alias.rules);
+    }
     const std::vector<std::uint32_t> chains = chains_of_dialogues();
     const auto chain_of = [&](const std::optional<std::size_t>& dialogue) {
       return dialogue ? chains[*dialogue] : 0;
@@ -237,6 +245,7 @@ class Aligner {
   const bool drift_;
   const bool full_;
   Work work_;
+  workspace::SiblingFinder siblings_{session_.fs};
   match::Stage moves_;  // for every file
   Chain aliases_;
   Hash known_for_ = 0;

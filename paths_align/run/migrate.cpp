@@ -6,6 +6,7 @@
 #include "run/rewrite.h"
 #include "run/runs.h"
 #include "support/failure.h"
+#include "workspace/siblings.h"
 
 // What paths_migrate does: migrate, undo, and list or forget aliases.
 namespace paths_align::run {
@@ -15,7 +16,7 @@ using workspace::Alias;
 using workspace::kAliasTableName;
 
 Work work_for(const Session& session, const State& state) {
-  return {.intent = {.skip_keys = session.selection.skip_keys},
+  return {.intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
           .memory_before = state.memory_text,
           .memory = state.memory};
 }
@@ -91,7 +92,8 @@ Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view n
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
     const Alias move = typed_move(old_path, new_path);
     with_state(session, [&](const State& state) {
-      const workspace::Chain chain{{workspace::kArgument, {{move.from, move.to}}}};
+      workspace::Chain chain{{workspace::kArgument, {{move.from, move.to}}}};
+      workspace::SiblingFinder(fs).fill(chain[0].rules);
       Work work = work_for(session, state);
       work.add_chain(chain);
       warn_if_absent(session, move.to);

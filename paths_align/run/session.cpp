@@ -35,6 +35,7 @@ Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, 
   if (!options.exclude.empty()) config.exclude = options.exclude;
   if (!options.skip_keys.empty()) config.skip_keys = options.skip_keys;
   config.links = config.links || options.links;
+  config.blobs = config.blobs || options.blobs;
 
   // Each thread may hold a whole document, and beyond a few the disk is the limit.
   const unsigned jobs = options.jobs != 0

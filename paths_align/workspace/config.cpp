@@ -35,13 +35,13 @@ void set(Config& config, const std::string& key, const Json& value) {
         throw BadJson("\"also\" reaches only files under the root, and " + glob + " is outside it");
       }
     }
-  } else if (key == "links") {
-    if (!value.is_boolean()) throw BadJson("\"links\" must be true or false");
-    config.links = value.get<bool>();
+  } else if (key == "links" || key == "blobs") {
+    if (!value.is_boolean()) throw BadJson("\"" + key + "\" must be true or false");
+    (key == "links" ? config.links : config.blobs) = value.get<bool>();
   } else if (key != "version") {
     throw BadJson("\"" + key +
                   "\" is not a setting; the settings are version, workspace, include, exclude, "
-                  "skip_keys, also and links");
+                  "skip_keys, also, links and blobs");
   }
 }
 

@@ -16,6 +16,7 @@ struct Config {
   std::vector<std::string> skip_keys;
   std::vector<std::string> also;
   bool links = false;
+  bool blobs = false;
 };
 
 // Throws Failure: a run that guessed at a misspelt "exclude" could rewrite what it should not.

@@ -87,7 +87,7 @@ void append(std::string& out, const Json& json, const std::string& line_start) {
 
 }  // namespace
 
-Json parse_versioned(std::string_view text) {
+Json parse_versioned(std::string_view text, unsigned newest) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw BadJson("it is saved as UTF-16, not UTF-8");
   }
@@ -101,8 +101,9 @@ Json parse_versioned(std::string_view text) {
   if (!version.is_number_unsigned() || version == 0) {
     throw BadJson("\"version\" must be a whole number, such as 1");
   }
-  if (version != 1) {
-    throw NewerVersion("it has version " + version.dump() + ", and this release knows version 1");
+  if (version.get<std::uint64_t>() > newest) {
+    throw NewerVersion("it has version " + version.dump() + ", and this release knows version " +
+                       std::to_string(newest));
   }
   return json;
 }

@@ -20,8 +20,9 @@ class NewerVersion : public BadJson {
   using BadJson::BadJson;
 };
 
-// Parses an object whose "version" is 1 or absent. Throws BadJson with the position and cause.
-Json parse_versioned(std::string_view text);
+// Parses an object whose "version" is absent or at most `newest`. Throws BadJson with the position
+// and cause.
+Json parse_versioned(std::string_view text, unsigned newest = 1);
 
 // Indented, with a final line end.
 std::string to_text(const Json& json);

@@ -9,6 +9,9 @@ namespace {
 
 using match::Path;
 
+// Version 1 lacks the fields that are read with a default.
+constexpr unsigned kStateVersion = 2;
+
 // File names need not be UTF-8, which JSON must be, so every string is escaped.
 Json write(const std::string& text) { return escape_bytes(text); }
 std::string read_string(const Json& json) {
@@ -82,12 +85,14 @@ WatchedAlias read_watched(const Json& json) {
 Json write(const match::Rule& rule) {
   Json json = write(Alias{rule.from, rule.to});
   json["next_names"] = write(rule.next_names);
+  if (!rule.siblings.empty()) json["siblings"] = write(rule.siblings);
   return json;
 }
 match::Rule read_rule(const Json& json) {
   Alias alias = read_alias(json);
   return {std::move(alias.from), std::move(alias.to),
-          read_optional(json.at("next_names"), read_strings)};
+          read_optional(json.at("next_names"), read_strings),
+          read_strings(json.value("siblings", Json::array()))};
 }
 
 Json write(const Step& step) {
@@ -114,7 +119,7 @@ Json write_left(const Memory& memory) {
 template <typename Read>
 auto read_state(std::string_view text, Read read) -> std::optional<decltype(read(Json()))> {
   try {
-    return read(parse_versioned(text));
+    return read(parse_versioned(text, kStateVersion));
   } catch (const NewerVersion& error) {
     throw Failure(
         "state", std::string("its state cannot be used: ") + error.what() + ". Upgrade paths_align",
@@ -137,7 +142,7 @@ void Memory::extend_retries(const Chain& later) {
 std::string to_text(const Memory& memory) {
   if (!memory.location && !memory.selection && memory.aliases.empty() && memory.left.empty())
     return {};
-  return to_text(Json{{"version", 1},
+  return to_text(Json{{"version", kStateVersion},
                       {"location", write(memory.location)},
                       {"other_names", write(memory.other_names)},
                       {"earlier", write(memory.earlier)},
@@ -166,12 +171,13 @@ std::optional<Memory> read_memory(std::string_view text) {
 }
 
 std::string to_text(const Intent& intent) {
-  return Json{{"version", 1},
+  return Json{{"version", kStateVersion},
               {"chains", write(intent.chains)},
               {"skip_keys", write(intent.skip_keys)},
               {"table_drift", write(intent.table_edit.drift)},
               {"record", write(intent.table_edit.record)},
-              {"forget", write(intent.table_edit.forget)}}
+              {"forget", write(intent.table_edit.forget)},
+              {"blobs", intent.blobs}}
       .dump();
 }
 
@@ -180,7 +186,8 @@ std::optional<Intent> read_intent(std::string_view text) {
     return Intent{read_list(json.at("chains"), read_chain),
                   read_strings(json.at("skip_keys")),
                   {read_chain(json.at("table_drift")), read_optional(json.at("record"), read_alias),
-                   read_optional(json.at("forget"), read_path)}};
+                   read_optional(json.at("forget"), read_path)},
+                  json.value("blobs", false)};
   });
 }
 

@@ -21,9 +21,10 @@ Selection::Selection(const Config& config)
       exclude(config.exclude),
       also(config.also),
       skip_keys(config.skip_keys),
-      links(config.links) {
+      links(config.links),
+      blobs(config.blobs) {
   skip_keys.emplace_back("thinking");  // model providers sign this text
-  std::string all = links ? "links" : "";
+  std::string all = std::string(links ? "links" : "") + (blobs ? "blobs" : "");
   for (const auto* list : {&config.include, &config.exclude, &config.also, &config.skip_keys}) {
     for (const std::string& item : *list) all += escape_bytes(item) + '\t';
     all += '\n';

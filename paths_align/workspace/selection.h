@@ -25,6 +25,7 @@ struct Selection {
   GlobSet also;
   std::vector<std::string> skip_keys;
   bool links = false;
+  bool blobs = false;
   Hash fingerprint = 0;
 };
 

@@ -176,7 +176,7 @@ def test_the_state_is_private_ignores_itself_and_may_be_deleted(repo):
     ("name", "old", "new", "remedy"),
     [
         ("version", b"1", b"2", "Upgrade"),
-        ("memory.json", b'"version": 1', b'"version": 2', "Upgrade"),
+        ("memory.json", b'"version": 2', b'"version": 3', "Upgrade"),
         ("runs/1.done", b"version 1", b"version 2", "newer release"),
         ("runs/1.done", b"plan.json", b"plan.jsom", "damaged"),
     ],

@@ -1,1 +1,1 @@
-paths_align_add_tests(workspace_tests workspace_test.cpp)
+paths_align_add_tests(workspace_tests siblings_test.cpp workspace_test.cpp)
