@@ -42,6 +42,7 @@ struct Outcome {
   std::optional<Leftover> leftover;
   // The file changes, and holds reasoning whose signature may cover the text that changes.
   bool has_signed_reasoning = false;
+  std::vector<std::string> notes;  // choices that the policy made, which call for no action
 };
 
 // A fault that stops the work on one file. Nothing in it was changed.

@@ -28,6 +28,9 @@ struct Policy {
   bool use_filter = true;   // tests turn it off to show that it changes no result
   bool blobs = false;       // rewrite BLOBs that are wholly UTF-8 text
   std::vector<Scope> take;  // empty for the whole file
+  // Where a row's new path would repeat a unique key, the row that has that key already wins. The
+  // old row is left as it is, with a note instead of a problem.
+  bool keep_existing_rows = false;
 };
 
 }  // namespace paths_align::store

@@ -34,7 +34,7 @@ def whole(repo):
     database = repo.workspace / "familiars.db"
     query(database, "PRAGMA journal_mode=WAL")
     query(database, "CREATE TABLE files(path TEXT UNIQUE, raw BLOB)")
-    query(database, "INSERT INTO files VALUES(?, ?)", str(hook), bytes(hook))
+    query(database, "INSERT INTO files VALUES(?, ?)", str(hook), b"\x89PNG")
     return repo
 
 
@@ -50,9 +50,7 @@ def test_everything_heals_into_a_folder_with_a_space_and_is_undone(whole):
     assert (report["files"][0]["path"], report["warnings"]) == ("../.claude/settings.json", [])
 
     assert query(database, "PRAGMA integrity_check") == [("ok",)]
-    assert query(database, "SELECT * FROM files") == [
-        (f"{whole.root}/src/hook.sh", bytes(old / "src/hook.sh"))
-    ]
+    assert query(database, "SELECT * FROM files") == [(f"{whole.root}/src/hook.sh", b"\x89PNG")]
     assert database.stat().st_ino == inode
     (hook,) = json.loads((whole.root / ".claude/settings.json").read_text())["hooks"]
     assert (
