@@ -87,6 +87,7 @@ int run(Program program, int argc, char** argv) {
   if (request.action == Action::show_text)
     return os::write(os::Stream::out, request.text) ? 0 : kProblem;
 
+  os::declare_standalone();
   const std::atomic<bool>& interrupted = os::catch_interrupts();
   const Report report = perform(request, interrupted);
   const bool printed = print(request, report);

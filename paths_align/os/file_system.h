@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -48,6 +49,9 @@ struct Status {
   std::uint32_t mode = 0;     // permission bits; on Windows, the attributes that a copy keeps
   std::uint32_t owner = 0;    // 0 on Windows
   std::uint32_t group = 0;
+  std::uint32_t links = 0;  // how many names it has
+  std::uint64_t mount = 0;  // tells two mounts of one device apart; 0 where the OS does not say
+  std::int64_t born = 0;    // like `modified`; 0 where the OS does not say
 
   bool operator==(const Status&) const = default;
 };
@@ -110,8 +114,8 @@ class FileSystem {
   virtual std::unique_ptr<File> open_unshared(const std::string& path) = 0;
   // Without writing anything: throws if the directory's entries may not be replaced.
   virtual void check_writable(const std::string& directory) = 0;
-  // Whether this process could give a new file that file's owner.
-  virtual bool can_imitate(const Status& original) = 0;
+  // Whether a file that this process creates below `folder` could have the original's owner.
+  virtual bool can_imitate(const Status& original, const Status& folder) = 0;
 
   // Fails if the path exists. Unless `imitate` follows, pass `for_folder_owner` so that a run as
   // root leaves nothing that the workspace's owner cannot use.
@@ -121,15 +125,22 @@ class FileSystem {
   // A symbolic link with the owner and modification time of `original`.
   virtual void create_link(const std::string& path, const std::string& target,
                            const Status& original) = 0;
-  // False if the file system, or its policy, allows no hard link here.
+  // False if that fails, as it does on FAT and in cloud folders.
   virtual bool hard_link(const std::string& existing, const std::string& path) = 0;
   // Atomic. Replaces `to`, even a read-only one. Waits about 2 s for a holder to let go.
   virtual void rename(const std::string& from, const std::string& to) = 0;
+  // Renames a file, a link or a folder. False, with nothing done, if `to` exists.
+  virtual bool rename_unless_taken(const std::string& from, const std::string& to) = 0;
   // Atomically swaps two names. Cause::unsupported, with nothing done, where that cannot be.
   virtual void exchange(const std::string& a, const std::string& b) = 0;
   // A file (even a read-only one, and leaving its other hard links as they are), a link or an
   // empty directory. A path that does not exist is no error.
   virtual void remove(const std::string& path) = 0;
+
+  // Adds to the end of a file that others may be appending to as well, and flushes it.
+  virtual void append_to(const std::string& path, std::string_view bytes) = 0;
+  // Gives other processes time to finish with a file.
+  virtual void wait(std::chrono::milliseconds time) = 0;
 
   // One barrier: on return, the content of these closed files, all made by create(), and the
   // entries of these directories survive a power cut. All are on one file system.

@@ -11,6 +11,7 @@
 
 #if defined(__linux__)
 #include <linux/magic.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <sys/xattr.h>
 #elif defined(__APPLE__)
@@ -31,6 +32,41 @@ std::int64_t nanoseconds(const timespec& time) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * kSecond +
                                    static_cast<std::uint64_t>(time.tv_nsec));
 }
+
+FileType type_of(mode_t mode) {
+  if (S_ISREG(mode)) return FileType::file;
+  if (S_ISDIR(mode)) return FileType::directory;
+  return S_ISLNK(mode) ? FileType::link : FileType::other;
+}
+
+#if defined(STATX_MNT_ID)
+// The same in one call that also names the mount.
+bool examine_with_mount(int descriptor, const char* path, int flags, Status& status,
+                        timespec* accessed) {
+  const auto time = [](const statx_timestamp& stamp) {
+    return timespec{static_cast<time_t>(stamp.tv_sec), static_cast<long>(stamp.tv_nsec)};
+  };
+  struct statx info {};
+  if (::statx(descriptor, path, flags | AT_NO_AUTOMOUNT | (*path == 0 ? AT_EMPTY_PATH : 0),
+              STATX_BASIC_STATS | STATX_BTIME | STATX_MNT_ID, &info) != 0) {
+    return false;
+  }
+  status = {.type = type_of(info.stx_mode),
+            .device = makedev(info.stx_dev_major, info.stx_dev_minor),
+            .id = info.stx_ino,
+            .size = info.stx_size,
+            .modified = nanoseconds(time(info.stx_mtime)),
+            .changed = nanoseconds(time(info.stx_ctime)),
+            .mode = info.stx_mode & 07777U,
+            .owner = info.stx_uid,
+            .group = info.stx_gid,
+            .links = info.stx_nlink,
+            .mount = (info.stx_mask & STATX_MNT_ID) != 0 ? info.stx_mnt_id : 0,
+            .born = (info.stx_mask & STATX_BTIME) != 0 ? nanoseconds(time(info.stx_btime)) : 0};
+  if (accessed != nullptr) *accessed = time(info.stx_atime);
+  return true;
+}
+#endif
 
 Cause cause_of(int error) {
   if (error == ENOENT || error == ENOTDIR) return Cause::missing;
@@ -108,15 +144,14 @@ class PosixFile final : public File {
   PosixFile(Descriptor descriptor, std::string path, bool unshared)
       : descriptor_(std::move(descriptor)), path_(std::move(path)) {
     if (unshared) take_lease();
-    if (::fstat(descriptor_.get(), &info_) != 0) fail("examine", path_);
-    status_ = to_status(info_);
+    if (!examine(descriptor_.get(), "", 0, status_, &accessed_)) fail("examine", path_);
     if (status_.type != FileType::file) {
       throw Error(Cause::denied, "read", path_, "it is not a regular file");
     }
   }
 
   const Status& status() const override { return status_; }
-  const struct stat& info() const { return info_; }
+  timespec accessed() const { return accessed_; }
   int descriptor() const { return descriptor_.get(); }
 
   std::size_t read(std::uint64_t offset, char* buffer, std::size_t size) override {
@@ -160,7 +195,7 @@ class PosixFile final : public File {
 
   Descriptor descriptor_;
   std::string path_;
-  struct stat info_ {};
+  timespec accessed_{};
   Status status_;
 };
 
@@ -181,22 +216,21 @@ class PosixNewFile final : public NewFile {
 
   void imitate(const File& original, std::int64_t modified) override {
     const auto& model = static_cast<const PosixFile&>(original);
-    const struct stat& wanted = model.info();
+    const Status& wanted = model.status();
     const int file = descriptor_.get();
     struct stat present {};
     if (::fstat(file, &present) != 0) fail("examine", path_);
 
     // Only what differs is set: FAT and some shares refuse these calls, and need none of them.
-    if ((present.st_uid != wanted.st_uid || present.st_gid != wanted.st_gid) &&
-        ::fchown(file, wanted.st_uid, wanted.st_gid) != 0) {
+    if ((present.st_uid != wanted.owner || present.st_gid != wanted.group) &&
+        ::fchown(file, wanted.owner, wanted.group) != 0) {
       fail("keep the owner in", path_);
     }
     if (!copy_attributes(model.descriptor(), file)) fail("keep extended attributes in", path_);
-    if (present.st_mode != wanted.st_mode && ::fchmod(file, wanted.st_mode & 07777) != 0) {
+    if ((present.st_mode & 07777U) != wanted.mode && ::fchmod(file, wanted.mode) != 0) {
       fail("keep the mode in", path_);
     }
-    std::array<timespec, 2> times{wanted.st_atim, wanted.st_mtim};
-    times[1].tv_sec += (modified - model.status().modified) / kSecond;
+    const std::array<timespec, 2> times{model.accessed(), to_timespec(modified)};
     if (::futimens(file, times.data()) != 0) fail("keep the times in", path_);
   }
 
@@ -215,20 +249,35 @@ void fail(std::string_view operation, const std::string& path, int error) {
   throw Error(cause_of(error), operation, path, std::generic_category().message(error));
 }
 
-Status to_status(const struct stat& info) {
-  FileType type = FileType::other;
-  if (S_ISREG(info.st_mode)) type = FileType::file;
-  if (S_ISDIR(info.st_mode)) type = FileType::directory;
-  if (S_ISLNK(info.st_mode)) type = FileType::link;
-  return {.type = type,
-          .device = static_cast<std::uint64_t>(info.st_dev),
-          .id = info.st_ino,
-          .size = static_cast<std::uint64_t>(info.st_size),
-          .modified = nanoseconds(info.st_mtim),
-          .changed = nanoseconds(info.st_ctim),
-          .mode = info.st_mode & 07777U,
-          .owner = info.st_uid,
-          .group = info.st_gid};
+timespec to_timespec(std::int64_t nanoseconds) {
+  const std::int64_t fraction = (nanoseconds % kSecond + kSecond) % kSecond;  // also before 1970
+  return {static_cast<time_t>((nanoseconds - fraction) / kSecond), static_cast<long>(fraction)};
+}
+
+bool examine(int descriptor, const char* path, int flags, Status& status, timespec* accessed) {
+#if defined(STATX_MNT_ID)
+  if (examine_with_mount(descriptor, path, flags, status, accessed)) return true;
+  if (errno != ENOSYS && errno != EPERM) return false;  // old containers forbid the call
+#endif
+  struct stat info {};
+  if ((*path == 0 ? ::fstat(descriptor, &info) : ::fstatat(descriptor, path, &info, flags)) != 0) {
+    return false;
+  }
+  status = {.type = type_of(info.st_mode),
+            .device = static_cast<std::uint64_t>(info.st_dev),
+            .id = info.st_ino,
+            .size = static_cast<std::uint64_t>(info.st_size),
+            .modified = nanoseconds(info.st_mtim),
+            .changed = nanoseconds(info.st_ctim),
+            .mode = info.st_mode & 07777U,
+            .owner = info.st_uid,
+            .group = info.st_gid,
+            .links = static_cast<std::uint32_t>(info.st_nlink)};
+#if defined(__APPLE__)
+  status.born = nanoseconds(info.st_birthtimespec);
+#endif
+  if (accessed != nullptr) *accessed = info.st_atim;
+  return true;
 }
 
 Descriptor::~Descriptor() {
@@ -267,6 +316,15 @@ std::unique_ptr<File> open_file(const std::string& path, bool unshared) {
   if (errno != EPERM && errno != EINTR) fail("read", path);
 #endif
   return std::make_unique<PosixFile>(open_descriptor(path, kFlags, "read"), path, unshared);
+}
+
+void append_to(const std::string& path, std::string_view bytes) {
+  Descriptor descriptor = open_descriptor(path, O_WRONLY | O_APPEND | O_NOFOLLOW, "append to");
+  const int number = descriptor.get();
+  PosixNewFile file(std::move(descriptor), path);
+  file.append(bytes);
+  if (retry_interrupted([&] { return ::fsync(number); }) != 0) fail("flush", path);
+  file.close();
 }
 
 std::unique_ptr<NewFile> create_file(const std::string& path, bool for_folder_owner) {

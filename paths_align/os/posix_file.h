@@ -14,7 +14,10 @@ namespace paths_align::os::posix {
 
 [[noreturn]] void fail(std::string_view operation, const std::string& path, int error = errno);
 
-Status to_status(const struct stat& info);
+timespec to_timespec(std::int64_t nanoseconds);
+
+// As fstatat(), or fstat() for the empty path. False, with errno set, on failure.
+bool examine(int descriptor, const char* path, int flags, Status& status, timespec* accessed);
 
 // A signal that the host application handles must not fail a call.
 template <typename Call>
@@ -48,6 +51,7 @@ bool can_flush_at_once(int descriptor);
 void give_to_folder_owner(const std::string& path);
 
 std::unique_ptr<File> open_file(const std::string& path, bool unshared);
+void append_to(const std::string& path, std::string_view bytes);
 std::unique_ptr<NewFile> create_file(const std::string& path, bool for_folder_owner);
 
 }  // namespace paths_align::os::posix

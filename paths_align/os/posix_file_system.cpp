@@ -8,6 +8,7 @@
 #include <boost/filesystem/operations.hpp>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "os/file_system.h"
 #include "os/posix_file.h"
@@ -26,8 +27,8 @@ using posix::open_descriptor;
 using posix::retry_interrupted;
 
 Status examine(const std::string& path, int flags) {
-  struct stat info {};
-  if (::fstatat(AT_FDCWD, path.c_str(), &info, flags) == 0) return posix::to_status(info);
+  Status status;
+  if (path.empty() || posix::examine(AT_FDCWD, path.c_str(), flags, status, nullptr)) return status;
   if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP) return {};
   fail("examine", path);
 }
@@ -49,6 +50,24 @@ void flush_one(const std::string& path, bool is_directory) {
   if (retry_interrupted([&] { return ::fsync(file.get()); }) == 0) return;
   // Some shares have no way to flush a directory, and need none.
   if (!is_directory || (errno != EINVAL && errno != ENOTSUP)) fail("flush", path);
+}
+
+// As Linux numbers them; not every C library declares the names.
+enum class Renaming : unsigned { unless_taken = 1, exchange = 2 };
+
+// False, with errno set, on failure.
+bool rename_specially([[maybe_unused]] const std::string& from,
+                      [[maybe_unused]] const std::string& to, [[maybe_unused]] Renaming how) {
+#if defined(__linux__)
+  if (::syscall(SYS_renameat2, AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), how) == 0) return true;
+#elif defined(__APPLE__)
+  const unsigned flags = how == Renaming::exchange ? RENAME_SWAP : RENAME_EXCL;
+  if (::renamex_np(from.c_str(), to.c_str(), flags) == 0) return true;
+#else
+  errno = ENOTSUP;
+#endif
+  if (errno == EINVAL) errno = ENOTSUP;
+  return false;
 }
 
 class PosixLock final : public Lock {
@@ -119,11 +138,13 @@ class PosixFileSystem final : public FileSystem {
     }
   }
 
-  bool can_imitate(const Status& original) override {
+  bool can_imitate(const Status& original, const Status& folder) override {
     const uid_t user = ::geteuid();
     if (user == 0) return true;
     if (original.owner != user) return false;
     if (original.group == ::getegid()) return true;
+    // A set-group-ID folder hands its group down, also to a user who is not in that group.
+    if ((folder.mode & S_ISGID) != 0 && folder.group == original.group) return true;
     std::vector<gid_t> groups(static_cast<std::size_t>(std::max(::getgroups(0, nullptr), 0)));
     return ::getgroups(static_cast<int>(groups.size()), groups.data()) > 0 &&
            std::count(groups.begin(), groups.end(), original.group) > 0;
@@ -154,36 +175,31 @@ class PosixFileSystem final : public FileSystem {
         ::lchown(path.c_str(), original.owner, original.group) != 0) {
       fail("keep the owner in", path);
     }
-    constexpr std::int64_t kSecond = 1'000'000'000;
-    const std::int64_t modified = std::max<std::int64_t>(original.modified, 0);
-    const std::array<timespec, 2> times{
-        {{0, UTIME_OMIT}, {modified / kSecond, modified % kSecond}}};
+    const std::array<timespec, 2> times{{{0, UTIME_OMIT}, posix::to_timespec(original.modified)}};
     if (::utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) != 0) {
       fail("keep the times in", path);
     }
   }
 
   bool hard_link(const std::string& existing, const std::string& path) override {
-    if (::linkat(AT_FDCWD, existing.c_str(), AT_FDCWD, path.c_str(), 0) == 0) return true;
-    if (errno == EPERM || errno == ENOTSUP || errno == ENOSYS || errno == EMLINK) return false;
-    fail("link to", existing);
+    return ::linkat(AT_FDCWD, existing.c_str(), AT_FDCWD, path.c_str(), 0) == 0;
   }
 
   void rename(const std::string& from, const std::string& to) override {
     if (::rename(from.c_str(), to.c_str()) != 0) fail("replace", to);
   }
 
+  bool rename_unless_taken(const std::string& from, const std::string& to) override {
+    if (rename_specially(from, to, Renaming::unless_taken)) return true;
+    if (errno == EEXIST) return false;
+    if (errno != ENOTSUP && errno != ENOSYS) fail("rename", from);
+    if (status(to).type != FileType::missing) return false;
+    if (::rename(from.c_str(), to.c_str()) != 0) fail("rename", from);
+    return true;
+  }
+
   void exchange(const std::string& a, const std::string& b) override {
-#if defined(__linux__)
-    constexpr unsigned kExchange = 2;  // RENAME_EXCHANGE, which not every C library declares
-    if (::syscall(SYS_renameat2, AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), kExchange) == 0) return;
-#elif defined(__APPLE__)
-    if (::renamex_np(a.c_str(), b.c_str(), RENAME_SWAP) == 0) return;
-#else
-    static_cast<void>(a);
-    errno = ENOTSUP;
-#endif
-    fail("replace", b, errno == EINVAL ? ENOTSUP : errno);
+    if (!rename_specially(a, b, Renaming::exchange)) fail("replace", b);
   }
 
   void remove(const std::string& path) override {
@@ -192,6 +208,12 @@ class PosixFileSystem final : public FileSystem {
     if ((error == EISDIR || error == EPERM) && ::rmdir(path.c_str()) == 0) return;
     fail("remove", path, error == EISDIR ? errno : error);
   }
+
+  void append_to(const std::string& path, std::string_view bytes) override {
+    posix::append_to(path, bytes);
+  }
+
+  void wait(std::chrono::milliseconds time) override { std::this_thread::sleep_for(time); }
 
   void flush(const std::vector<std::string>& files,
              const std::vector<std::string>& directories) override {

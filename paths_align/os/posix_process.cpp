@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@ namespace fs = boost::filesystem;
 
 constexpr std::array kInterrupts{SIGINT, SIGTERM, SIGHUP};
 std::atomic<bool> interrupted{false};
+bool is_standalone = false;
 std::atomic<int> caught_signal{SIGINT};
 
 extern "C" void note_interrupt(int signal) {
@@ -85,20 +87,27 @@ std::string absolute_path(const std::string& path) {
 
 std::vector<std::string> local_drives() { return {}; }
 
+void declare_standalone() { is_standalone = true; }
+
 bool would_drop_own_locks(const std::string& path) {
   struct stat wanted {};
-  if (::stat(path.c_str(), &wanted) != 0) return false;
+  if (is_standalone || ::stat(path.c_str(), &wanted) != 0) return false;
   boost::system::error_code error;
   for (fs::directory_iterator entry("/dev/fd", error), end; !error && entry != end;
        entry.increment(error)) {
+    const int number = std::atoi(entry->path().filename().c_str());
     struct stat held {};
 #if defined(__linux__)
     // By name: using a descriptor that another thread may be opening or closing is a race.
     const int result = ::stat(entry->path().c_str(), &held);
 #else
-    const int result = ::fstat(std::atoi(entry->path().filename().c_str()), &held);
+    const int result = ::fstat(number, &held);
 #endif
-    if (result == 0 && held.st_dev == wanted.st_dev && held.st_ino == wanted.st_ino) return true;
+    if (result != 0 || held.st_dev != wanted.st_dev || held.st_ino != wanted.st_ino) continue;
+    // Another thread of this run may be reading a hard link to the file. We open files with
+    // O_NONBLOCK, and SQLite does not.
+    const int flags = ::fcntl(number, F_GETFL);
+    if (flags >= 0 && (flags & O_NONBLOCK) == 0) return true;
   }
   return false;
 }

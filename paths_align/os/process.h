@@ -17,11 +17,14 @@ std::optional<std::string> home_directory();
 std::string absolute_path(const std::string& path);
 // The roots of the drives that are not on a network, such as `D:\`. None on POSIX.
 std::vector<std::string> local_drives();
-// Whether this process has the file open, on a system where closing a second handle on it would
-// drop the first one's locks.
+// Whether the program that calls this library has the file open, on a system where closing a second
+// handle on it would drop the first one's locks.
 bool would_drop_own_locks(const std::string& path);
 
 // The rest is for the commands; the library calls none of it.
+
+// From now on, would_drop_own_locks() knows without looking that there is no such program.
+void declare_standalone();
 
 // The command line without the program's name.
 std::vector<std::string> arguments(int argc, char** argv);

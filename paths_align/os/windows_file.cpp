@@ -219,7 +219,9 @@ Status status_of(HANDLE handle, const std::string& path) {
                 // FAT records no change time.
                 .changed = nanoseconds(basic.ChangeTime.QuadPart != 0 ? basic.ChangeTime
                                                                       : basic.LastWriteTime),
-                .mode = info.dwFileAttributes & (kKeptAttributes | FILE_ATTRIBUTE_DIRECTORY)};
+                .mode = info.dwFileAttributes & (kKeptAttributes | FILE_ATTRIBUTE_DIRECTORY),
+                .links = info.nNumberOfLinks,
+                .born = nanoseconds(basic.CreationTime)};
   if (tag.ReparseTag == IO_REPARSE_TAG_MOUNT_POINT) status.mode |= kJunction;
 
   // ReFS numbers files with 128 bits, and its 64-bit index is not unique.

@@ -114,7 +114,7 @@ class WindowsFileSystem final : public FileSystem {
   }
 
   // See copy_security() for why an owner is no obstacle.
-  bool can_imitate(const Status& /*original*/) override { return true; }
+  bool can_imitate(const Status& /*original*/, const Status& /*folder*/) override { return true; }
 
   // The folder's owner inherits access from create_directory().
   std::unique_ptr<NewFile> create(const std::string& path, bool /*for_folder_owner*/) override {
@@ -136,21 +136,23 @@ class WindowsFileSystem final : public FileSystem {
     const std::wstring from = extended_path(existing);
     // Replacing a read-only file may mean clearing that attribute, which its links would share.
     if (is_read_only(from)) return false;
-    const DWORD error = retry_while_busy([&] {
-      return error_unless(CreateHardLinkW(extended_path(path).c_str(), from.c_str(), nullptr));
-    });
-    if (error == ERROR_SUCCESS) return true;
-    const Cause cause = cause_of(error);
-    if (cause == Cause::unsupported || cause == Cause::denied || error == ERROR_TOO_MANY_LINKS) {
-      return false;
-    }
-    fail("link to", existing, error);
+    return CreateHardLinkW(extended_path(path).c_str(), from.c_str(), nullptr) != 0;
   }
 
   void rename(const std::string& from, const std::string& to) override {
     const DWORD error =
         retry_while_busy([&] { return replace_entry(extended_path(from), extended_path(to)); });
     if (error != ERROR_SUCCESS) fail("replace", to, error);
+  }
+
+  bool rename_unless_taken(const std::string& from, const std::string& to) override {
+    const DWORD error = retry_while_busy([&] {
+      return error_unless(MoveFileExW(extended_path(from).c_str(), extended_path(to).c_str(),
+                                      MOVEFILE_WRITE_THROUGH));
+    });
+    if (error == ERROR_ALREADY_EXISTS || error == ERROR_FILE_EXISTS) return false;
+    if (error != ERROR_SUCCESS) fail("rename", from, error);
+    return true;
   }
 
   void exchange(const std::string& /*a*/, const std::string& b) override {
@@ -161,6 +163,22 @@ class WindowsFileSystem final : public FileSystem {
     const DWORD error = retry_while_busy([&] { return delete_entry(extended_path(path)); });
     if (error != ERROR_SUCCESS && cause_of(error) != Cause::missing) fail("remove", path, error);
   }
+
+  void append_to(const std::string& path, std::string_view bytes) override {
+    Handle file;
+    const DWORD error = retry_while_busy([&] {
+      file = open_handle(extended_path(path), FILE_APPEND_DATA | SYNCHRONIZE, 0);
+      return file.error();
+    });
+    if (error != ERROR_SUCCESS) fail("append to", path, error);
+    DWORD count = 0;
+    if (!WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &count, nullptr)) {
+      fail("append to", path);
+    }
+    if (!FlushFileBuffers(file.get())) fail("flush", path);
+  }
+
+  void wait(std::chrono::milliseconds time) override { Sleep(static_cast<DWORD>(time.count())); }
 
   // The files were written back when they were closed. The slow part, emptying the drive's own
   // cache, is done for all of them at once.

@@ -78,6 +78,8 @@ std::string absolute_path(const std::string& path) {
   return narrow(result);
 }
 
+void declare_standalone() {}
+
 bool would_drop_own_locks(const std::string& /*path*/) { return false; }
 
 std::vector<std::string> local_drives() {

@@ -115,7 +115,8 @@ Planned Scanner::scan(const Job& job, const match::Matcher* matcher) {
 void Scanner::check_replaceable(const Job& job, const std::string& path, const os::Status& status) {
   os::FileSystem& fs = session_.fs;
   const std::pair owners{status.owner, status.group};
-  if (staging_ == nullptr && imitable_owners_ != owners && !fs.can_imitate(status)) {
+  if (staging_ == nullptr && imitable_owners_ != owners &&
+      !fs.can_imitate(status, fs.target_status(session_.location.absolute("")))) {
     throw os::Error(os::Cause::denied, "keep the owner of", path,
                     "it belongs to another user or group");
   }

@@ -154,8 +154,8 @@ void FaultyFileSystem::check_writable(const std::string& directory) {
   real_.check_writable(directory);
 }
 
-bool FaultyFileSystem::can_imitate(const os::Status& original) {
-  return real_.can_imitate(original);
+bool FaultyFileSystem::can_imitate(const os::Status& original, const os::Status& folder) {
+  return real_.can_imitate(original, folder);
 }
 
 std::unique_ptr<os::NewFile> FaultyFileSystem::create(const std::string& path,
@@ -192,6 +192,18 @@ void FaultyFileSystem::rename(const std::string& from, const std::string& to) {
   before_call("rename", to);
   real_.rename(from, to);
   note({{to, inode(from)}, {from, nullptr}});
+}
+
+bool FaultyFileSystem::rename_unless_taken(const std::string& from, const std::string& to) {
+  before_call("rename_unless_taken", to);
+  if (!real_.rename_unless_taken(from, to)) return false;
+  note({{to, inode(from)}, {from, nullptr}});
+  return true;
+}
+
+void FaultyFileSystem::append_to(const std::string& path, std::string_view bytes) {
+  before_call("append_to", path);
+  real_.append_to(path, bytes);
 }
 
 void FaultyFileSystem::exchange(const std::string& a, const std::string& b) {

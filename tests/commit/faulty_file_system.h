@@ -37,13 +37,16 @@ class FaultyFileSystem final : public os::FileSystem {
   std::unique_ptr<os::File> open(const std::string& path) override;
   std::unique_ptr<os::File> open_unshared(const std::string& path) override;
   void check_writable(const std::string& directory) override;
-  bool can_imitate(const os::Status& original) override;
+  bool can_imitate(const os::Status& original, const os::Status& folder) override;
   std::unique_ptr<os::NewFile> create(const std::string& path, bool for_folder_owner) override;
   bool create_directory(const std::string& path) override;
   void create_link(const std::string& path, const std::string& target,
                    const os::Status& original) override;
   bool hard_link(const std::string& existing, const std::string& path) override;
   void rename(const std::string& from, const std::string& to) override;
+  bool rename_unless_taken(const std::string& from, const std::string& to) override;
+  void append_to(const std::string& path, std::string_view bytes) override;
+  void wait(std::chrono::milliseconds /*time*/) override {}
   void exchange(const std::string& a, const std::string& b) override;
   void remove(const std::string& path) override;
   void flush(const std::vector<std::string>& files,

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "commit/faulty_file_system.h"
 #include "commit/journal.h"
@@ -145,13 +146,13 @@ TEST(OwnProcess, ADatabaseThatItHasOpenIsLeftUnopened) {
   Sandbox sandbox(true);
   sandbox.create(sandbox.documents("photos"));
   sandbox.move_to("second");
-  auto held = os::native_file_system().open(join(sandbox.root(), kDatabase));
+  std::ifstream held(join(sandbox.root(), kDatabase));
   FaultyFileSystem fs(sandbox, Abilities::exchange);
   fs.before_call = [](std::string_view call, const std::string& path) {
     EXPECT_FALSE(call == "open" && path.ends_with(".db"));
   };
   EXPECT_EQ(run::align(fs, sandbox.options()).problems.at(0).kind, "busy");
-  held.reset();
+  held.close();
   EXPECT_EQ(align(sandbox.options()).files.at(0).path, "app.db");
 }
 
