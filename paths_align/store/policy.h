@@ -6,13 +6,13 @@
 namespace paths_align::store {
 
 // A place inside a file: the keys that lead there from the top, with `*` for any one key or list
-// index. In a database the first key is a table and the second a column; further keys lead on into
-// JSON that the value holds.
+// index. Keys lead on into JSON that a string holds. In a database the first key is a table and the
+// second a column. A field with no keys is the whole record.
 using Field = std::vector<std::string>;
 
 // Some fields of some records. A record is a document, a line of JSON Lines or a row.
 struct Scope {
-  // Each is taken with all that lies below it. A key that the last `*` stands for is taken too.
+  // Each is taken with all that lies below it. If it ends in `*`, the key there is taken too.
   std::vector<Field> fields;
   // If set, only records in which this field is a string that equals one of `values`.
   Field where;

@@ -7,6 +7,7 @@
 #include "match/quoting.h"
 #include "match/unicode.h"
 #include "store/json/level.h"
+#include "store/json/records.h"
 
 namespace paths_align::store::json {
 namespace {
@@ -43,6 +44,7 @@ std::optional<SyntaxError> Editor::repeat(const Job& job, Outcome& outcome, Pass
   job_ = &job;
   outcome_ = &outcome;
   noted_.clear();
+  find_routes(job.text, job.take, routes_);
   const Outcome before{outcome.replacements, outcome.near_misses, {}, {}, {}};
   const std::size_t problems = outcome.problems.size();
   const std::size_t changes = outcome.changes.size();
@@ -72,7 +74,7 @@ std::optional<SyntaxError> Editor::repeat(const Job& job, Outcome& outcome, Pass
 std::optional<SyntaxError> Editor::edit_document(const Job& job, Outcome& outcome) {
   ascii_check_.emplace(job.text);
   return repeat(job, outcome, [&](EditSink& sink) {
-    return scanner_.scan(job.text, enter(job.text, job.first_candidate, sink));
+    return scanner_.scan(job.text, enter(job.text, routes_, job.first_candidate, sink));
   });
 }
 
@@ -80,32 +82,35 @@ void Editor::edit_plain_text(const Job& job, Outcome& outcome) {
   ascii_check_.reset();
   repeat(job, outcome, [&](EditSink& sink) {
     if (is_json_with_strings(job.text)) {
-      edit_json(job.text, sink);
-    } else {
+      edit_json(job.text, routes_, sink);
+    } else if (takes_everything(routes_)) {
       edit_text(job.text, sink);
     }
     return std::optional<SyntaxError>();
   });
 }
 
-Level& Editor::enter(std::string_view text, std::size_t first_candidate, EditSink& sink) {
+Level& Editor::enter(std::string_view text, std::span<const Route> routes,
+                     std::size_t first_candidate, EditSink& sink) {
   if (depth_ == levels_.size()) levels_.push_back(std::make_unique<Level>(*this, policy_));
   Level& level = *levels_[depth_++];
   AsciiCheck* const outermost = depth_ == 1 && ascii_check_ ? &*ascii_check_ : nullptr;
-  level.reset(text, job_->matcher.filter(), first_candidate, outermost, sink);
+  level.reset(text, routes, job_->matcher.filter(), first_candidate, outermost, sink);
   return level;
 }
 
 bool Editor::edit_string(std::string_view decoded, EditSink& sink) {
   const std::uint64_t before = outcome_->replacements;
-  if (!holds_json(decoded)) {
+  if (holds_json(decoded)) {
+    edit_json(decoded, kEverything, sink);
+  } else {
     edit_text(decoded, sink);
-  } else if (depth_ <= kMaxStringNesting) {
-    edit_json(decoded, sink);
-  } else if (may_hold_old_path(decoded, job_->matcher)) {
-    report("limit", "JSON in strings goes beyond the limit of 32 levels; edit the rest by hand");
   }
   return outcome_->replacements > before;
+}
+
+void Editor::edit_fields(std::string_view decoded, std::span<const Route> routes, EditSink& sink) {
+  if (holds_json(decoded)) edit_json(decoded, routes, sink);
 }
 
 bool Editor::edit_command(std::string_view command, EditSink& sink) {
@@ -141,9 +146,13 @@ bool Editor::would_change(std::string_view text) {
   return false;
 }
 
-void Editor::edit_json(std::string_view text, EditSink& sink) {
-  scan_plainly(text, enter(text, 0, sink));
-  --depth_;
+void Editor::edit_json(std::string_view text, std::span<const Route> routes, EditSink& sink) {
+  if (depth_ <= kMaxStringNesting) {
+    scan_plainly(text, enter(text, routes, 0, sink));
+    --depth_;
+  } else if (may_hold_old_path(text, job_->matcher)) {
+    report("limit", "JSON in strings goes beyond the limit of 32 levels; edit the rest by hand");
+  }
 }
 
 void Editor::edit_text(std::string_view text, EditSink& sink) {

@@ -14,6 +14,7 @@
 #include "store/json/edit_sink.h"
 #include "store/json/encoding.h"
 #include "store/json/faults.h"
+#include "store/json/location.h"
 #include "store/json/rewriter.h"
 #include "store/json/scanner.h"
 
@@ -34,6 +35,7 @@ class Editor {
     Encoding encoding;    // of the output
     std::uint64_t line;   // in JSON Lines, else 0
     std::size_t first_candidate;
+    std::span<const Scope> take;
   };
 
   Editor(const Policy& policy, Scanner& scanner);
@@ -50,13 +52,16 @@ class Editor {
 
   template <typename Pass>
   std::optional<SyntaxError> repeat(const Job& job, Outcome& outcome, Pass pass);
-  Level& enter(std::string_view text, std::size_t first_candidate, EditSink& sink);
+  Level& enter(std::string_view text, std::span<const Route> routes, std::size_t first_candidate,
+               EditSink& sink);
   // Returns whether anything was replaced.
   bool edit_string(std::string_view decoded, EditSink& sink);
+  // For a string that is not taken itself, but whose JSON may have fields that are.
+  void edit_fields(std::string_view decoded, std::span<const Route> routes, EditSink& sink);
   // Returns whether it mattered that a shell reads the text.
   bool edit_command(std::string_view command, EditSink& sink);
   bool would_change(std::string_view text);
-  void edit_json(std::string_view text, EditSink& sink);
+  void edit_json(std::string_view text, std::span<const Route> routes, EditSink& sink);
   void edit_text(std::string_view text, EditSink& sink);
   void accept(std::string_view text, std::span<const match::Finding> findings, EditSink& sink);
   void report(std::string kind, const std::string& message);
@@ -73,6 +78,7 @@ class Editor {
 
   const Job* job_ = nullptr;
   Outcome* outcome_ = nullptr;
+  std::vector<Route> routes_;
   std::optional<AsciiCheck> ascii_check_;
   Positions positions_{{}, 1};
   std::set<Address> noted_;  // keys that must stay, and commands that no shell reads

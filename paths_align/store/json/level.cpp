@@ -6,14 +6,14 @@
 
 namespace paths_align::store::json {
 
-void Level::reset(std::string_view text, const match::Filter& filter, std::size_t first_candidate,
-                  AsciiCheck* outermost, EditSink& sink) {
+void Level::reset(std::string_view text, std::span<const Route> routes, const match::Filter& filter,
+                  std::size_t first_candidate, AsciiCheck* outermost, EditSink& sink) {
   text_ = text;
   filter_ = &filter;
   candidate_ = first_candidate;
   outermost_ = outermost;
   sink_ = &sink;
-  location_.reset();
+  location_.reset(routes);
   containers_.clear();
   keys_.reset(text);
   commands_.clear();
@@ -40,7 +40,7 @@ void Level::close() {
 void Level::key(std::string_view raw) {
   location_.key(raw);
   keys_.add(raw);
-  if (!takes(raw)) return;
+  if (!location_.takes_key() || !has_candidate(raw)) return;
   const std::string_view name = decode(raw, decoded_);
   if (editor_.is_noted(string_offset_)) {
     editor_.report("key_conflict", "the key \"" + match::as_strict_utf8(name) +
@@ -58,11 +58,14 @@ void Level::key(std::string_view raw) {
 
 void Level::string(std::string_view raw) {
   location_.value();
-  if (!takes(raw)) return;
+  const std::span<const Route> routes = location_.routes_into_value();
+  if (routes.empty() || !has_candidate(raw)) return;
   StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);
   const std::string_view text = decode(raw, decoded_);
-  if (policy_.quote_commands && location_.is_at_key("command") &&
-      !editor_.is_noted(string_offset_) && !holds_json(text)) {
+  if (!location_.takes_value()) {
+    editor_.edit_fields(text, routes, escaper);
+  } else if (policy_.quote_commands && location_.is_at_key("command") &&
+             !editor_.is_noted(string_offset_) && !holds_json(text)) {
     if (editor_.edit_command(text, escaper)) commands_.push_back(string_offset_);
   } else {
     editor_.edit_string(text, escaper);
@@ -70,8 +73,7 @@ void Level::string(std::string_view raw) {
 }
 
 // The filter passes over the document once, just ahead of the scan.
-bool Level::takes(std::string_view raw) {
-  if (location_.is_skipped()) return false;
+bool Level::has_candidate(std::string_view raw) {
   string_offset_ = static_cast<std::size_t>(raw.data() - text_.data());
   if (!policy_.use_filter) return true;
   if (candidate_ < string_offset_) candidate_ = filter_->find(text_, string_offset_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +24,8 @@ class Level final : public JsonVisitor {
       : editor_(editor), policy_(policy), location_(policy.skip_keys) {}
 
   // The filter has no candidate before `first_candidate`. `outermost` is as for StringEscaper.
-  void reset(std::string_view text, const match::Filter& filter, std::size_t first_candidate,
-             AsciiCheck* outermost, EditSink& sink);
+  void reset(std::string_view text, std::span<const Route> routes, const match::Filter& filter,
+             std::size_t first_candidate, AsciiCheck* outermost, EditSink& sink);
 
   const Location& location() const { return location_; }
   // Of the string that is being edited.
@@ -43,7 +44,7 @@ class Level final : public JsonVisitor {
     bool has_args;  // then its "command" is a program's name, which no shell reads
   };
 
-  bool takes(std::string_view raw);
+  bool has_candidate(std::string_view raw);
 
   Editor& editor_;
   const Policy& policy_;

@@ -8,6 +8,7 @@
 #include "store/json/encoding.h"
 #include "store/json/faults.h"
 #include "store/json/line_reader.h"
+#include "store/json/records.h"
 #include "store/json/scanner.h"
 #include "store/json/visitors.h"
 
@@ -66,8 +67,8 @@ struct Rewriter::Impl {
     }
     const std::size_t candidate = find_candidate(text, matcher);
     if (candidate == text.size()) return;
-    const auto error =
-        editor.edit_document({text, matcher, output, encoding, line, candidate}, outcome);
+    const auto error = editor.edit_document(
+        {text, matcher, output, encoding, line, candidate, policy.take}, outcome);
     if (!error || error->kind == SyntaxError::empty || !may_hold_old_path(text, matcher)) return;
     if (line == 0) {
       outcome.problems.push_back(syntax_fault(*error, text, encoding, line));
@@ -119,36 +120,39 @@ struct Rewriter::Impl {
     pass_on(block.data());
   }
 
-  std::optional<Fault> read(std::string_view bytes, JsonVisitor& visitor) {
+  // Gives `scan` the text of a document, and words the error that it returns.
+  template <typename Scan>
+  std::optional<Fault> read(std::string_view bytes, Scan scan) {
     if (bytes.size() > kMaxDocumentSize) return too_large_fault(0);
     const Encoding encoding = Encoding::detect(bytes);
     if (!encoding.is_supported()) return unsupported_encoding_fault(encoding);
     const std::string_view text = encoding.to_utf8(bytes.substr(encoding.bom_size), transcoded);
-    const std::optional<SyntaxError> error = scanner.scan(text, visitor);
-    if (error) return syntax_fault(*error, text, encoding, 0);
+    if (const auto error = scan(text)) return syntax_fault(*error, text, encoding, 0);
     return std::nullopt;
   }
 
-  // Nothing is visited until `scan` has found all of its document valid.
-  template <typename Scan>
-  void visit_if_valid(const StringVisitor& visit, Scan scan) {
+  // Nothing is visited until all of the record has been found valid.
+  std::optional<SyntaxError> visit_if_valid(std::string_view record, const StringVisitor& visit) {
     held_paths.clear();
     held_ends.clear();
     const StringVisitor hold = [this](std::string_view path) {
       held_ends.push_back(held_paths.append(path).size());
     };
-    PathLister lister(policy.skip_keys, hold);
-    if (!scan(lister)) return;
+    find_routes(record, policy.take, routes);
+    PathLister lister(policy.skip_keys, routes, hold);
+    if (const auto error = scanner.scan(record, lister)) return error;
     std::size_t begin = 0;
     for (const std::size_t end : held_ends) {
       visit(std::string_view(held_paths).substr(begin, end - begin));
       begin = end;
     }
+    return std::nullopt;
   }
 
   Policy policy;
   Scanner scanner;
   Editor editor;
+  std::vector<Route> routes;
   std::string transcoded;
   std::string lines;
   std::string edited_line;
@@ -185,30 +189,27 @@ Outcome Rewriter::rewrite_lines(const Source& source, const match::Matcher& matc
 }
 
 Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matcher,
-                               std::string* output) {
+                               std::string* output, std::span<const Scope> take) {
   Outcome outcome;
   if (output != nullptr) output->clear();
   if (text.size() > kMaxDocumentSize) {
     outcome.problems.push_back(too_large_fault(0));
   } else if (impl_->find_candidate(text, matcher) < text.size()) {
-    impl_->editor.edit_plain_text({text, matcher, output, {}, 0, 0}, outcome);
+    impl_->editor.edit_plain_text({text, matcher, output, {}, 0, 0, take}, outcome);
   }
   return outcome;
 }
 
 DialoguePath Rewriter::dialogue_path(std::string_view bytes) {
   DialoguePathReader reader;
-  if (auto fault = impl_->read(bytes, reader)) return {std::nullopt, std::move(fault)};
+  const auto scan = [&](std::string_view text) { return impl_->scanner.scan(text, reader); };
+  if (auto fault = impl_->read(bytes, scan)) return {std::nullopt, std::move(fault)};
   return {reader.path(), std::nullopt};
 }
 
 std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const StringVisitor& visit) {
-  std::optional<Fault> fault;
-  impl_->visit_if_valid(visit, [&](PathLister& lister) {
-    fault = impl_->read(bytes, lister);
-    return !fault;
-  });
-  return fault;
+  return impl_->read(bytes,
+                     [&](std::string_view text) { return impl_->visit_if_valid(text, visit); });
 }
 
 void Rewriter::visit_paths_in_lines(const Source& source, const StringVisitor& visit) {
@@ -218,17 +219,18 @@ void Rewriter::visit_paths_in_lines(const Source& source, const StringVisitor& v
     while (!block.empty()) {
       std::string_view text = reader.encoding().to_utf8(reader.take_line(block), impl_->transcoded);
       if (text.starts_with(kBom)) text.remove_prefix(kBom.size());
-      impl_->visit_if_valid(visit,
-                            [&](PathLister& lister) { return !impl_->scanner.scan(text, lister); });
+      impl_->visit_if_valid(text, visit);
     }
   }
 }
 
-void Rewriter::visit_paths_in_text(std::string_view text, const StringVisitor& visit) {
+void Rewriter::visit_paths_in_text(std::string_view text, const StringVisitor& visit,
+                                   std::span<const Scope> take) {
+  find_routes(text, take, impl_->routes);
   if (match::begins_like_path(text)) {
-    visit(text);
+    if (takes_everything(impl_->routes)) visit(text);
   } else if (is_json_with_strings(text)) {
-    PathLister lister(impl_->policy.skip_keys, visit);
+    PathLister lister(impl_->policy.skip_keys, impl_->routes, visit);
     scan_plainly(text, lister);
   }
 }

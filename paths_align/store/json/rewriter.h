@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,16 +36,19 @@ class Rewriter {
   // JSON Lines, in memory bounded by the longest line. `sink` may be null, to count only.
   Outcome rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink);
   // Plain UTF-8 text, such as a database value, treated like one decoded string. Needs no padding.
-  Outcome rewrite_text(std::string_view text, const match::Matcher& matcher, std::string* output);
+  // `take` stands in for the policy's, with this text as the record.
+  Outcome rewrite_text(std::string_view text, const match::Matcher& matcher, std::string* output,
+                       std::span<const Scope> take = {});
 
   // Validates a padded document and reads its `path`: top-level, or in a top-level "dialogue".
   DialoguePath dialogue_path(std::string_view bytes);
 
   // Visit each string and key that begins like an absolute path or a `file:` URI, also in nested
-  // JSON, but not under a skipped key. Damaged lines are passed over.
+  // JSON, as far as the policy takes them. Damaged lines are passed over.
   std::optional<Fault> visit_paths(std::string_view bytes, const StringVisitor& visit);
   void visit_paths_in_lines(const Source& source, const StringVisitor& visit);
-  void visit_paths_in_text(std::string_view text, const StringVisitor& visit);
+  void visit_paths_in_text(std::string_view text, const StringVisitor& visit,
+                           std::span<const Scope> take = {});
 
  private:
   struct Impl;

@@ -37,18 +37,23 @@ std::optional<std::string> DialoguePathReader::path() const {
 
 void PathLister::key(std::string_view raw) {
   location_.key(raw);
-  string(raw);
+  if (location_.takes_key()) look_at(raw, kEverything);
 }
 
 void PathLister::string(std::string_view raw) {
-  if (location_.is_skipped()) return;
+  location_.value();
+  look_at(raw, location_.routes_into_value());
+}
+
+void PathLister::look_at(std::string_view raw, std::span<const Route> routes) {
+  if (routes.empty()) return;
   const std::string_view start = decode(raw.substr(0, kRawStartSize), decoded_);
   if (match::begins_like_path(start)) {
-    visit_(decode(raw, decoded_));
+    if (takes_everything(routes)) visit_(decode(raw, decoded_));
   } else if (nesting_ < kMaxStringNesting && may_be_json(start)) {
     const std::string_view text = decode(raw, decoded_);
     if (!holds_json(text)) return;
-    PathLister inner(skip_keys_, visit_, nesting_ + 1);
+    PathLister inner(skip_keys_, routes, visit_, nesting_ + 1);
     scan_plainly(text, inner);
   }
 }

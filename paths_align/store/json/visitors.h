@@ -33,16 +33,21 @@ class DialoguePathReader final : public JsonVisitor {
 // Reports the strings and keys that begin like a path, in JSON inside strings too.
 class PathLister final : public JsonVisitor {
  public:
-  PathLister(std::span<const std::string> skip_keys, const StringVisitor& visit,
-             std::size_t nesting = 0)
-      : skip_keys_(skip_keys), visit_(visit), nesting_(nesting), location_(skip_keys) {}
+  PathLister(std::span<const std::string> skip_keys, std::span<const Route> routes,
+             const StringVisitor& visit, std::size_t nesting = 0)
+      : skip_keys_(skip_keys), visit_(visit), nesting_(nesting), location_(skip_keys) {
+    location_.reset(routes);
+  }
 
   void open(bool is_object) override { location_.open(is_object); }
   void close() override { location_.close(); }
   void key(std::string_view raw) override;
   void string(std::string_view raw) override;
+  void scalar() override { location_.value(); }
 
  private:
+  void look_at(std::string_view raw, std::span<const Route> routes);
+
   std::span<const std::string> skip_keys_;
   const StringVisitor& visit_;
   std::size_t nesting_;

@@ -107,6 +107,18 @@ TEST(Changes, SayWhereAndWhy) {
             (Strings{"/~1old2", "", "the name goes on"}));
 }
 
+TEST(Changes, HavePointersOfBoundedSize) {
+  const auto pointer = [](const std::string& text) {
+    const auto result = rewrite(text, moving("/old", "/new"), {.collect_changes = true});
+    return result.outcome.changes.at(0).pointer;
+  };
+  EXPECT_EQ(pointer("{\"" + repeated("é", 200) + R"(":"/old"})"), '/' + repeated("é", 200));
+  EXPECT_EQ(pointer("{\"" + repeated("\\ud83d\\ude00", 9000) + R"(":["/old"]})"),
+            '/' + repeated("😀", 200) + "…/0");
+  EXPECT_EQ(pointer(repeated("[", 900) + R"({"k":"/old"})" + repeated("]", 900)),
+            repeated("/0", 100) + "/…" + repeated("/0", 99) + "/k");
+}
+
 TEST(Faults, GiveLineColumnAndCause) {
   const std::vector<std::pair<std::string, std::string>> examples = {
       {"[\"/old\",\n \"é\" 2]", "invalid_json: line 2, column 6: expected ',' or ']'"},
