@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "match/path.h"
+#include "select/location.h"
 #include "support/files.h"
 #include "support/shell.h"
 #include "support/text.h"
-#include "workspace/location.h"
 
 namespace paths_align::cli {
 namespace {
@@ -196,7 +196,7 @@ void print_annotations(Console& out, const Report& report) {
     checkout = match::Path::parse(report.root.empty() ? os::current_directory() : report.root);
   for (const Report::File& file : report.files) {
     const match::Path path = match::Path::parse(join(folder->text(), file.path)).value_or(*folder);
-    const std::string shown = checkout ? workspace::relative_to(*checkout, path) : path.text();
+    const std::string shown = checkout ? selection::relative_to(*checkout, path) : path.text();
     out.line("::error file=" + escaped_for_actions(shown) + ",title=Stale paths::" +
              counted(file.replacements, "stored path") + " would be rewritten");
   }

@@ -28,13 +28,13 @@ bool is_real_folder(os::FileSystem& fs, const std::string& path) {
     return type == os::FileType::directory;
   }
   throw Failure("state", path + " is a link or a file, not a folder. Move it away and run again",
-                std::string(workspace::kStateName));
+                std::string(selection::kStateName));
 }
 
 }  // namespace
 
-StateFolder::StateFolder(os::FileSystem& fs, const workspace::Location& location)
-    : fs_(fs), path_(location.absolute(workspace::kStateName)) {
+StateFolder::StateFolder(os::FileSystem& fs, const selection::Location& location)
+    : fs_(fs), path_(location.absolute(selection::kStateName)) {
   if (!is_real_folder(fs_, path_)) return;
   check_version();
   look_at_runs();
@@ -47,7 +47,7 @@ void StateFolder::check_version() const {
     throw Failure("state",
                   "a newer release wrote this folder (version " + std::to_string(*version) +
                       "). Upgrade paths_align",
-                  std::string(workspace::kStateName));
+                  std::string(selection::kStateName));
   }
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "os/file_system.h"
-#include "workspace/location.h"
+#include "select/location.h"
 
 namespace paths_align::commit {
 
@@ -23,7 +23,7 @@ enum class Phase { pending, done, undoing };
 class StateFolder {
  public:
   // Only reads. Throws Failure if the folder is a link or of a newer version.
-  StateFolder(os::FileSystem& fs, const workspace::Location& location);
+  StateFolder(os::FileSystem& fs, const selection::Location& location);
 
   // Creates what is missing, and waits for another run to end. `check_cancelled` may throw.
   void lock(std::chrono::milliseconds patience, const std::function<void()>& check_cancelled);

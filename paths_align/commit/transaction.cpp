@@ -21,7 +21,7 @@ constexpr std::size_t kRunsKept = 3;
 // outlives even the loss of the journal.
 int wave_of(const Entry& entry) {
   if (entry.method == Method::database) return 0;
-  return equal_ignoring_case(name_of(entry.key), workspace::kDialogueName) ? 2 : 1;
+  return equal_ignoring_case(name_of(entry.key), selection::kDialogueName) ? 2 : 1;
 }
 
 }  // namespace

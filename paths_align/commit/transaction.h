@@ -8,7 +8,7 @@
 #include "commit/staging.h"
 #include "commit/state_folder.h"
 #include "paths_align/report.h"
-#include "workspace/location.h"
+#include "select/location.h"
 
 // Replaces many files so that a crash at any point can be finished by the next run:
 //
@@ -22,7 +22,7 @@ namespace paths_align::commit {
 // What committing and undoing work with.
 struct Context {
   os::FileSystem& fs;
-  const workspace::Location& location;
+  const selection::Location& location;
   StateFolder& state;
   unsigned jobs = 1;
 };

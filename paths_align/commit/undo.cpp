@@ -87,7 +87,7 @@ class Restorer {
   }
 
   os::FileSystem& fs_;
-  const workspace::Location& location_;
+  const selection::Location& location_;
   std::string folder_;
   bool dry_run_;
 };

@@ -19,7 +19,7 @@ class Collector {
   explicit Collector(const run::Session& session)
       : session_(session), rewriter_({.skip_keys = session.selection.skip_keys}) {}
 
-  void add(const workspace::FoundFile& found) {
+  void add(const selection::FoundFile& found) {
     try {
       if (const std::optional<store::Fault> fault = read(found)) {
         warnings.push_back({found.key, fault->kind, fault->message});
@@ -36,7 +36,7 @@ class Collector {
   std::vector<Report::Problem> warnings;
 
  private:
-  std::optional<store::Fault> read(const workspace::FoundFile& found) {
+  std::optional<store::Fault> read(const selection::FoundFile& found) {
     const store::json::StringVisitor count = [this](std::string_view text) {
       if (text.size() <= kLongestPath) ++counts[key_.assign(text)];
     };
@@ -71,7 +71,7 @@ class Collector {
 
 }  // namespace
 
-Counts collect(const run::Session& session, const workspace::Found& found) {
+Counts collect(const run::Session& session, const selection::Found& found) {
   constexpr std::size_t kBatch = 64;
   const std::size_t total = found.files.size();
   std::vector<std::unique_ptr<Collector>> collectors(session.jobs);
@@ -88,7 +88,7 @@ Counts collect(const run::Session& session, const workspace::Found& found) {
 
   Report& report = session.report;
   report.files_scanned = total;
-  for (const workspace::Obstacle& hidden : found.hidden) session.add_unverified(hidden.problem);
+  for (const selection::Obstacle& hidden : found.hidden) session.add_unverified(hidden.problem);
   Counts counts;
   for (const std::unique_ptr<Collector>& each : collectors) {
     if (!each) continue;

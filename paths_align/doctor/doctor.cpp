@@ -33,7 +33,7 @@ std::string command(const run::Session& session, std::vector<std::string> words)
   return command_line(words, os::is_windows());
 }
 
-void examine(const run::Session& session, const workspace::Memory& memory) {
+void examine(const run::Session& session, const drift::Memory& memory) {
   const run::Survey survey = run::take_survey(session, {.list_unselected = true}, memory.location);
   KnownMoves known(session, survey, memory);
   const Host host{session.fs, os::is_windows(), os::local_drives(), session.location.workspace};

@@ -4,21 +4,21 @@
 #include <set>
 
 #include "doctor/appearance.h"
+#include "drift/drift.h"
 #include "run/aliases.h"
 #include "support/text.h"
-#include "workspace/drift.h"
 
 namespace paths_align::doctor_detail {
 namespace {
 
 bool is_remote(const match::Path& path) {
   const std::optional<StoredPath> stored = read_stored_path(path.text());
-  return stored && stored->is_remote && workspace::is_native(path);
+  return stored && stored->is_remote && selection::is_native(path);
 }
 
 bool is_missing_here(os::FileSystem& fs, const match::Path& path) {
   try {
-    return workspace::is_native(path) && !is_remote(path) && !workspace::folder_exists(fs, path);
+    return selection::is_native(path) && !is_remote(path) && !selection::folder_exists(fs, path);
   } catch (const os::Error&) {
     return false;
   }
@@ -26,17 +26,16 @@ bool is_missing_here(os::FileSystem& fs, const match::Path& path) {
 
 }  // namespace
 
-KnownMoves::KnownMoves(const run::Session& session, const run::Survey& survey,
-                       workspace::Memory memory)
+KnownMoves::KnownMoves(const run::Session& session, const run::Survey& survey, drift::Memory memory)
     : session_(session) {
-  const std::optional<workspace::Location> previous = memory.location;
-  drift_ = workspace::arrive(session.fs, session.location, previous, true, memory);
+  const std::optional<selection::Location> previous = memory.location;
+  drift_ = drift::arrive(session.fs, session.location, previous, true, memory);
   std::set<std::string> seen;
   for (const run::Testimony& testimony : survey.testimonies) {
-    const std::optional<workspace::Location>& stored = testimony.stored;
+    const std::optional<selection::Location>& stored = testimony.stored;
     if (!stored || !seen.insert(stored->workspace.text()).second) continue;
     if (is_remote(stored->workspace)) continue;  // telling whether it is drift takes a look at it
-    workspace::add_rules(drift_, workspace::drift_rules(session.fs, *stored, session.location));
+    drift::add_rules(drift_, drift::drift_rules(session.fs, *stored, session.location));
   }
   for (const match::Rule& rule : drift_) moves_.push_back({rule});
   std::stable_sort(moves_.begin(), moves_.end(), [](const Move& a, const Move& b) {
@@ -46,7 +45,7 @@ KnownMoves::KnownMoves(const run::Session& session, const run::Survey& survey,
   std::vector<match::Stage> stages;
   if (!drift_.empty()) stages.push_back(drift_);
   if (const run::TableFile file = run::edit_table(session, {}); file.table) {
-    const std::vector<workspace::Alias>& aliases = file.table->aliases();
+    const std::vector<drift::Alias>& aliases = file.table->aliases();
     const std::vector<run::AliasState> states = run::judge_aliases(session, aliases, memory);
     for (std::size_t at = 0; at < aliases.size(); ++at) {
       if (states[at] != run::AliasState::active) continue;

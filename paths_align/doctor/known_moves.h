@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "drift/memory.h"
 #include "match/matcher.h"
 #include "run/session.h"
 #include "run/survey.h"
 #include "store/json/rewriter.h"
-#include "workspace/memory.h"
 
 namespace paths_align::doctor_detail {
 
@@ -18,7 +18,7 @@ namespace paths_align::doctor_detail {
 // They need no search, and no new alias.
 class KnownMoves {
  public:
-  KnownMoves(const run::Session& session, const run::Survey& survey, workspace::Memory memory);
+  KnownMoves(const run::Session& session, const run::Survey& survey, drift::Memory memory);
 
   // Where the root has been.
   const match::Stage& drift() const { return drift_; }

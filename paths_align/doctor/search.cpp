@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "match/ascii.h"
+#include "select/location.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "workspace/location.h"
 
 namespace paths_align::doctor_detail {
 namespace {
@@ -177,7 +177,7 @@ Verdict Search::find(const Path& missing, const Node& node, const std::optional<
   const std::optional<Path> place = Path::parse(best.folder);
   const auto rival = std::find_if(candidates.begin(), candidates.end(), [&](const auto& other) {
     const std::optional<Path> path = Path::parse(other.folder);
-    return place && path && !workspace::same_folder(host_.fs, *place, *path);
+    return place && path && !selection::same_folder(host_.fs, *place, *path);
   });
   const std::string share = std::to_string(best.found) + " of " + counted(entries.size(), noun);
   if (rival != candidates.end() && rival->found == best.found) {

@@ -7,12 +7,12 @@
 
 #include "match/ascii.h"
 #include "run/reader.h"
+#include "select/config.h"
 #include "store/sqlite/database.h"
 #include "support/files.h"
+#include "support/json_file.h"
 #include "support/parallel.h"
 #include "support/text.h"
-#include "workspace/config.h"
-#include "workspace/json_file.h"
 
 namespace paths_align::doctor_detail {
 namespace {
@@ -164,12 +164,12 @@ std::set<std::string> globs_for(const std::vector<std::string>& keys) {
 // `include` replaces the default, so the line repeats what is selected now.
 std::string include_line(const run::Session& session, const std::vector<std::string>& keys) {
   std::vector<std::string> globs = session.options.include;
-  if (globs.empty()) globs = workspace::read_config(session.fs, session.location.top()).include;
+  if (globs.empty()) globs = selection::read_config(session.fs, session.location.top()).include;
   for (const std::string& glob : globs_for(keys)) globs.push_back(glob);
   std::string line;
   for (const std::string& glob : globs) {
     line += line.empty() ? "\"include\": [" : ", ";
-    line += workspace::Json(glob).dump(-1, ' ', false, workspace::Json::error_handler_t::replace);
+    line += Json(glob).dump(-1, ' ', false, Json::error_handler_t::replace);
   }
   return line + "]";
 }

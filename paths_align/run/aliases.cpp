@@ -9,7 +9,7 @@
 namespace paths_align::run {
 namespace {
 
-using workspace::kAliasTableName;
+using selection::kAliasTableName;
 
 void warn(const Session& session, std::string message) {
   session.report.warnings.push_back({std::string(kAliasTableName), "alias", std::move(message)});
@@ -17,7 +17,7 @@ void warn(const Session& session, std::string message) {
 
 }  // namespace
 
-TableFile edit_table(const Session& session, const workspace::TableEdit& edit) {
+TableFile edit_table(const Session& session, const drift::TableEdit& edit) {
   const std::string path = session.location.absolute(kAliasTableName);
   TableFile result;
   try {
@@ -43,18 +43,18 @@ TableFile edit_table(const Session& session, const workspace::TableEdit& edit) {
 }
 
 std::vector<AliasState> judge_aliases(const Session& session,
-                                      const std::vector<workspace::Alias>& aliases,
-                                      workspace::Memory& memory) {
-  std::vector<workspace::WatchedAlias> before = std::exchange(memory.aliases, {});
+                                      const std::vector<drift::Alias>& aliases,
+                                      drift::Memory& memory) {
+  std::vector<drift::WatchedAlias> before = std::exchange(memory.aliases, {});
   std::vector<AliasState> states;
-  for (const workspace::Alias& alias : aliases) {
+  for (const drift::Alias& alias : aliases) {
     const auto watched =
         std::ranges::find_if(before, [&](const auto& w) { return w.alias.same_as(alias); });
     const bool was_missing = watched != before.end();
     AliasState state = was_missing && watched->paused ? AliasState::paused : AliasState::active;
     if (was_missing) before.erase(watched);
     try {
-      if (state == AliasState::active && workspace::folder_exists(session.fs, alias.from)) {
+      if (state == AliasState::active && selection::folder_exists(session.fs, alias.from)) {
         state = was_missing ? AliasState::paused : AliasState::skipped;
         if (was_missing) {
           warn(session,

@@ -5,27 +5,27 @@
 #include <string>
 #include <vector>
 
+#include "drift/alias_table.h"
+#include "drift/memory.h"
 #include "run/session.h"
-#include "workspace/alias_table.h"
-#include "workspace/memory.h"
 
 namespace paths_align::run {
 
 // The alias table as a run read it, and then edited it in memory.
 struct TableFile {
-  std::optional<workspace::AliasTable> table;  // absent if it cannot be used
-  std::unique_ptr<os::File> file;              // null if there is none yet
+  std::optional<drift::AliasTable> table;  // absent if it cannot be used
+  std::unique_ptr<os::File> file;          // null if there is none yet
   Hash old_hash = 0;
 };
 
 // Reports why the table cannot be used, or what the edit did away with.
-TableFile edit_table(const Session& session, const workspace::TableEdit& edit);
+TableFile edit_table(const Session& session, const drift::TableEdit& edit);
 
 enum class AliasState { active, skipped, paused };
 
 // Looks whether each OLD exists, notes that in the memory, and warns of each alias that it pauses.
 std::vector<AliasState> judge_aliases(const Session& session,
-                                      const std::vector<workspace::Alias>& aliases,
-                                      workspace::Memory& memory);
+                                      const std::vector<drift::Alias>& aliases,
+                                      drift::Memory& memory);
 
 }  // namespace paths_align::run

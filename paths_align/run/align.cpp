@@ -3,6 +3,9 @@
 #include <set>
 #include <utility>
 
+#include "drift/drift.h"
+#include "drift/known_dialogues.h"
+#include "drift/siblings.h"
 #include "run/recovery.h"
 #include "run/retries.h"
 #include "run/rewrite.h"
@@ -10,17 +13,14 @@
 #include "run/survey.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "workspace/drift.h"
-#include "workspace/known_dialogues.h"
-#include "workspace/siblings.h"
 
 namespace paths_align::run {
 namespace {
 
-using workspace::Chain;
-using workspace::kAliasTableName;
-using workspace::kDrift;
-using workspace::Location;
+using drift::Chain;
+using drift::kDrift;
+using selection::kAliasTableName;
+using selection::Location;
 
 Chain drift_chain(const match::Stage& rules) {
   return rules.empty() ? Chain() : Chain{{kDrift, rules}};
@@ -66,7 +66,7 @@ class Aligner {
       // The only witness may be readable next time; until then, claim to know nothing.
       if (!survey_->has_evidence() && !survey_->is_complete()) return;
     }
-    moves_ = workspace::arrive(session_.fs, session_.location, previous, full_, work_.memory);
+    moves_ = drift::arrive(session_.fs, session_.location, previous, full_, work_.memory);
     siblings_.fill(moves_);
     work_.memory.selection = session_.selection.fingerprint;
   }
@@ -78,15 +78,15 @@ class Aligner {
       drift = std::move(left->second.chain);
       work_.memory.left.erase(left);
     }
-    workspace::extend(drift, drift_chain(moves_));
+    drift::extend(drift, drift_chain(moves_));
     work_.table = edit_table(session_, work_.intent.table_edit);
     if (!work_.table.table) return work_.remember_left(std::string(kAliasTableName), drift);
 
-    const std::vector<workspace::Alias>& aliases = work_.table.table->aliases();
+    const std::vector<drift::Alias>& aliases = work_.table.table->aliases();
     const std::vector<AliasState> states = judge_aliases(session_, aliases, work_.memory);
     for (std::size_t i = 0; i < aliases.size(); ++i) {
       if (states[i] == AliasState::active)
-        aliases_.push_back({workspace::kAlias, {{aliases[i].from, aliases[i].to}}});
+        aliases_.push_back({drift::kAlias, {{aliases[i].from, aliases[i].to}}});
     }
   }
 
@@ -95,7 +95,7 @@ class Aligner {
     const std::vector<commit::RunNumber> runs = state_.folder.runs(commit::Phase::done);
     std::string all = std::to_string(session_.selection.fingerprint) + (drift_ ? " drift " : " ") +
                       std::to_string(runs.empty() ? 0 : runs.back()) + memory;
-    for (const workspace::Step& step : aliases_) {
+    for (const drift::Step& step : aliases_) {
       all.append(step.rules[0].from.text())
           .append(1, '\0')
           .append(step.rules[0].to.text())
@@ -107,11 +107,11 @@ class Aligner {
   void survey_dialogues() {
     if (!full_ && work_.intent.table_edit.drift.empty()) {
       known_for_ = circumstances(state_.memory_text);
-      known_ = workspace::read_known(
+      known_ = drift::read_known(
           read_file(session_.fs, state_.folder.dialogues_file()).value_or(""), known_for_);
     }
     const bool also_was_left = std::ranges::any_of(
-        state_.memory.left, [](const auto& left) { return workspace::is_also_key(left.first); });
+        state_.memory.left, [](const auto& left) { return selection::is_also_key(left.first); });
     survey_ = take_survey(
         session_, {.known = known_ ? &*known_ : nullptr, .with_also = !known_ || also_was_left},
         state_.memory.location);
@@ -119,7 +119,7 @@ class Aligner {
 
   std::uint32_t add_chain(match::Stage own) {
     siblings_.fill(own);
-    workspace::add_rules(own, moves_);
+    drift::add_rules(own, moves_);
     Chain chain = drift_chain(own);
     chain.insert(chain.end(), aliases_.begin(), aliases_.end());
     return work_.add_chain(std::move(chain));
@@ -137,8 +137,8 @@ class Aligner {
       const auto [place, is_new] = by_place.try_emplace(
           {stored.root ? stored.root->text() : "", stored.workspace.text()}, 0);
       if (is_new) {
-        match::Stage own = workspace::drift_rules(session_.fs, stored, session_.location);
-        if (own.empty()) workspace::note_other_name(stored, session_.location, work_.memory);
+        match::Stage own = drift::drift_rules(session_.fs, stored, session_.location);
+        if (own.empty()) drift::note_other_name(stored, session_.location, work_.memory);
         if (!own.empty()) place->second = add_chain(std::move(own));
       }
       chains.back() = place->second;
@@ -147,10 +147,10 @@ class Aligner {
   }
 
   void plan_jobs() {
-    workspace::Found& found = survey_->found;
-    const auto is_read = [&](const workspace::FoundFile& file) { return !known_ || file.dialogue; };
+    selection::Found& found = survey_->found;
+    const auto is_read = [&](const selection::FoundFile& file) { return !known_ || file.marker; };
     if (!state_.memory.left.empty() || std::ranges::any_of(found.files, is_read)) {
-      for (workspace::Step& alias : aliases_) siblings_.fill(alias.rules);
+      for (drift::Step& alias : aliases_) siblings_.fill(alias.rules);
     }
     const std::vector<std::uint32_t> chains = chains_of_dialogues();
     const auto chain_of = [&](const std::optional<std::size_t>& dialogue) {
@@ -158,18 +158,18 @@ class Aligner {
     };
     Retries retries(session_, state_.memory, work_);
 
-    for (workspace::FoundFile& file : std::exchange(found.files, {})) {
-      const std::uint32_t chain = chain_of(file.dialogue);
+    for (selection::FoundFile& file : std::exchange(found.files, {})) {
+      const std::uint32_t chain = chain_of(file.marker);
       const std::optional<std::uint32_t> retry = retries.chain_for(file.key, chain);
-      if (known_ && !file.dialogue && !retry) continue;
+      if (known_ && !file.marker && !retry) continue;
       work_.jobs.push_back({std::move(file.key), retry.value_or(chain), file.is_link});
     }
     attach_faults();
 
     std::vector<std::pair<std::string, std::uint32_t>> unreadable;
-    for (const workspace::Obstacle& folder : found.unreadable) {
+    for (const selection::Obstacle& folder : found.unreadable) {
       const std::string& key = folder.problem.path;
-      const std::uint32_t chain = chain_of(folder.dialogue);
+      const std::uint32_t chain = chain_of(folder.marker);
       unreadable.emplace_back(key, retries.chain_for(key, chain).value_or(chain));
     }
     retries.update_memory(0);
@@ -183,7 +183,7 @@ class Aligner {
     std::map<std::string_view, const store::Fault*> faults;
     for (std::size_t i = 0; i < survey_->testimonies.size(); ++i) {
       const std::optional<store::Fault>& fault = survey_->testimonies[i].fault;
-      if (fault) faults[survey_->found.dialogues[i].key] = &*fault;
+      if (fault) faults[survey_->found.markers[i].key] = &*fault;
     }
     for (Job& job : work_.jobs) {
       if (const auto fault = faults.extract(job.key)) job.known_fault = fault.mapped();
@@ -212,9 +212,9 @@ class Aligner {
       with_left_files.insert("");
     }
     try {
-      std::vector<workspace::Dialogue> settled;
-      for (std::size_t i = 0; i < survey_->found.dialogues.size(); ++i) {
-        workspace::Dialogue& dialogue = survey_->found.dialogues[i];
+      std::vector<selection::Marker> settled;
+      for (std::size_t i = 0; i < survey_->found.markers.size(); ++i) {
+        selection::Marker& dialogue = survey_->found.markers[i];
         if (survey_->testimonies[i].unclear || with_left_files.contains(parent_of(dialogue.key)))
           continue;
         if (!dialogue.unchanged) note_own_write(dialogue);
@@ -222,17 +222,17 @@ class Aligner {
       }
       const Hash now = circumstances(memory);
       if (known_ && now == known_for_ && known_->size() == settled.size() &&
-          std::ranges::all_of(settled, &workspace::Dialogue::unchanged)) {
+          std::ranges::all_of(settled, &selection::Marker::unchanged)) {
         return;
       }
-      write_file(session_.fs, state_.folder.dialogues_file(), workspace::write_known(settled, now));
+      write_file(session_.fs, state_.folder.dialogues_file(), drift::write_known(settled, now));
     } catch (const os::Error&) {
       return;  // the next run scans everything
     }
   }
 
   // The run's own rewrite is told from the application's by the time that it kept.
-  void note_own_write(workspace::Dialogue& dialogue) const {
+  void note_own_write(selection::Marker& dialogue) const {
     if (session_.report.files.empty()) return;
     const os::Status now = session_.fs.status(session_.location.absolute(dialogue.key));
     const std::int64_t kept = dialogue.status.modified;
@@ -245,11 +245,11 @@ class Aligner {
   const bool drift_;
   const bool full_;
   Work work_;
-  workspace::SiblingFinder siblings_{session_.fs};
+  drift::SiblingFinder siblings_{session_.fs};
   match::Stage moves_;  // for every file
   Chain aliases_;
   Hash known_for_ = 0;
-  std::optional<workspace::KnownDialogues> known_;
+  std::optional<selection::KnownMarkers> known_;
   std::optional<Survey> survey_;
 };
 

@@ -2,18 +2,18 @@
 #include <array>
 #include <utility>
 
+#include "drift/siblings.h"
 #include "run/recovery.h"
 #include "run/rewrite.h"
 #include "run/runs.h"
 #include "support/failure.h"
-#include "workspace/siblings.h"
 
 // What paths_migrate does: migrate, undo, and list or forget aliases.
 namespace paths_align::run {
 namespace {
 
-using workspace::Alias;
-using workspace::kAliasTableName;
+using drift::Alias;
+using selection::kAliasTableName;
 
 Work work_for(const Session& session, const State& state) {
   return {.intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
@@ -22,7 +22,7 @@ Work work_for(const Session& session, const State& state) {
 }
 
 Alias typed_move(std::string_view old_path, std::string_view new_path) {
-  Alias move{workspace::typed_path(old_path), workspace::typed_path(new_path)};
+  Alias move{selection::typed_path(old_path), selection::typed_path(new_path)};
   if (move.from.text() == "/")
     throw Failure("usage", "OLD is /, which every path starts with. Name the folder that moved");
   if (move.from.same_as(move.to))
@@ -32,7 +32,7 @@ Alias typed_move(std::string_view old_path, std::string_view new_path) {
 
 void warn_if_absent(const Session& session, const match::Path& to) {
   try {
-    if (workspace::is_native(to) &&
+    if (selection::is_native(to) &&
         session.fs.target_status(to.text()).type != os::FileType::missing)
       return;
   } catch (const os::Error&) {
@@ -55,14 +55,14 @@ void record(const Session& session, const Alias& move, Work& work) {
   if (!work.table.table) return;
   std::erase_if(work.memory.aliases,
                 [&](const auto& watched) { return watched.alias.from.same_as(move.from); });
-  workspace::Memory fresh;
+  drift::Memory fresh;
   judge_aliases(session, {move}, fresh);
   work.memory.aliases.insert(work.memory.aliases.end(), fresh.aliases.begin(), fresh.aliases.end());
 }
 
 // Takes the chosen steps from the rules of left files. Returns whether there were any.
-bool cancel_retries(const Session& session, workspace::Memory& memory,
-                    const std::function<bool(const workspace::Step&)>& is_chosen) {
+bool cancel_retries(const Session& session, drift::Memory& memory,
+                    const std::function<bool(const drift::Step&)>& is_chosen) {
   bool found = false;
   for (auto left = memory.left.begin(); left != memory.left.end();) {
     const bool cancelled = std::erase_if(left->second.chain, is_chosen) > 0;
@@ -79,9 +79,7 @@ bool cancel_retries(const Session& session, workspace::Memory& memory,
 // A migration that left every file has no run to undo, but would still reach them later.
 void cancel_migrations(const Session& session, const State& state) {
   Work work = work_for(session, state);
-  const auto is_typed = [](const workspace::Step& step) {
-    return step.source == workspace::kArgument;
-  };
+  const auto is_typed = [](const drift::Step& step) { return step.source == drift::kArgument; };
   if (cancel_retries(session, work.memory, is_typed)) rewrite(session, state.folder, work);
 }
 
@@ -92,19 +90,19 @@ Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view n
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
     const Alias move = typed_move(old_path, new_path);
     with_state(session, [&](const State& state) {
-      workspace::Chain chain{{workspace::kArgument, {{move.from, move.to}}}};
-      workspace::SiblingFinder(fs).fill(chain[0].rules);
+      drift::Chain chain{{drift::kArgument, {{move.from, move.to}}}};
+      drift::SiblingFinder(fs).fill(chain[0].rules);
       Work work = work_for(session, state);
       work.add_chain(chain);
       warn_if_absent(session, move.to);
       if (options.record) record(session, move, work);
       work.memory.extend_retries(chain);
 
-      workspace::Found found = session.find_files();
-      for (workspace::FoundFile& file : std::exchange(found.files, {})) {
+      selection::Found found = session.find_files();
+      for (selection::FoundFile& file : std::exchange(found.files, {})) {
         work.jobs.push_back({std::move(file.key), 0, file.is_link});
       }
-      for (const workspace::Obstacle& folder : found.unreadable)
+      for (const selection::Obstacle& folder : found.unreadable)
         work.remember_left(folder.problem.path, chain);
       work.hidden = std::move(found.hidden);
       if (options.check && work.jobs.empty()) session.report.problems.push_back(nothing_to_check());
@@ -150,14 +148,14 @@ Report list_aliases(os::FileSystem& fs, const Options& options) {
 
 Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options& options) {
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
-    const match::Path from = workspace::typed_path(old_path);
+    const match::Path from = selection::typed_path(old_path);
     with_state(session, [&](const State& state) {
       Work work = work_for(session, state);
       work.intent.table_edit.forget = from;
       work.table = edit_table(session, work.intent.table_edit);
       if (!work.table.table) return;
-      const auto is_from = [&](const workspace::Step& step) {
-        return step.source != workspace::kDrift && step.rules.size() == 1 &&
+      const auto is_from = [&](const drift::Step& step) {
+        return step.source != drift::kDrift && step.rules.size() == 1 &&
                step.rules[0].from.same_as(from);
       };
       if (!cancel_retries(session, work.memory, is_from) && !work.table.table->changed()) {

@@ -18,24 +18,24 @@ namespace {
 using commit::Entry;
 using commit::Method;
 using commit::Phase;
-using workspace::kAliasTableName;
+using selection::kAliasTableName;
 
 constexpr std::chrono::seconds kLockPatience{60};
 
 struct CheckedRun {
   commit::Journal journal;
-  workspace::Intent intent;
-  workspace::Memory memory_after;
+  drift::Intent intent;
+  drift::Memory memory_after;
 };
 
 bool may_touch(const Session& session, const Entry& entry) {
   if (entry.key == kAliasTableName) return entry.method != Method::database;
-  const bool outside = workspace::is_also_key(entry.key);
+  const bool outside = selection::is_also_key(entry.key);
   const auto is_plain = [](std::string_view name) {
     const bool means_more_on_windows = name.find_first_of("\\:") != std::string_view::npos ||
                                        name.ends_with('.') || name.ends_with(' ');
     return !name.empty() && name != "." && name != ".." &&
-           name.find('\0') == std::string_view::npos && !workspace::is_never_scanned(name) &&
+           name.find('\0') == std::string_view::npos && !selection::is_never_scanned(name) &&
            !(os::is_windows() && means_more_on_windows);
   };
   return entry.method != Method::create &&
@@ -51,7 +51,7 @@ void check_entries(const Session& session, const std::string& run_folder, const 
     if (!may_touch(session, entry)) {
       throw std::invalid_argument(
           "it names " + entry.key + ", which this run may not touch" +
-          (workspace::is_also_key(entry.key) ? " (no \"also\" glob of the root covers it)" : ""));
+          (selection::is_also_key(entry.key) ? " (no \"also\" glob of the root covers it)" : ""));
     }
     folders.emplace(parent_of(commit::slot_file(run_folder, entry.slot)));
     std::string_view above = parent_of(entry.key);
@@ -77,8 +77,8 @@ CheckedRun read_run(const Session& session, const commit::StateFolder& folder,
   const std::string file = folder.journal_file(number, phase);
   try {
     commit::Journal journal = commit::read_journal(read_file(session.fs, file).value_or(""));
-    std::optional<workspace::Intent> intent = workspace::read_intent(journal.intent);
-    std::optional<workspace::Memory> memory = workspace::read_memory(journal.memory_after);
+    std::optional<drift::Intent> intent = drift::read_intent(journal.intent);
+    std::optional<drift::Memory> memory = drift::read_memory(journal.memory_after);
     if (!intent || !memory) throw std::invalid_argument("it is damaged");
     CheckedRun run{std::move(journal), std::move(*intent), std::move(*memory)};
     check_entries(session, folder.run_folder(number), run);
@@ -89,7 +89,7 @@ CheckedRun read_run(const Session& session, const commit::StateFolder& folder,
                       ". Every file is whole. Unless a newer release or the right --root can use "
                       "it, move .paths_align out of the workspace (it holds originals), then run "
                       "paths_align --full and repeat any paths_migrate that was cut short",
-                  std::string(workspace::kStateName));
+                  std::string(selection::kStateName));
   }
 }
 
@@ -157,7 +157,7 @@ void finish_run(const Session& session, commit::StateFolder& folder, commit::Run
 void finish_interrupted(const Session& session, State& state) {
   if (session.dry_run) {
     session.report.problems.push_back(
-        {std::string(workspace::kStateName), "interrupted",
+        {std::string(selection::kStateName), "interrupted",
          "a run was interrupted, or is still at work, so this preview "
          "may be wrong. Any real run finishes it first"});
     return;
@@ -178,9 +178,9 @@ State load_state(const Session& session, commit::StateFolder& folder) {
   State state{folder};
   const auto read_memory = [&] {
     state.memory_text = read_file(session.fs, folder.memory_file()).value_or("");
-    return workspace::read_memory(state.memory_text);
+    return drift::read_memory(state.memory_text);
   };
-  std::optional<workspace::Memory> memory = read_memory();  // first, as it may be too new
+  std::optional<drift::Memory> memory = read_memory();  // first, as it may be too new
   if (!session.dry_run) folder.remove_leftovers(session.jobs);
   if (folder.is_interrupted()) {
     finish_interrupted(session, state);
@@ -189,7 +189,7 @@ State load_state(const Session& session, commit::StateFolder& folder) {
   if (memory) {
     state.memory = std::move(*memory);
   } else {
-    session.add_unverified({std::string(workspace::kStateName), "state",
+    session.add_unverified({std::string(selection::kStateName), "state",
                             "memory.json is damaged, so earlier roots and files to retry are "
                             "forgotten. Run paths_align --doctor to see if anything is stale"});
   }

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "commit/state_folder.h"
+#include "drift/memory.h"
 #include "run/session.h"
-#include "workspace/memory.h"
 
 // How a run comes by the workspace's state: locked, with no run left half done, and checked.
 namespace paths_align::run {
@@ -13,7 +13,7 @@ namespace paths_align::run {
 struct State {
   commit::StateFolder& folder;
   std::string memory_text;
-  workspace::Memory memory;
+  drift::Memory memory;
   bool finished_a_run = false;
   bool finished_an_undo = false;
 };

@@ -6,11 +6,11 @@
 
 namespace paths_align::run {
 
-using workspace::Chain;
+using drift::Chain;
 
 std::optional<std::uint32_t> Retries::chain_for(std::string_view key, std::uint32_t current) {
-  const auto is_ruled_out = [&](const workspace::Step& step) {
-    return !session_.options.drift && step.source == workspace::kDrift;
+  const auto is_ruled_out = [&](const drift::Step& step) {
+    return !session_.options.drift && step.source == drift::kDrift;
   };
   std::vector<const Chain*> remembered;
   for (; !key.empty() && !before_.left.empty(); key = parent_of(key)) {
@@ -24,10 +24,10 @@ std::optional<std::uint32_t> Retries::chain_for(std::string_view key, std::uint3
 
   const std::vector<Chain>& chains = work_.intent.chains;
   Chain chain;
-  for (const Chain* earlier : remembered) workspace::extend(chain, *earlier);
-  workspace::extend(chain, chains[current]);
+  for (const Chain* earlier : remembered) drift::extend(chain, *earlier);
+  drift::extend(chain, chains[current]);
   const auto same = std::ranges::find_if(
-      chains, [&](const Chain& other) { return workspace::same_chain(chain, other); });
+      chains, [&](const Chain& other) { return drift::same_chain(chain, other); });
   if (same != chains.end()) return static_cast<std::uint32_t>(same - chains.begin());
   return work_.add_chain(std::move(chain));
 }

@@ -12,7 +12,7 @@ namespace paths_align::run {
 // Brings the files that earlier runs had to leave into a paths_align.
 class Retries {
  public:
-  Retries(const Session& session, const workspace::Memory& before, Work& work)
+  Retries(const Session& session, const drift::Memory& before, Work& work)
       : session_(session), before_(before), work_(work) {}
 
   // If the key, or a folder above it, was left: a chain of its remembered rules and then `current`.
@@ -22,7 +22,7 @@ class Retries {
 
  private:
   const Session& session_;
-  const workspace::Memory& before_;
+  const drift::Memory& before_;
   Work& work_;
   std::set<std::string_view> tried_;
 };

@@ -13,16 +13,16 @@
 namespace paths_align::run {
 namespace {
 
-using workspace::kAliasTableName;
+using selection::kAliasTableName;
 
 // Only for the chains in use: a quiet boot builds none.
 std::vector<std::unique_ptr<match::Matcher>> make_matchers(const Work& work) {
   std::vector<std::unique_ptr<match::Matcher>> matchers(work.intent.chains.size());
   for (const Job& job : work.jobs) {
-    const workspace::Chain& chain = work.intent.chains.at(job.chain);
+    const drift::Chain& chain = work.intent.chains.at(job.chain);
     if (matchers[job.chain] || chain.empty()) continue;
     std::vector<match::Stage> stages;
-    for (const workspace::Step& step : chain) stages.push_back(step.rules);
+    for (const drift::Step& step : chain) stages.push_back(step.rules);
     matchers[job.chain] = std::make_unique<match::Matcher>(std::move(stages));
   }
   return matchers;

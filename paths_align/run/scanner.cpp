@@ -5,7 +5,7 @@
 namespace paths_align::run {
 namespace {
 
-store::Policy policy_for(const Session& session, const workspace::Intent& intent, bool settings) {
+store::Policy policy_for(const Session& session, const drift::Intent& intent, bool settings) {
   return {.skip_keys = intent.skip_keys,
           .collect_changes = session.options.diff,
           .quote_commands = settings,
@@ -62,7 +62,7 @@ class Scanner::FileSink final : public store::Sink {
   std::uint64_t offset_ = 0;
 };
 
-Scanner::Scanner(const Session& session, const workspace::Intent& intent, commit::Staging* staging,
+Scanner::Scanner(const Session& session, const drift::Intent& intent, commit::Staging* staging,
                  unsigned worker)
     : session_(session),
       intent_(intent),
@@ -75,7 +75,7 @@ Scanner::Scanner(const Session& session, const workspace::Intent& intent, commit
 Planned Scanner::scan(const Job& job, const match::Matcher* matcher) {
   const std::string path = session_.location.absolute(job.key);
   job.is_link ? input_.open_link(path) : input_.open_file(path);
-  store::Stores& stores = workspace::is_also_key(job.key) ? for_settings_ : for_history_;
+  store::Stores& stores = selection::is_also_key(job.key) ? for_settings_ : for_history_;
   FileSink sink(*this, job);
   Planned planned;
   store::Outcome& outcome = planned.outcome;

@@ -14,7 +14,7 @@ namespace paths_align::run {
 // One thread's way from a file to its edits and, given a Staging, to its staged new content.
 class Scanner {
  public:
-  Scanner(const Session& session, const workspace::Intent& intent, commit::Staging* staging,
+  Scanner(const Session& session, const drift::Intent& intent, commit::Staging* staging,
           unsigned worker);
 
   // `matcher` is null for an empty chain. Throws os::Error or store::Error about the one file.
@@ -26,7 +26,7 @@ class Scanner {
   void check_replaceable(const Job& job, const std::string& path, const os::Status& status);
 
   const Session& session_;
-  const workspace::Intent& intent_;
+  const drift::Intent& intent_;
   commit::Staging* staging_;
   unsigned worker_;
   store::Input input_;

@@ -4,30 +4,30 @@
 #include <thread>
 #include <tuple>
 
+#include "select/config.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "workspace/config.h"
 
 namespace paths_align::run {
 namespace {
 
 using match::Path;
 
-Path workspace_of(const Options& options, const workspace::Config& config,
+Path workspace_of(const Options& options, const selection::Config& config,
                   const std::optional<Path>& root) {
-  if (!options.workspace.empty() || !root) return workspace::typed_path(options.workspace);
+  if (!options.workspace.empty() || !root) return selection::typed_path(options.workspace);
   const std::string& named = config.workspace;
   const bool is_absolute = Path::parse(named) || named == "~" || named.starts_with("~/");
-  return workspace::typed_path(is_absolute ? named : join(root->text(), named));
+  return selection::typed_path(is_absolute ? named : join(root->text(), named));
 }
 
 Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, Report& report) {
   std::optional<Path> root;
-  workspace::Config config;
+  selection::Config config;
   if (need == RootNeed::always || options.workspace.empty() || !options.root.empty()) {
-    root = workspace::find_root(fs, options.root, options.start);
+    root = selection::find_root(fs, options.root, options.start);
     report.root = root->text();
-    config = workspace::read_config(fs, *root);
+    config = selection::read_config(fs, *root);
   }
   const Path folder = workspace_of(options, config, root);
   report.workspace = folder.text();
@@ -41,7 +41,7 @@ Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, 
   const unsigned jobs = options.jobs != 0
                             ? std::min(options.jobs, 256U)
                             : std::clamp(std::thread::hardware_concurrency(), 1U, 12U);
-  return {fs, options, report, {root, folder}, workspace::Selection(config), jobs, report.dry_run};
+  return {fs, options, report, {root, folder}, selection::Selection(config), jobs, report.dry_run};
 }
 
 void put_in_order(std::vector<Report::Problem>& problems) {
@@ -65,10 +65,10 @@ void put_in_order(std::vector<Report::File>& files) {
   files.resize(kept);
 }
 
-void conclude(Report& report, const std::optional<workspace::Location>& location) {
+void conclude(Report& report, const std::optional<selection::Location>& location) {
   const auto show_paths = [&](auto& items) {
     for (auto& item : items) {
-      if (location && workspace::is_also_key(item.path)) item.path = location->display(item.path);
+      if (location && selection::is_also_key(item.path)) item.path = location->display(item.path);
     }
   };
   show_paths(report.files);
@@ -90,7 +90,7 @@ void Session::check_cancelled() const {
   }
 }
 
-bool Session::has_workspace() const { return workspace::folder_exists(fs, location.workspace); }
+bool Session::has_workspace() const { return selection::folder_exists(fs, location.workspace); }
 
 void Session::require_workspace() const {
   if (has_workspace()) return;
@@ -98,11 +98,11 @@ void Session::require_workspace() const {
                               " is not a folder. Name the folder to scan with --workspace");
 }
 
-workspace::Found Session::find_files(workspace::WalkOptions walk_options) const {
+selection::Found Session::find_files(selection::FindOptions walk_options) const {
   walk_options.jobs = jobs;
   walk_options.check_cancelled = [this] { check_cancelled(); };
-  workspace::Found found = workspace::walk(fs, location, selection, walk_options);
-  for (const workspace::Obstacle& obstacle : found.unreadable) {
+  selection::Found found = selection::find_files(fs, location, selection, walk_options);
+  for (const selection::Obstacle& obstacle : found.unreadable) {
     if (obstacle.problem.path.empty()) throw Failure("io", obstacle.problem.message);
     report.problems.push_back(obstacle.problem);
   }
@@ -122,7 +122,7 @@ Report run_session(os::FileSystem& fs, const Options& options, RootNeed need,
                    const std::function<void(Session&)>& body) {
   Report report;
   report.dry_run = options.dry_run || options.check;
-  std::optional<workspace::Location> location;
+  std::optional<selection::Location> location;
   try {
     Session session = open_session(fs, options, need, report);
     location = session.location;

@@ -5,9 +5,9 @@
 
 #include "os/file_system.h"
 #include "paths_align/paths_align.h"
-#include "workspace/location.h"
-#include "workspace/selection.h"
-#include "workspace/walk.h"
+#include "select/find_files.h"
+#include "select/location.h"
+#include "select/selection.h"
 
 namespace paths_align::run {
 
@@ -16,8 +16,8 @@ struct Session {
   os::FileSystem& fs;
   const Options& options;
   Report& report;
-  workspace::Location location;
-  workspace::Selection selection;
+  selection::Location location;
+  selection::Selection selection;
   unsigned jobs = 1;
   bool dry_run = false;
 
@@ -25,7 +25,7 @@ struct Session {
   bool has_workspace() const;
   // Throws Failure if there is none.
   void require_workspace() const;
-  workspace::Found find_files(workspace::WalkOptions walk_options = {}) const;
+  selection::Found find_files(selection::FindOptions walk_options = {}) const;
   // Something that was not looked at: a warning, or under --check a problem.
   void add_unverified(Report::Problem problem) const;
 };

@@ -3,23 +3,23 @@
 #include <algorithm>
 #include <mutex>
 
+#include "drift/drift.h"
 #include "run/reader.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
-#include "workspace/drift.h"
 
 namespace paths_align::run {
 namespace {
 
-using workspace::Location;
+using selection::Location;
 
 struct Tools {
   Reader reader;
   store::json::Rewriter rewriter{{}};
 };
 
-store::json::DialoguePath read_path(const Session& session, workspace::Dialogue& dialogue,
+store::json::DialoguePath read_path(const Session& session, selection::Marker& dialogue,
                                     Tools& tools) {
   const auto file = session.fs.open(session.location.absolute(dialogue.key));
   dialogue.status = file->status();
@@ -33,7 +33,7 @@ store::json::DialoguePath read_path(const Session& session, workspace::Dialogue&
 void correct_guess(const Session& session, const std::optional<Location>& previous,
                    Location& stored) {
   if (session.location.top().contains(session.location.workspace)) return;
-  if (workspace::same_folder(session.fs, stored.workspace, session.location.workspace)) {
+  if (selection::same_folder(session.fs, stored.workspace, session.location.workspace)) {
     stored.root.reset();
   } else if (previous && previous->workspace.same_as(stored.workspace)) {
     stored.root = previous->root;
@@ -60,20 +60,21 @@ bool Survey::is_complete() const {
   return found.unreadable.empty() && std::ranges::none_of(testimonies, &Testimony::unclear);
 }
 
-Survey take_survey(const Session& session, const workspace::WalkOptions& options,
+Survey take_survey(const Session& session, selection::FindOptions options,
                    const std::optional<Location>& previous) {
+  options.marker_name = selection::kDialogueName;
   Survey survey{session.find_files(options)};
-  survey.testimonies.resize(survey.found.dialogues.size());
+  survey.testimonies.resize(survey.found.markers.size());
   std::vector<std::size_t> changed;
-  for (std::size_t i = 0; i < survey.found.dialogues.size(); ++i) {
-    if (!survey.found.dialogues[i].unchanged) changed.push_back(i);
+  for (std::size_t i = 0; i < survey.found.markers.size(); ++i) {
+    if (!survey.found.markers[i].unchanged) changed.push_back(i);
   }
 
   std::vector<std::unique_ptr<Tools>> tools(session.jobs);
   std::mutex mutex;
   parallel_for(changed.size(), session.jobs, 8, [&](std::size_t index, unsigned worker) {
     session.check_cancelled();
-    workspace::Dialogue& dialogue = survey.found.dialogues[changed[index]];
+    selection::Marker& dialogue = survey.found.markers[changed[index]];
     Testimony& testimony = survey.testimonies[changed[index]];
     try {
       if (!session.options.drift) {
@@ -86,8 +87,7 @@ Survey take_survey(const Session& session, const workspace::WalkOptions& options
       testimony.unclear = testimony.fault.has_value();
       const std::optional<match::Path> path = match::whole_path(read.path.value_or(""));
       if (!path) return;
-      testimony.stored =
-          workspace::stored_location(*path, parent_of(dialogue.key), session.location);
+      testimony.stored = drift::stored_location(*path, parent_of(dialogue.key), session.location);
       if (testimony.stored) return correct_guess(session, previous, *testimony.stored);
 
       testimony.unclear = true;

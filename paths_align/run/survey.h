@@ -10,24 +10,24 @@ namespace paths_align::run {
 
 // What a dialogue's `path` says.
 struct Testimony {
-  std::optional<workspace::Location> stored;
+  std::optional<selection::Location> stored;
   std::optional<store::Fault> fault;  // in the file's content
   bool unclear = false;               // for any reason, so it is asked again next time
 };
 
 struct Survey {
-  workspace::Found found;
-  std::vector<Testimony> testimonies;  // one for each of found.dialogues
+  selection::Found found;
+  std::vector<Testimony> testimonies;  // one for each of found.markers
 
   // The stored location, if the dialogues that name one all name the same.
-  std::optional<workspace::Location> agreed() const;
+  std::optional<selection::Location> agreed() const;
   bool has_evidence() const;
   bool is_complete() const;
 };
 
 // Finds the files, and reads the `path` of each new or changed dialogue. `previous` is where the
 // memory says that the workspace was.
-Survey take_survey(const Session& session, const workspace::WalkOptions& options,
-                   const std::optional<workspace::Location>& previous);
+Survey take_survey(const Session& session, selection::FindOptions options,
+                   const std::optional<selection::Location>& previous);
 
 }  // namespace paths_align::run

@@ -5,18 +5,18 @@
 
 namespace paths_align::run {
 
-using workspace::kAliasTableName;
+using selection::kAliasTableName;
 
-std::uint32_t Work::add_chain(workspace::Chain chain) {
+std::uint32_t Work::add_chain(drift::Chain chain) {
   intent.chains.push_back(std::move(chain));
   return static_cast<std::uint32_t>(intent.chains.size() - 1);
 }
 
-void Work::remember_left(const std::string& key, const workspace::Chain& chain,
+void Work::remember_left(const std::string& key, const drift::Chain& chain,
                          std::optional<Hash> fault) {
   if (key == kAliasTableName && chain.empty()) return;
-  workspace::LeftFile& left = memory.left[key];
-  workspace::extend(left.chain, chain);
+  drift::LeftFile& left = memory.left[key];
+  drift::extend(left.chain, chain);
   left.fault = fault;
 }
 
@@ -36,7 +36,7 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
 }
 
 void Work::note_all_planned(const Session& session) {
-  for (const workspace::Obstacle& obstacle : hidden) session.add_unverified(obstacle.problem);
+  for (const selection::Obstacle& obstacle : hidden) session.add_unverified(obstacle.problem);
 }
 
 void Work::leave(const Session& session, std::uint32_t chain, Report::Problem problem,
@@ -54,11 +54,11 @@ std::string memory_after_undo(const std::string& before, const std::string& /*no
   return before;
 }
 
-void report_rules(Report& report, const std::vector<workspace::Chain>& chains) {
+void report_rules(Report& report, const std::vector<drift::Chain>& chains) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const Report::Rule& rule : report.rules) seen.emplace(rule.old_path, rule.new_path);
-  for (const workspace::Chain& chain : chains) {
-    for (const workspace::Step& step : chain) {
+  for (const drift::Chain& chain : chains) {
+    for (const drift::Step& step : chain) {
       for (const match::Rule& rule : step.rules) {
         if (rule.from.text() != rule.to.text() &&
             seen.emplace(rule.from.text(), rule.to.text()).second) {
@@ -68,7 +68,7 @@ void report_rules(Report& report, const std::vector<workspace::Chain>& chains) {
     }
   }
   std::stable_partition(report.rules.begin(), report.rules.end(),
-                        [](const auto& rule) { return rule.source == workspace::kDrift; });
+                        [](const auto& rule) { return rule.source == drift::kDrift; });
 }
 
 }  // namespace paths_align::run

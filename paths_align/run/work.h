@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "drift/memory.h"
 #include "run/aliases.h"
 #include "run/session.h"
 #include "store/outcome.h"
-#include "workspace/memory.h"
 
 namespace paths_align::run {
 
@@ -26,17 +26,17 @@ struct Planned {
 };
 
 struct Work {
-  workspace::Intent intent;
+  drift::Intent intent;
   std::vector<Job> jobs;
   TableFile table;
-  std::vector<workspace::Obstacle> hidden;
+  std::vector<selection::Obstacle> hidden;
   std::string memory_before;
-  workspace::Memory memory;  // as it is to be; the pipeline adds the files that it has to leave
+  drift::Memory memory;  // as it is to be; the pipeline adds the files that it has to leave
   // If set, a fault that it shows to have been reported before is only a warning.
-  const workspace::Memory* reported = nullptr;
+  const drift::Memory* reported = nullptr;
 
-  std::uint32_t add_chain(workspace::Chain chain);
-  void remember_left(const std::string& key, const workspace::Chain& chain,
+  std::uint32_t add_chain(drift::Chain chain);
+  void remember_left(const std::string& key, const drift::Chain& chain,
                      std::optional<Hash> fault = {});
 
   // The pipeline calls these, one call at a time. Each reports, and remembers what must be retried.
@@ -51,6 +51,6 @@ struct Work {
 std::string memory_after_undo(const std::string& before, const std::string& now);
 
 // Adds the rules that the report does not have yet.
-void report_rules(Report& report, const std::vector<workspace::Chain>& chains);
+void report_rules(Report& report, const std::vector<drift::Chain>& chains);
 
 }  // namespace paths_align::run

@@ -1,1 +1,1 @@
-target_sources(paths_align PRIVATE failure.cpp files.cpp hash.cpp parallel.cpp shell.cpp text.cpp)
+target_sources(paths_align PRIVATE failure.cpp files.cpp hash.cpp json_file.cpp parallel.cpp shell.cpp text.cpp)

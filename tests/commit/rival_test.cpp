@@ -67,7 +67,7 @@ TEST_F(Rival, ASaveBetweenTheLastCheckAndTheExchangeWins) {
 
 TEST_F(Rival, ASecondRunWaitsAndThenGivesUp) {
   const match::Path root = match::Path::parse(sandbox_.root()).value();
-  const workspace::Location location{root, root.joined("workspace")};
+  const selection::Location location{root, root.joined("workspace")};
   commit::StateFolder second(os::native_file_system(), location);
   {
     commit::StateFolder first(os::native_file_system(), location);

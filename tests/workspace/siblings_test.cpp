@@ -1,9 +1,9 @@
-#include "workspace/siblings.h"
+#include "drift/siblings.h"
 
+#include "drift/memory.h"
 #include "os/scratch_test.h"
-#include "workspace/memory.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
 
 class Siblings : public os::ScratchTest {
@@ -38,4 +38,4 @@ TEST_F(Siblings, ReachRetriesAndRecovery) {
 }
 
 }  // namespace
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -1,15 +1,17 @@
-// The parts of workspace/ that are text alone. The end-to-end tests cover the rest.
+// The parts of select/ and drift/ that are text alone. The end-to-end tests cover the rest.
 #include <gtest/gtest.h>
 
+#include "drift/alias_table.h"
+#include "drift/drift.h"
+#include "drift/memory.h"
+#include "select/glob.h"
 #include "support/failure.h"
 #include "support/text.h"
-#include "workspace/alias_table.h"
-#include "workspace/drift.h"
-#include "workspace/glob.h"
-#include "workspace/memory.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
+
+using selection::GlobSet;
 
 match::Path path(std::string_view text) { return match::Path::parse(text).value(); }
 
@@ -133,4 +135,4 @@ TEST(Printable, LeavesNothingThatSteersATerminal) {
 }
 
 }  // namespace
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

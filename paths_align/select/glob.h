@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 
 // Patterns as in .gitignore, but ignoring ASCII case. Paths are relative and separated by `/`.
 class GlobSet {
@@ -32,4 +32,4 @@ class GlobSet {
   std::vector<Glob> globs_;
 };
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection

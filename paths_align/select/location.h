@@ -7,7 +7,7 @@
 #include "match/path.h"
 #include "os/file_system.h"
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 
 inline constexpr std::string_view kConfigName = ".paths_align.json";
 inline constexpr std::string_view kStateName = ".paths_align";
@@ -50,4 +50,4 @@ match::Path typed_path(std::string_view text);
 // `given`, else PATHS_ALIGN_ROOT, else the nearest root at or above `start`. Throws Failure.
 match::Path find_root(os::FileSystem& fs, const std::string& given, const std::string& start);
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection

@@ -7,12 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "drift/alias_table.h"
+#include "drift/chain.h"
+#include "select/location.h"
 #include "support/hash.h"
-#include "workspace/alias_table.h"
-#include "workspace/chain.h"
-#include "workspace/location.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
+
+using selection::Location;
 
 // An alias whose OLD has been seen to be missing.
 struct WatchedAlias {
@@ -54,4 +56,4 @@ std::optional<Memory> read_memory(std::string_view text);
 std::string to_text(const Intent& intent);
 std::optional<Intent> read_intent(std::string_view text);
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -1,8 +1,8 @@
-#include "workspace/chain.h"
+#include "drift/chain.h"
 
 #include <algorithm>
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
 
 using match::Path;
@@ -61,4 +61,4 @@ Path follow(const Chain& chain, Path path) {
   return path;
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -1,16 +1,16 @@
-#include "workspace/siblings.h"
+#include "drift/siblings.h"
 
 #include <algorithm>
 
 #include "match/unicode.h"
 #include "os/process.h"
-#include "workspace/location.h"
+#include "select/location.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
 
 bool is_on_this_machine(const match::Path& folder) {
-  if (!is_native(folder) || folder.is_share()) return false;
+  if (!selection::is_native(folder) || folder.is_share()) return false;
   const std::vector<std::string>& names = folder.names();
   if (!folder.is_windows()) {
     // A look below these makes the automounter contact the host that the next name spells.
@@ -53,4 +53,4 @@ const SiblingFinder::Listing& SiblingFinder::listing_of(const match::Path& folde
   return listing;
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

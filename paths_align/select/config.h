@@ -6,7 +6,7 @@
 #include "match/path.h"
 #include "os/file_system.h"
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 
 // <root>/.paths_align.json, with the defaults for what it does not say.
 struct Config {
@@ -22,4 +22,4 @@ struct Config {
 // Throws Failure: a run that guessed at a misspelt "exclude" could rewrite what it should not.
 Config read_config(os::FileSystem& fs, const match::Path& root);
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection

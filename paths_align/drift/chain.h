@@ -5,7 +5,7 @@
 
 #include "match/matcher.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 
 inline constexpr const char* kDrift = "drift";
 inline constexpr const char* kAlias = "alias";
@@ -28,4 +28,4 @@ void extend(Chain& chain, const Chain& later);
 // For text that is one path as a whole, such as a link's target. Agrees with the matcher.
 match::Path follow(const Chain& chain, match::Path path);
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

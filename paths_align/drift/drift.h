@@ -3,13 +3,13 @@
 #include <optional>
 #include <string_view>
 
+#include "drift/memory.h"
 #include "match/matcher.h"
 #include "os/file_system.h"
-#include "workspace/location.h"
-#include "workspace/memory.h"
+#include "select/location.h"
 
 // From where a workspace was and where it is, to rules.
-namespace paths_align::workspace {
+namespace paths_align::drift {
 
 // Where things were when a dialogue, now in `folder` (a key), stored `path`. Nothing if the path
 // does not end in that folder.
@@ -30,4 +30,4 @@ void note_other_name(const Location& stored, const Location& current, Memory& me
 // Adds the rules whose OLD the stage does not have yet.
 void add_rules(match::Stage& stage, const match::Stage& more);
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

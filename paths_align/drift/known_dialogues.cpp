@@ -1,9 +1,9 @@
-#include "workspace/known_dialogues.h"
+#include "drift/known_dialogues.h"
 
 #include "support/files.h"
 #include "support/text.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
 
 std::string heading(std::string_view body, Hash circumstances) {
@@ -13,9 +13,9 @@ std::string heading(std::string_view body, Hash circumstances) {
 
 }  // namespace
 
-std::string write_known(const std::vector<Dialogue>& dialogues, Hash circumstances) {
+std::string write_known(const std::vector<selection::Marker>& dialogues, Hash circumstances) {
   std::string body;
-  for (const Dialogue& dialogue : dialogues) {
+  for (const selection::Marker& dialogue : dialogues) {
     body += std::to_string(dialogue.status.id) + ' ' + std::to_string(dialogue.status.size) + ' ' +
             std::to_string(dialogue.status.changed) + (dialogue.has_inner ? " 1 " : " 0 ") +
             escape_bytes(dialogue.key) + '\n';
@@ -23,13 +23,13 @@ std::string write_known(const std::vector<Dialogue>& dialogues, Hash circumstanc
   return heading(body, circumstances) + '\n' + body;
 }
 
-std::optional<KnownDialogues> read_known(std::string_view text, Hash circumstances) {
+std::optional<selection::KnownMarkers> read_known(std::string_view text, Hash circumstances) {
   const std::string_view first_line = take_until(text, '\n');
   if (first_line != heading(text, circumstances)) return std::nullopt;
-  KnownDialogues known;
+  selection::KnownMarkers known;
   while (!text.empty()) {
     std::string_view line = take_until(text, '\n');
-    Dialogue dialogue;
+    selection::Marker dialogue;
     dialogue.status.id = to_number<std::uint64_t>(take_until(line, ' ')).value_or(0);
     dialogue.status.size = to_number<std::uint64_t>(take_until(line, ' ')).value_or(0);
     dialogue.status.changed = to_number<std::int64_t>(take_until(line, ' ')).value_or(0);
@@ -41,4 +41,4 @@ std::optional<KnownDialogues> read_known(std::string_view text, Hash circumstanc
   return known;
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -1,9 +1,9 @@
-#include "workspace/json_file.h"
+#include "support/json_file.h"
 
 #include <algorithm>
 #include <vector>
 
-namespace paths_align::workspace {
+namespace paths_align {
 namespace {
 
 // Builds the document, but keeps numbers that a double would round as their digits, in binary
@@ -114,4 +114,4 @@ std::string to_text(const Json& json) {
   return text + "\n";
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align

@@ -1,10 +1,10 @@
-#include "workspace/memory.h"
+#include "drift/memory.h"
 
 #include "support/failure.h"
+#include "support/json_file.h"
 #include "support/text.h"
-#include "workspace/json_file.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
 
 using match::Path;
@@ -123,7 +123,7 @@ auto read_state(std::string_view text, Read read) -> std::optional<decltype(read
   } catch (const NewerVersion& error) {
     throw Failure(
         "state", std::string("its state cannot be used: ") + error.what() + ". Upgrade paths_align",
-        std::string(kStateName));
+        std::string(selection::kStateName));
   } catch (const BadJson&) {
     return std::nullopt;
   } catch (const Json::exception&) {
@@ -135,20 +135,20 @@ auto read_state(std::string_view text, Read read) -> std::optional<decltype(read
 
 void Memory::extend_retries(const Chain& later) {
   for (auto& [key, file] : left) {
-    if (key != kAliasTableName) extend(file.chain, later);
+    if (key != selection::kAliasTableName) extend(file.chain, later);
   }
 }
 
 std::string to_text(const Memory& memory) {
   if (!memory.location && !memory.selection && memory.aliases.empty() && memory.left.empty())
     return {};
-  return to_text(Json{{"version", kStateVersion},
-                      {"location", write(memory.location)},
-                      {"other_names", write(memory.other_names)},
-                      {"earlier", write(memory.earlier)},
-                      {"selection", write(memory.selection)},
-                      {"aliases", write(memory.aliases)},
-                      {"left", write_left(memory)}});
+  return paths_align::to_text(Json{{"version", kStateVersion},
+                                   {"location", write(memory.location)},
+                                   {"other_names", write(memory.other_names)},
+                                   {"earlier", write(memory.earlier)},
+                                   {"selection", write(memory.selection)},
+                                   {"aliases", write(memory.aliases)},
+                                   {"left", write_left(memory)}});
 }
 
 std::optional<Memory> read_memory(std::string_view text) {
@@ -191,4 +191,4 @@ std::optional<Intent> read_intent(std::string_view text) {
   });
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "drift/chain.h"
 #include "match/path.h"
-#include "workspace/chain.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 
 struct Alias {
   match::Path from;
@@ -58,4 +58,4 @@ class AliasTable {
   bool changed_ = false;
 };
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -1,13 +1,13 @@
-#include "workspace/config.h"
+#include "select/config.h"
 
 #include <algorithm>
 
+#include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "workspace/json_file.h"
-#include "workspace/location.h"
+#include "support/json_file.h"
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 namespace {
 
 std::vector<std::string> strings(const std::string& key, const Json& value) {
@@ -63,4 +63,4 @@ Config read_config(os::FileSystem& fs, const match::Path& root) {
   return config;
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection

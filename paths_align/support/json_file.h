@@ -6,7 +6,7 @@
 #include <string_view>
 
 // The tool's own JSON files. Users' documents never pass through here.
-namespace paths_align::workspace {
+namespace paths_align {
 
 using Json = nlohmann::ordered_json;
 
@@ -27,4 +27,4 @@ Json parse_versioned(std::string_view text, unsigned newest = 1);
 // Indented, with a final line end.
 std::string to_text(const Json& json);
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align

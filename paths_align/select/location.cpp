@@ -1,10 +1,10 @@
-#include "workspace/location.h"
+#include "select/location.h"
 
 #include "os/process.h"
 #include "support/failure.h"
 #include "support/files.h"
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 namespace {
 
 using match::Path;
@@ -117,4 +117,4 @@ Path find_root(os::FileSystem& fs, const std::string& given, const std::string& 
                               "repository, or pass --root");
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection

@@ -4,11 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "select/config.h"
+#include "select/glob.h"
 #include "support/hash.h"
-#include "workspace/config.h"
-#include "workspace/glob.h"
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 
 // Names that no option can select: other tools' stores, secrets and our own files.
 bool is_never_scanned(std::string_view name);
@@ -29,4 +29,4 @@ struct Selection {
   Hash fingerprint = 0;
 };
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection

@@ -7,7 +7,7 @@
 #include "match/matcher.h"
 #include "os/file_system.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 
 // Asks the disk what text cannot settle: whether `/media/TV Kids` is the folder `/media/TV` and a
 // word, or another folder. Each parent is listed once, and never one on a network or of another OS.
@@ -28,4 +28,4 @@ class SiblingFinder {
   std::map<std::string, Listing> listings_;
 };
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -1,13 +1,13 @@
-#include "workspace/alias_table.h"
+#include "drift/alias_table.h"
 
 #include <algorithm>
 
+#include "select/location.h"
 #include "support/failure.h"
+#include "support/json_file.h"
 #include "support/text.h"
-#include "workspace/json_file.h"
-#include "workspace/location.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
 
 using match::Path;
@@ -63,7 +63,7 @@ AliasTable::AliasTable(const std::optional<std::string>& text)
   if (!text) return;
   const auto unusable = [](const BadJson& error, const std::string& remedy) {
     return Failure("config", error.what() + (". " + remedy) + "; until then no alias is applied",
-                   std::string(kAliasTableName));
+                   std::string(selection::kAliasTableName));
   };
   try {
     document_->json = parse_versioned(*text);
@@ -147,7 +147,7 @@ void AliasTable::erase(std::size_t index) {
 }
 
 std::string AliasTable::text() const {
-  const std::string plain = to_text(document_->json);
+  const std::string plain = paths_align::to_text(document_->json);
   std::string text = document_->has_bom ? "\xef\xbb\xbf" : "";
   for (std::string_view rest = plain; !rest.empty();) {
     text.append(take_until(rest, '\n')).append(document_->has_crlf ? "\r\n" : "\n");
@@ -155,4 +155,4 @@ std::string AliasTable::text() const {
   return text;
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

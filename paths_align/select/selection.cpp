@@ -1,13 +1,13 @@
-#include "workspace/selection.h"
+#include "select/selection.h"
 
 #include <algorithm>
 #include <array>
 
+#include "select/location.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "workspace/location.h"
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 
 bool is_never_scanned(std::string_view name) {
   static constexpr std::array<std::string_view, 7> kNames{
@@ -43,4 +43,4 @@ bool Selection::takes(std::string_view key, bool is_folder) const {
   return is_folder || include.covers(path, false);
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection

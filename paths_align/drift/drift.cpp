@@ -1,4 +1,4 @@
-#include "workspace/drift.h"
+#include "drift/drift.h"
 
 #include <algorithm>
 #include <span>
@@ -6,7 +6,7 @@
 
 #include "support/text.h"
 
-namespace paths_align::workspace {
+namespace paths_align::drift {
 namespace {
 
 using match::Path;
@@ -45,7 +45,7 @@ void add_once(std::vector<Location>& locations, const Location& location) {
 
 bool is_gone(os::FileSystem& fs, const Path& path) {
   try {
-    return !folder_exists(fs, path);
+    return !selection::folder_exists(fs, path);
   } catch (const os::Error&) {
     return false;
   }
@@ -56,7 +56,7 @@ bool is_gone(os::FileSystem& fs, const Path& path) {
 std::optional<Location> stored_location(const Path& path, std::string_view folder,
                                         const Location& current) {
   const bool names_the_file =
-      !path.names().empty() && equal_ignoring_case(path.names().back(), kDialogueName);
+      !path.names().empty() && equal_ignoring_case(path.names().back(), selection::kDialogueName);
   std::vector<std::string> place;
   while (!folder.empty()) place.emplace_back(take_until(folder, '/'));
   const std::optional<Path> workspace =
@@ -74,14 +74,14 @@ std::optional<Location> stored_location(const Path& path, std::string_view folde
 match::Stage drift_rules(os::FileSystem& fs, const Location& stored, const Location& current) {
   match::Stage rules;
   const bool was_at_the_top = stored.root && stored.root->text() == "/";
-  if (stored.root && !was_at_the_top && !same_folder(fs, *stored.root, current.top())) {
+  if (stored.root && !was_at_the_top && !selection::same_folder(fs, *stored.root, current.top())) {
     rules.push_back(guarded_rule(fs, *stored.root, current.top()));
     const std::optional<Path> carried = stored.workspace.moved(*stored.root, current.top());
     if (carried && carried->same_as(current.workspace)) return rules;
   }
 
   if (stored.workspace.text() == "/") return rules;
-  if (!same_folder(fs, stored.workspace, current.workspace)) {
+  if (!selection::same_folder(fs, stored.workspace, current.workspace)) {
     add_rules(rules, {was_at_the_top ? match::Rule{stored.workspace, current.workspace}
                                      : guarded_rule(fs, stored.workspace, current.workspace)});
   } else if (!rules.empty() && stored.root->contains(stored.workspace)) {
@@ -132,4 +132,4 @@ void add_rules(match::Stage& stage, const match::Stage& more) {
   }
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::drift

@@ -1,4 +1,4 @@
-#include "workspace/glob.h"
+#include "select/glob.h"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include "support/files.h"
 #include "support/text.h"
 
-namespace paths_align::workspace {
+namespace paths_align::selection {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
@@ -189,4 +189,4 @@ bool GlobSet::may_match_below(std::string_view folder) const {
   });
 }
 
-}  // namespace paths_align::workspace
+}  // namespace paths_align::selection
