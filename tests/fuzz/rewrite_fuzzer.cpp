@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "store/json/harness.h"
-#include "store/json/scanner.h"
+#include "store/json/parser.h"
 
 namespace paths_align {
 namespace {
@@ -47,10 +47,10 @@ struct Transcript final : store::json::JsonVisitor {
 
 // The shape of a valid UTF-8 document, on which both scanners must agree.
 std::optional<std::string> shape_of(const std::string& text) {
-  static store::json::Scanner scanner;
+  static store::json::Parser parser;
   Transcript fast;
   Transcript plain;
-  const bool valid = !scanner.scan(harness::Padded(text).view(), fast);
+  const bool valid = !parser.scan(harness::Padded(text).view(), fast);
   const bool plainly_valid = !store::json::scan_plainly(text, plain) &&
                              store::json::find_invalid_utf8(text) == text.size();
   require(valid == plainly_valid, "both scanners give one verdict");

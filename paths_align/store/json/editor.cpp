@@ -35,31 +35,32 @@ Change describe(std::string_view text, const match::Finding& finding) {
 
 }  // namespace
 
-Editor::Editor(const Policy& policy, Scanner& scanner) : policy_(policy), scanner_(scanner) {}
+Editor::Editor(const Policy& policy, Parser& parser) : policy_(policy), parser_(parser) {}
 
 Editor::~Editor() = default;
 
 template <typename Pass>
-std::optional<SyntaxError> Editor::repeat(const Job& job, Outcome& outcome, Pass pass) {
-  job_ = &job;
+std::optional<SyntaxError> Editor::repeat(const Record& record, Outcome& outcome, Pass pass) {
+  record_ = &record;
   outcome_ = &outcome;
   noted_.clear();
-  find_routes(job.text, job.take, routes_);
+  find_routes(record.text, record.take, routes_);
   const Outcome before{outcome.replacements, outcome.near_misses, {}, {}, {}};
   const std::size_t problems = outcome.problems.size();
   const std::size_t changes = outcome.changes.size();
   std::string unused;
-  std::string& output = job.output != nullptr ? *job.output : unused;
+  std::string& output = record.output != nullptr ? *record.output : unused;
   const std::size_t output_size = output.size();
   while (true) {
     depth_ = 0;
-    positions_ = Positions(job.text, std::max<std::uint64_t>(job.line, 1));
+    positions_ = Positions(record.text, std::max<std::uint64_t>(record.line, 1));
     const std::size_t notes = noted_.size();
-    Splicer splicer(job.text, job.encoding, output);
+    Splicer splicer(record.text, record.encoding, output);
     NoSink nowhere;
-    const std::optional<SyntaxError> error = job.output != nullptr ? pass(splicer) : pass(nowhere);
+    const std::optional<SyntaxError> error =
+        record.output != nullptr ? pass(splicer) : pass(nowhere);
     if (!error && noted_.size() == notes) {
-      if (job.output != nullptr && outcome.replacements > before.replacements) splicer.finish();
+      if (record.output != nullptr && outcome.replacements > before.replacements) splicer.finish();
       return std::nullopt;
     }
     outcome.replacements = before.replacements;
@@ -71,20 +72,20 @@ std::optional<SyntaxError> Editor::repeat(const Job& job, Outcome& outcome, Pass
   }
 }
 
-std::optional<SyntaxError> Editor::edit_document(const Job& job, Outcome& outcome) {
-  ascii_check_.emplace(job.text);
-  return repeat(job, outcome, [&](EditSink& sink) {
-    return scanner_.scan(job.text, enter(job.text, routes_, job.first_candidate, sink));
+std::optional<SyntaxError> Editor::edit_document(const Record& record, Outcome& outcome) {
+  ascii_check_.emplace(record.text);
+  return repeat(record, outcome, [&](EditSink& sink) {
+    return parser_.scan(record.text, enter(record.text, routes_, record.first_candidate, sink));
   });
 }
 
-void Editor::edit_plain_text(const Job& job, Outcome& outcome) {
+void Editor::edit_plain_text(const Record& record, Outcome& outcome) {
   ascii_check_.reset();
-  repeat(job, outcome, [&](EditSink& sink) {
-    if (is_json_with_strings(job.text)) {
-      edit_json(job.text, routes_, sink);
+  repeat(record, outcome, [&](EditSink& sink) {
+    if (is_json_with_strings(record.text)) {
+      edit_json(record.text, routes_, sink);
     } else if (takes_everything(routes_)) {
-      edit_text(job.text, sink);
+      edit_text(record.text, sink);
     }
     return std::optional<SyntaxError>();
   });
@@ -95,7 +96,7 @@ Level& Editor::enter(std::string_view text, std::span<const Route> routes,
   if (depth_ == levels_.size()) levels_.push_back(std::make_unique<Level>(*this, policy_));
   Level& level = *levels_[depth_++];
   AsciiCheck* const outermost = depth_ == 1 && ascii_check_ ? &*ascii_check_ : nullptr;
-  level.reset(text, routes, job_->matcher.filter(), first_candidate, outermost, sink);
+  level.reset(text, routes, record_->matcher.filter(), first_candidate, outermost, sink);
   return level;
 }
 
@@ -115,12 +116,12 @@ void Editor::edit_fields(std::string_view decoded, std::span<const Route> routes
 
 bool Editor::edit_command(std::string_view command, EditSink& sink) {
   std::vector<match::Finding> findings;
-  finder_.reset(job_->matcher, command);
+  finder_.reset(record_->matcher, command);
   for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
     findings.insert(findings.end(), more.begin(), more.end());
   }
   match::Quoting quoting = match::quote_paths(command, findings);
-  if (quoting == match::Quoting::added && !job_->matcher.has_several_stages()) {
+  if (quoting == match::Quoting::added && !record_->matcher.has_several_stages()) {
     // A quote is a boundary, and may turn a near miss into a match for the next run.
     std::string result;
     match::append_edited(result, command, 0, command.size(), findings);
@@ -137,7 +138,7 @@ bool Editor::edit_command(std::string_view command, EditSink& sink) {
 }
 
 bool Editor::would_change(std::string_view text) {
-  finder_.reset(job_->matcher, text);
+  finder_.reset(record_->matcher, text);
   for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
     if (std::any_of(findings.begin(), findings.end(), std::mem_fn(&match::Finding::replaces))) {
       return true;
@@ -150,13 +151,13 @@ void Editor::edit_json(std::string_view text, std::span<const Route> routes, Edi
   if (depth_ <= kMaxStringNesting) {
     scan_plainly(text, enter(text, routes, 0, sink));
     --depth_;
-  } else if (may_hold_old_path(text, job_->matcher)) {
+  } else if (may_hold_old_path(text, record_->matcher)) {
     report("limit", "JSON in strings goes beyond the limit of 32 levels; edit the rest by hand");
   }
 }
 
 void Editor::edit_text(std::string_view text, EditSink& sink) {
-  finder_.reset(job_->matcher, text);
+  finder_.reset(record_->matcher, text);
   for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
     accept(text, findings, sink);
   }
@@ -167,8 +168,8 @@ void Editor::accept(std::string_view text, std::span<const match::Finding> findi
   for (const match::Finding& finding : findings) {
     if (policy_.collect_changes) {
       Change& change = outcome_->changes.emplace_back(describe(text, finding));
-      if (depth_ > 0) change.pointer = levels_.front()->location().pointer();
-      change.line = job_->line;
+      if (depth_ > 0) change.pointer = levels_.front()->cursor().pointer();
+      change.line = record_->line;
     }
     if (!finding.replaces()) {
       ++outcome_->near_misses;

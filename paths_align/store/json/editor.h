@@ -14,9 +14,9 @@
 #include "store/json/edit_sink.h"
 #include "store/json/encoding.h"
 #include "store/json/faults.h"
-#include "store/json/location.h"
+#include "store/json/field_cursor.h"
+#include "store/json/parser.h"
 #include "store/json/rewriter.h"
-#include "store/json/scanner.h"
 
 namespace paths_align::store::json {
 
@@ -28,7 +28,7 @@ class Level;
 // of an object reveals, such as a clash of keys, is noted, and the document is then done again.
 class Editor {
  public:
-  struct Job {
+  struct Record {
     std::string_view text;  // UTF-8
     const match::Matcher& matcher;
     std::string* output;  // is appended to; may be null
@@ -38,12 +38,12 @@ class Editor {
     std::span<const Scope> take;
   };
 
-  Editor(const Policy& policy, Scanner& scanner);
+  Editor(const Policy& policy, Parser& parser);
   ~Editor();
 
   // Both add to `outcome`, unless there is an error.
-  std::optional<SyntaxError> edit_document(const Job& job, Outcome& outcome);
-  void edit_plain_text(const Job& job, Outcome& outcome);
+  std::optional<SyntaxError> edit_document(const Record& record, Outcome& outcome);
+  void edit_plain_text(const Record& record, Outcome& outcome);
 
  private:
   friend class Level;
@@ -51,7 +51,7 @@ class Editor {
   using Address = std::vector<std::size_t>;
 
   template <typename Pass>
-  std::optional<SyntaxError> repeat(const Job& job, Outcome& outcome, Pass pass);
+  std::optional<SyntaxError> repeat(const Record& record, Outcome& outcome, Pass pass);
   Level& enter(std::string_view text, std::span<const Route> routes, std::size_t first_candidate,
                EditSink& sink);
   // Returns whether anything was replaced.
@@ -71,12 +71,12 @@ class Editor {
   Address address_of(std::size_t offset) const;
 
   const Policy& policy_;
-  Scanner& scanner_;
+  Parser& parser_;
   match::Finder finder_;
   std::vector<std::unique_ptr<Level>> levels_;
   std::size_t depth_ = 0;
 
-  const Job* job_ = nullptr;
+  const Record* record_ = nullptr;
   Outcome* outcome_ = nullptr;
   std::vector<Route> routes_;
   std::optional<AsciiCheck> ascii_check_;

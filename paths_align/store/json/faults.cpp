@@ -6,7 +6,7 @@
 #include "match/ascii.h"
 #include "match/path_scan.h"
 #include "store/json/json_string.h"
-#include "store/json/scanner.h"
+#include "store/json/parser.h"
 
 namespace paths_align::store::json {
 namespace {

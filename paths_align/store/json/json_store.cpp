@@ -1,6 +1,8 @@
 #include "store/json/json_store.h"
 
+#include "store/json/encoding.h"
 #include "store/json/rewriter.h"
+#include "store/json/syntax.h"
 #include "support/text.h"
 
 namespace paths_align::store::json {
@@ -10,6 +12,11 @@ Fault size_fault() {
   return {"limit",
           "it is larger than 1 GiB, the limit for one document. Split it, save it as JSON Lines "
           "(*.jsonl), or pass it over with --exclude"};
+}
+
+std::string_view text_of_file(std::string_view bytes, std::string& buffer) {
+  const Encoding encoding = Encoding::detect(bytes);
+  return encoding.to_utf8(bytes.substr(encoding.bom_size), buffer);
 }
 
 Source source_of(Input& input) {
@@ -60,6 +67,18 @@ class LinesStore final : public Store {
 };
 
 }  // namespace
+
+bool starts_like_json(std::string_view head) {
+  constexpr std::size_t kEnough = 8192;
+  std::string buffer;
+  return opens_with_string(text_of_file(head.substr(0, kEnough), buffer));
+}
+
+bool is_document(std::string_view bytes) {
+  std::string buffer;
+  JsonVisitor nobody;
+  return !scan_plainly(text_of_file(bytes, buffer), nobody);
+}
 
 std::unique_ptr<Store> make_document_store(const Policy& policy) {
   return std::make_unique<DocumentStore>(policy);

@@ -13,17 +13,17 @@ void Level::reset(std::string_view text, std::span<const Route> routes, const ma
   candidate_ = first_candidate;
   outermost_ = outermost;
   sink_ = &sink;
-  location_.reset(routes);
+  cursor_.reset(routes);
   containers_.clear();
   keys_.reset(text);
   commands_.clear();
 }
 
 void Level::open(bool is_object) {
-  if (policy_.quote_commands && !is_object && location_.is_at_key("args")) {
+  if (policy_.quote_commands && !is_object && cursor_.is_at_key("args")) {
     containers_.back().has_args = true;
   }
-  location_.open(is_object);
+  cursor_.open(is_object);
   containers_.push_back({keys_.size(), commands_.size(), false});
 }
 
@@ -34,13 +34,13 @@ void Level::close() {
     if (container.has_args) editor_.note(commands_.back());
   }
   containers_.pop_back();
-  location_.close();
+  cursor_.close();
 }
 
 void Level::key(std::string_view raw) {
-  location_.key(raw);
+  cursor_.key(raw);
   keys_.add(raw);
-  if (!location_.takes_key() || !has_candidate(raw)) return;
+  if (!cursor_.takes_key() || !has_candidate(raw)) return;
   const std::string_view name = decode(raw, decoded_);
   if (editor_.is_noted(string_offset_)) {
     editor_.report("key_conflict", "the key \"" + match::as_strict_utf8(name) +
@@ -57,14 +57,14 @@ void Level::key(std::string_view raw) {
 }
 
 void Level::string(std::string_view raw) {
-  location_.value();
-  const std::span<const Route> routes = location_.routes_into_value();
+  cursor_.value();
+  const std::span<const Route> routes = cursor_.routes_into_value();
   if (routes.empty() || !has_candidate(raw)) return;
   StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);
   const std::string_view text = decode(raw, decoded_);
-  if (!location_.takes_value()) {
+  if (!cursor_.takes_value()) {
     editor_.edit_fields(text, routes, escaper);
-  } else if (policy_.quote_commands && location_.is_at_key("command") &&
+  } else if (policy_.quote_commands && cursor_.is_at_key("command") &&
              !editor_.is_noted(string_offset_) && !holds_json(text)) {
     if (editor_.edit_command(text, escaper)) commands_.push_back(string_offset_);
   } else {

@@ -8,7 +8,7 @@
 
 #include "match/filter.h"
 #include "store/json/edit_sink.h"
-#include "store/json/location.h"
+#include "store/json/field_cursor.h"
 #include "store/json/object_keys.h"
 #include "store/json/rewriter.h"
 #include "store/json/syntax.h"
@@ -21,13 +21,13 @@ class Editor;
 class Level final : public JsonVisitor {
  public:
   Level(Editor& editor, const Policy& policy)
-      : editor_(editor), policy_(policy), location_(policy.skip_keys) {}
+      : editor_(editor), policy_(policy), cursor_(policy.skip_keys) {}
 
   // The filter has no candidate before `first_candidate`. `outermost` is as for StringEscaper.
   void reset(std::string_view text, std::span<const Route> routes, const match::Filter& filter,
              std::size_t first_candidate, AsciiCheck* outermost, EditSink& sink);
 
-  const Location& location() const { return location_; }
+  const FieldCursor& cursor() const { return cursor_; }
   // Of the string that is being edited.
   std::size_t string_offset() const { return string_offset_; }
 
@@ -35,7 +35,7 @@ class Level final : public JsonVisitor {
   void close() override;
   void key(std::string_view raw) override;
   void string(std::string_view raw) override;
-  void scalar() override { location_.value(); }
+  void scalar() override { cursor_.value(); }
 
  private:
   struct Container {
@@ -54,7 +54,7 @@ class Level final : public JsonVisitor {
   AsciiCheck* outermost_ = nullptr;
   EditSink* sink_ = nullptr;
 
-  Location location_;
+  FieldCursor cursor_;
   std::size_t string_offset_ = 0;
   std::vector<Container> containers_;
   ObjectKeys keys_;

@@ -22,30 +22,30 @@ struct FieldContent {
 class FieldReader final : public JsonVisitor {
  public:
   FieldReader(std::span<const Route> routes, FieldContent& content) : content_(content) {
-    location_.reset(routes);
+    cursor_.reset(routes);
   }
 
   void open(bool is_object) override {
-    location_.open(is_object);
-    if (!location_.takes_value()) return;
+    cursor_.open(is_object);
+    if (!cursor_.takes_value()) return;
     content_.exists = true;
     ++depth_in_field_;
   }
   void close() override {
     if (depth_in_field_ > 0) --depth_in_field_;
-    location_.close();
+    cursor_.close();
   }
-  void key(std::string_view raw) override { location_.key(raw); }
+  void key(std::string_view raw) override { cursor_.key(raw); }
   void scalar() override {
-    location_.value();
-    if (location_.takes_value()) content_.exists = true;
+    cursor_.value();
+    if (cursor_.takes_value()) content_.exists = true;
   }
   void string(std::string_view raw) override {
     scalar();
-    const std::span<const Route> routes = location_.routes_into_value();
+    const std::span<const Route> routes = cursor_.routes_into_value();
     if (routes.empty() || depth_in_field_ > 0) return;
     const std::string_view text = decode(raw, decoded_);
-    if (location_.takes_value()) {
+    if (cursor_.takes_value()) {
       content_.strings.emplace_back(text);
     } else if (holds_json(text)) {
       FieldReader inner(routes, content_);
@@ -55,7 +55,7 @@ class FieldReader final : public JsonVisitor {
 
  private:
   FieldContent& content_;
-  Location location_{{}};
+  FieldCursor cursor_{{}};
   std::size_t depth_in_field_ = 0;
   std::string decoded_;
 };

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/json/location.h"
+#include "store/json/field_cursor.h"
 #include "store/policy.h"
 
 // What a policy asks about a record as a whole. The field that decides may come last, so these read

@@ -8,8 +8,8 @@
 #include "store/json/encoding.h"
 #include "store/json/faults.h"
 #include "store/json/line_reader.h"
+#include "store/json/parser.h"
 #include "store/json/records.h"
-#include "store/json/scanner.h"
 #include "store/json/visitors.h"
 
 namespace paths_align::store::json {
@@ -44,7 +44,7 @@ bool is_valid_but_for_encoding(std::string_view text) {
 }  // namespace
 
 struct Rewriter::Impl {
-  explicit Impl(Policy given) : policy(std::move(given)), editor(policy, scanner) {}
+  explicit Impl(Policy given) : policy(std::move(given)), editor(policy, parser) {}
 
   std::size_t find_candidate(std::string_view text, const match::Matcher& matcher) const {
     return policy.use_filter ? matcher.filter().find(text) : 0;
@@ -82,7 +82,7 @@ struct Rewriter::Impl {
                    std::uint64_t line, Outcome& outcome) {
     // Without its line end, a line that was cut off is recognised as such.
     JsonVisitor nobody;
-    error = scanner.scan(text, nobody).value_or(error);
+    error = parser.scan(text, nobody).value_or(error);
     const bool is_damage =
         error.kind == SyntaxError::malformed ||
         (error.kind == SyntaxError::not_utf8 && !is_valid_but_for_encoding(text));
@@ -140,7 +140,7 @@ struct Rewriter::Impl {
     };
     find_routes(record, policy.take, routes);
     PathLister lister(policy.skip_keys, routes, hold);
-    if (const auto error = scanner.scan(record, lister)) return error;
+    if (const auto error = parser.scan(record, lister)) return error;
     std::size_t begin = 0;
     for (const std::size_t end : held_ends) {
       visit(std::string_view(held_paths).substr(begin, end - begin));
@@ -150,7 +150,7 @@ struct Rewriter::Impl {
   }
 
   Policy policy;
-  Scanner scanner;
+  Parser parser;
   Editor editor;
   std::vector<Route> routes;
   std::string transcoded;
@@ -202,7 +202,7 @@ Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matc
 
 DialoguePath Rewriter::dialogue_path(std::string_view bytes) {
   DialoguePathReader reader;
-  const auto scan = [&](std::string_view text) { return impl_->scanner.scan(text, reader); };
+  const auto scan = [&](std::string_view text) { return impl_->parser.scan(text, reader); };
   if (auto fault = impl_->read(bytes, scan)) return {std::nullopt, std::move(fault)};
   return {reader.path(), std::nullopt};
 }

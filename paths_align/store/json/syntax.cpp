@@ -29,6 +29,17 @@ class PlainScanner {
     return error_;
   }
 
+  bool opens_with_string() {
+    if (!skip_blanks()) return false;
+    const std::size_t first = at_;
+    while (peek() == '[') {
+      ++at_;
+      if (!skip_blanks()) return false;
+    }
+    if (peek() == '{') ++at_;
+    return at_ > first && skip_blanks() && peek() == '"';
+  }
+
  private:
   char peek() const { return byte_at(text_, at_); }
 
@@ -152,6 +163,11 @@ std::optional<SyntaxError> scan_plainly(std::string_view text, JsonVisitor& visi
 bool holds_json(std::string_view text) { return is_json_starting_with(text, "{["); }
 
 bool is_json_with_strings(std::string_view text) { return is_json_starting_with(text, "{[\""); }
+
+bool opens_with_string(std::string_view text) {
+  JsonVisitor nobody;
+  return PlainScanner(text, nobody).opens_with_string();
+}
 
 bool is_scalar(std::string_view token) {
   std::size_t at = token.starts_with('-') ? 1 : 0;

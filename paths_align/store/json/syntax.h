@@ -41,6 +41,8 @@ std::optional<SyntaxError> scan_plainly(std::string_view text, JsonVisitor& visi
 bool holds_json(std::string_view text);
 // Whether a text is valid JSON that can have strings in it; it may be one itself.
 bool is_json_with_strings(std::string_view text);
+// Whether a text, valid or not, opens lists or an object and then a string, as `[{"` does.
+bool opens_with_string(std::string_view text);
 
 // A number, `true`, `false`, `null`, `NaN` or an infinity.
 bool is_scalar(std::string_view token);

@@ -19,13 +19,13 @@ bool may_be_json(std::string_view start) {
 }  // namespace
 
 void DialoguePathReader::open(bool is_object) {
-  if (location_.depth() == 1) in_dialogue_ = location_.is_at_key("dialogue");
-  location_.open(is_object);
+  if (cursor_.depth() == 1) in_dialogue_ = cursor_.is_at_key("dialogue");
+  cursor_.open(is_object);
 }
 
 void DialoguePathReader::string(std::string_view raw) {
-  const std::size_t depth = location_.depth();
-  if ((depth != 1 && (depth != 2 || !in_dialogue_)) || !location_.is_at_key("path")) return;
+  const std::size_t depth = cursor_.depth();
+  if ((depth != 1 && (depth != 2 || !in_dialogue_)) || !cursor_.is_at_key("path")) return;
   std::string buffer;
   (depth == 1 ? top_level_ : nested_) = decode(raw, buffer);
 }
@@ -36,13 +36,13 @@ std::optional<std::string> DialoguePathReader::path() const {
 }
 
 void PathLister::key(std::string_view raw) {
-  location_.key(raw);
-  if (location_.takes_key()) look_at(raw, kEverything);
+  cursor_.key(raw);
+  if (cursor_.takes_key()) look_at(raw, kEverything);
 }
 
 void PathLister::string(std::string_view raw) {
-  location_.value();
-  look_at(raw, location_.routes_into_value());
+  cursor_.value();
+  look_at(raw, cursor_.routes_into_value());
 }
 
 void PathLister::look_at(std::string_view raw, std::span<const Route> routes) {

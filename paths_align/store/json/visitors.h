@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "store/json/location.h"
+#include "store/json/field_cursor.h"
 #include "store/json/rewriter.h"
 #include "store/json/syntax.h"
 
@@ -17,14 +17,14 @@ namespace paths_align::store::json {
 class DialoguePathReader final : public JsonVisitor {
  public:
   void open(bool is_object) override;
-  void close() override { location_.close(); }
-  void key(std::string_view raw) override { location_.key(raw); }
+  void close() override { cursor_.close(); }
+  void key(std::string_view raw) override { cursor_.key(raw); }
   void string(std::string_view raw) override;
 
   std::optional<std::string> path() const;
 
  private:
-  Location location_{{}};
+  FieldCursor cursor_{{}};
   bool in_dialogue_ = false;
   std::optional<std::string> top_level_;
   std::optional<std::string> nested_;
@@ -35,15 +35,15 @@ class PathLister final : public JsonVisitor {
  public:
   PathLister(std::span<const std::string> skip_keys, std::span<const Route> routes,
              const StringVisitor& visit, std::size_t nesting = 0)
-      : skip_keys_(skip_keys), visit_(visit), nesting_(nesting), location_(skip_keys) {
-    location_.reset(routes);
+      : skip_keys_(skip_keys), visit_(visit), nesting_(nesting), cursor_(skip_keys) {
+    cursor_.reset(routes);
   }
 
-  void open(bool is_object) override { location_.open(is_object); }
-  void close() override { location_.close(); }
+  void open(bool is_object) override { cursor_.open(is_object); }
+  void close() override { cursor_.close(); }
   void key(std::string_view raw) override;
   void string(std::string_view raw) override;
-  void scalar() override { location_.value(); }
+  void scalar() override { cursor_.value(); }
 
  private:
   void look_at(std::string_view raw, std::span<const Route> routes);
@@ -51,7 +51,7 @@ class PathLister final : public JsonVisitor {
   std::span<const std::string> skip_keys_;
   const StringVisitor& visit_;
   std::size_t nesting_;
-  Location location_;
+  FieldCursor cursor_;
   std::string decoded_;
 };
 

@@ -11,7 +11,7 @@
 
 #include "match/ascii.h"
 #include "store/json/harness.h"
-#include "store/json/scanner.h"
+#include "store/json/parser.h"
 
 namespace paths_align {
 namespace {
@@ -278,14 +278,14 @@ bool is_extension(const std::string& text) {
 
 TEST(Properties, TheScannerAgreesWithAnIndependentParser) {
   constexpr std::string_view kBytes = "{}[]\",:\\ \n-+.0eEu1tn\x01\xC3\xFF";
-  store::json::Scanner scanner;
+  store::json::Parser parser;
   store::json::JsonVisitor nobody;
   std::size_t refused = 0;
   for (std::uint32_t seed = 0; seed < kSeeds; ++seed) {
     Author author(seed);
     std::string text = author.document().before;
     for (int round = 0; round < 4 && !text.empty(); ++round) {
-      const bool valid = !scanner.scan(harness::Padded(text).view(), nobody);
+      const bool valid = !parser.scan(harness::Padded(text).view(), nobody);
       ASSERT_TRUE(valid == json::accept(text) || (valid && is_extension(text))) << text;
       refused += valid ? 0 : 1;
       const std::size_t at = author.below(text.size());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "store/json/harness.h"
+#include "store/json/json_store.h"
 
 namespace paths_align {
 namespace {
@@ -250,6 +251,19 @@ TEST(PlainText, KeepsJsonValid) {
   EXPECT_EQ(moved(R"({"p":"/old/a","thinking":"/old"})"), R"({"p":"D:\\é\\a","thinking":"/old"})");
   EXPECT_EQ(moved(R"("/old")"), R"("D:\\é")");
   EXPECT_EQ(moved(R"({"p":"/old)"), R"({"p":"D:\é)");
+}
+
+TEST(Detection, TellsJsonFromTextThatBeginsWithABracket) {
+  for (const std::string text : {R"({"a" 1)", "// c\n[ [ {\r\n\"cut", R"(["/a",01])"}) {
+    EXPECT_TRUE(store::json::starts_like_json(text)) << text;
+    EXPECT_TRUE(store::json::starts_like_json(harness::utf16(text, true))) << text;
+    EXPECT_FALSE(store::json::is_document(text)) << text;
+  }
+  for (const char* text : {"", "[core]\n", "[1] done", R"({{"a"}})", R"("a" b)", "{ cd /a; }"}) {
+    EXPECT_FALSE(store::json::starts_like_json(text) || store::json::is_document(text)) << text;
+  }
+  EXPECT_TRUE(store::json::is_document("\xEF\xBB\xBF[1,\"caf\xE9\"]\n"));
+  EXPECT_TRUE(store::json::is_document(harness::utf16(R"("/a")", false)));
 }
 
 TEST(Dialogues, OrdinaryVariationsGiveTheSameResult) {

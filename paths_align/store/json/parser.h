@@ -13,17 +13,17 @@ namespace paths_align::store::json {
 //
 // simdjson does the work. Where it gives up (a comment, a trailing comma, a real fault), the plain
 // scanner carries on from the same place, and has the last word. Keeps its buffers.
-class Scanner {
+class Parser {
  public:
-  Scanner();
-  ~Scanner();
+  Parser();
+  ~Parser();
 
   // `text` is followed by kPadding. The visitor may have seen a part of a document that then fails.
   std::optional<SyntaxError> scan(std::string_view text, JsonVisitor& visitor);
 
  private:
-  struct Parser;
-  std::unique_ptr<Parser> parser_;
+  struct Index;
+  std::unique_ptr<Index> index_;
 };
 
 // The offset of the first byte that is not strict UTF-8, or the text's size.

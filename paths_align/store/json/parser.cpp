@@ -1,4 +1,4 @@
-#include "store/json/scanner.h"
+#include "store/json/parser.h"
 
 #include <simdjson.h>
 
@@ -130,7 +130,7 @@ bool is_bracketed(std::string_view text) {
 
 }  // namespace
 
-struct Scanner::Parser {
+struct Parser::Index {
   ondemand::parser simd;
 
   // Grows in steps, or each slightly larger file would allocate anew.
@@ -140,13 +140,13 @@ struct Scanner::Parser {
   }
 };
 
-Scanner::Scanner() : parser_(std::make_unique<Parser>()) {}
-Scanner::~Scanner() = default;
+Parser::Parser() : index_(std::make_unique<Index>()) {}
+Parser::~Parser() = default;
 
-std::optional<SyntaxError> Scanner::scan(std::string_view text, JsonVisitor& visitor) {
+std::optional<SyntaxError> Parser::scan(std::string_view text, JsonVisitor& visitor) {
   Walk walk(visitor);
-  if (text.size() <= kMaxIndexedSize && is_bracketed(text) && parser_->make_room(text.size()) &&
-      walk.document(parser_->simd, text)) {
+  if (text.size() <= kMaxIndexedSize && is_bracketed(text) && index_->make_room(text.size()) &&
+      walk.document(index_->simd, text)) {
     return std::nullopt;
   }
   const std::size_t invalid = find_invalid_utf8(text);

@@ -1,4 +1,4 @@
-#include "store/json/location.h"
+#include "store/json/field_cursor.h"
 
 #include <algorithm>
 
@@ -38,25 +38,25 @@ bool takes_everything(std::span<const Route> routes) {
   return std::any_of(routes.begin(), routes.end(), [](Route route) { return route.empty(); });
 }
 
-void Location::reset(std::span<const Route> routes) {
+void FieldCursor::reset(std::span<const Route> routes) {
   steps_.clear();
   routes_.assign(routes.begin(), routes.end());
   skipped_depth_ = 0;
   taken_depth_ = takes_everything(routes) ? 0 : kNowhere;
 }
 
-void Location::open(bool is_object) {
+void FieldCursor::open(bool is_object) {
   value();
   steps_.push_back({is_object, 0, {}, first_route_into_value(), routes_.size()});
 }
 
-void Location::close() {
+void FieldCursor::close() {
   if (skipped_depth_ == depth()) skipped_depth_ = 0;
   if (taken_depth_ == depth()) taken_depth_ = kNowhere;
   steps_.pop_back();
 }
 
-void Location::key(std::string_view raw) {
+void FieldCursor::key(std::string_view raw) {
   steps_.back().raw_key = raw;
   if (taken_depth_ >= depth()) follow(decode(raw, buffer_));
   if (skip_keys_.empty() || (skipped_depth_ != 0 && skipped_depth_ < depth())) return;
@@ -66,7 +66,7 @@ void Location::key(std::string_view raw) {
 }
 
 // Moves to the member of the innermost container that has this key or index.
-void Location::follow(std::string_view name) {
+void FieldCursor::follow(std::string_view name) {
   const Step& step = steps_.back();
   routes_.resize(step.end_route);
   taken_depth_ = kNowhere;
@@ -84,17 +84,17 @@ void Location::follow(std::string_view name) {
   }
 }
 
-std::span<const Route> Location::routes_into_value() const {
+std::span<const Route> FieldCursor::routes_into_value() const {
   if (skipped_depth_ != 0) return {};
   return takes_value() ? kEverything : std::span(routes_).subspan(first_route_into_value());
 }
 
-bool Location::is_at_key(std::string_view name) {
+bool FieldCursor::is_at_key(std::string_view name) {
   return !steps_.empty() && steps_.back().is_object &&
          decode(steps_.back().raw_key, buffer_) == name;
 }
 
-std::string Location::pointer() const {
+std::string FieldCursor::pointer() const {
   const auto text_of = [](const Step& step) {
     return step.is_object ? pointer_step(step.raw_key) : '/' + std::to_string(step.count - 1);
   };

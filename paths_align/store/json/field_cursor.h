@@ -17,9 +17,9 @@ bool takes_everything(std::span<const Route> routes);
 
 // Where a scan is in a document, and whether the policy takes what is there. Follows the events of
 // a JsonVisitor.
-class Location {
+class FieldCursor {
  public:
-  explicit Location(std::span<const std::string> skip_keys) : skip_keys_(skip_keys) {}
+  explicit FieldCursor(std::span<const std::string> skip_keys) : skip_keys_(skip_keys) {}
 
   // Starts a document of which only what `routes` lead to is taken.
   void reset(std::span<const Route> routes);
