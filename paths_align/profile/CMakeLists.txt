@@ -1,1 +1,5 @@
+# The `project` profile.
+target_sources(paths_align PRIVATE project_files.cpp)
+
+# The profiles of applications.
 target_sources(paths_align PRIVATE application.cpp)
