@@ -1,8 +1,7 @@
 #include "match/filter.h"
 
 #include <algorithm>
-#include <cstring>
-#include <string>
+#include <bit>
 
 #include "match/ascii.h"
 #include "match/byte_search.h"
@@ -13,7 +12,10 @@ namespace {
 
 constexpr std::size_t kNeedleSize = sizeof(std::uint64_t);
 constexpr std::size_t kSelectiveSize = 3;
-constexpr std::uint64_t kCaseBits = 0x2020202020202020;
+// The sieve's groups for NUL and the two kinds of escape. The needles share the others.
+constexpr std::size_t kFixedGroups = 3;
+
+constexpr std::size_t caseless(char c) { return static_cast<unsigned char>(c) | 0x20U; }
 
 // The start of a name that is the same in NFC and NFD, and that hardly any writer escapes.
 std::string_view stable_start(std::string_view name) {
@@ -38,49 +40,58 @@ std::string_view choose_needle(std::string_view neutral) {
   return best;
 }
 
-std::uint64_t word_at(std::string_view text, std::size_t at) {
-  std::uint64_t word = 0;
-  if (text.size() - at >= kNeedleSize) {
-    std::memcpy(&word, text.data() + at, kNeedleSize);
-  } else {
-    std::memcpy(&word, text.data() + at, text.size() - at);
-  }
-  return word;
-}
-
-std::size_t bucket_of(char first) { return static_cast<unsigned char>(first) | 0x20U; }
-
-// Whether two hexadecimal digits stand for part of a needle, of a separator or of another escape.
-bool escapes_something_sought(std::string_view text, std::size_t digits) {
-  const auto byte = static_cast<char>(hex_at(text, digits, 2));
-  return is_portable(byte) || is_separator(byte) || byte == '%';
+// The first `size` bytes at `at`, without regard to case.
+std::uint64_t needle_key(std::string_view text, std::size_t at, std::size_t size) {
+  std::uint64_t key = 0;
+  for (const char c : text.substr(at, size)) key = key << 8 | caseless(c);
+  return key;
 }
 
 }  // namespace
 
+Filter::Filter() {
+  constexpr std::string_view kAsciiHighDigits = "234567";
+  sieve_.add(0, {"\0", 1}, {});
+  sieve_.add(1, "\\", {"u", "0", "0", kAsciiHighDigits});
+  sieve_.add(2, "%", {kAsciiHighDigits, "0123456789abcdef"});
+  for (const char c : {'/', '\\', '%'}) sought_.set(static_cast<unsigned char>(c));
+}
+
 void Filter::add(std::string_view neutral) {
-  const std::string_view start = choose_needle(neutral);
-  if (start.empty()) {
+  const std::string_view needle = choose_needle(neutral);
+  if (needle.empty()) {
     takes_any_separator_ = true;
     return;
   }
-  if (has_needle_at(start, 0)) return;
-  const std::uint64_t mask = word_at(std::string(start.size(), '\xFF'), 0);
-  std::uint32_t& first = first_needle_[bucket_of(start.front())];
-  needles_.push_back({(word_at(start, 0) | kCaseBits) & mask, mask, first});
-  first = static_cast<std::uint32_t>(needles_.size());
+  if (has_needle_at(needle, 0)) return;
+  const std::size_t group = kFixedGroups + needles_.size() % (Sieve::kGroups - kFixedGroups);
+  const auto byte = [&](std::size_t at) { return needle.substr(std::min(at, needle.size()), 1); };
+  sieve_.add(group, "/\\", {byte(0), byte(1), byte(2), byte(3)});
+  needles_.insert(needle_key(needle, 0, needle.size()));
+  needle_sizes_[caseless(needle.front())] |= static_cast<std::uint8_t>(1U << (needle.size() - 1));
+  for (const char c : needle) {
+    sought_.set(static_cast<unsigned char>(to_lower(c)));
+    sought_.set(static_cast<unsigned char>(to_upper(c)));
+  }
 }
 
 std::size_t Filter::find(std::string_view text, std::size_t from) const {
   using Search = ByteSearch<1, '/', '\\', '%'>;
-  const auto accept = [&](std::size_t at) { return is_candidate(text, at); };
-  if (takes_any_separator_ || first_needle_[bucket_of('n')] != 0) {
-    return Search::find(text, from, accept);
+  const auto accept = [&](std::size_t at) { return is_hit(text, at); };
+  if (takes_any_separator_) return Search::find(text, from, accept);
+
+  Sieve::Block block = sieve_.next(text, from);
+  for (; block.places != 0; block = sieve_.next(text, block.begin + Sieve::kBlockSize)) {
+    for (std::uint64_t places = block.places; places != 0; places &= places - 1) {
+      const std::size_t at = block.begin + static_cast<std::size_t>(std::countr_zero(places));
+      if (accept(at)) return at;
+    }
   }
-  return Search::find<NewlineEscapes::may_skip>(text, from, accept);
+  if (needle_sizes_[caseless('n')] != 0) return Search::find(text, block.begin, accept);
+  return Search::find<NewlineEscapes::may_skip>(text, block.begin, accept);
 }
 
-inline bool Filter::is_candidate(std::string_view text, std::size_t at) const {
+inline bool Filter::is_hit(std::string_view text, std::size_t at) const {
   switch (text[at]) {
     case '/':
       return takes_any_separator_ || has_needle_at(text, at + 1);
@@ -91,7 +102,8 @@ inline bool Filter::is_candidate(std::string_view text, std::size_t at) const {
         return true;
       }
       if (takes_any_separator_) {
-        return !is_one_of(next, "nrtu\"") || byte_at(text, at - 1) == ':';
+        return !is_one_of(next, "nrtu\"") || byte_at(text, at - 1) == ':' ||
+               has_needle_at(text, at + 1);
       }
       return has_needle_at(text, at + 1);
     }
@@ -103,12 +115,21 @@ inline bool Filter::is_candidate(std::string_view text, std::size_t at) const {
 }
 
 inline bool Filter::has_needle_at(std::string_view text, std::size_t at) const {
-  for (auto number = first_needle_[bucket_of(byte_at(text, at))]; number != 0;) {
-    const Needle& needle = needles_[number - 1];
-    if (((word_at(text, at) | kCaseBits) & needle.mask) == needle.bytes) return true;
-    number = needle.next;
+  for (unsigned sizes = needle_sizes_[caseless(byte_at(text, at))]; sizes != 0;
+       sizes &= sizes - 1) {
+    const std::size_t size = static_cast<std::size_t>(std::countr_zero(sizes)) + 1;
+    if (needles_.contains(needle_key(text, at, size))) return true;
   }
   return false;
+}
+
+// Whether two hexadecimal digits stand for part of a needle, of a separator or of another escape.
+inline bool Filter::escapes_something_sought(std::string_view text, std::size_t digits) const {
+  const int byte = hex_at(text, digits, 2);
+  if (byte < 0) return false;
+  // One level down, the escaped byte may be the `u` or a digit of another escape.
+  const auto c = static_cast<char>(byte);
+  return sought_[static_cast<std::size_t>(byte)] || c == 'u' || hex_at({&c, 1}, 0, 1) >= 0;
 }
 
 }  // namespace paths_align::match

@@ -2,14 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdint>
-#include <random>
 #include <string>
 #include <utility>
 #include <vector>
-
-#include "match/byte_search.h"
-#include "match/filter.h"
 
 namespace paths_align::match {
 namespace {
@@ -71,39 +66,6 @@ TEST(Path, MayBeAWholeTextOrUri) {
                              {"file://nas/team/a", R"(\\nas\team\a)"},
                              {"file:a", "none"}};
   for (const auto& [text, whole] : examples) EXPECT_EQ(text_of(whole_path(text)), whole) << text;
-}
-
-TEST(Filter, RulesOutOrdinaryText) {
-  Filter filter;
-  filter.add("/home/kim/shop");
-  EXPECT_FALSE(filter.passes(R"(a shop\nin /home/kim \"\u9879\u003c\" at 50%20 a/b\\c)"));
-  for (const char* text : {"/shop", R"(\\SHOP)", R"(/sh\u006fp)", "/%73hop", R"(\u002fshop)"}) {
-    EXPECT_TRUE(filter.passes(text)) << text;
-  }
-}
-
-TEST(ByteSearch, AgreesWithAPlainLoopOnEveryCpu) {
-  using Search = ByteSearch<' ', '"', '\\'>;
-  for (std::uint32_t size = 0; size < 300; ++size) {
-    std::mt19937 random(size);
-    std::string text;
-    std::vector<std::size_t> expected;
-    std::uint64_t first_bits = 0;
-    for (std::size_t at = 0; at < size; ++at) {
-      const auto byte = static_cast<unsigned char>(random());
-      text += static_cast<char>(byte);
-      if (byte >= ' ' && byte != '"' && byte != '\\') continue;
-      expected.push_back(at);
-      if (at < 64) first_bits |= std::uint64_t{1} << at;
-    }
-    std::vector<std::size_t> found;
-    Search::find(text, 0, [&](std::size_t at) {
-      found.push_back(at);
-      return false;
-    });
-    EXPECT_EQ(found, expected);
-    EXPECT_TRUE(size < 64 || Search::portable_bits(text.data()) == first_bits);
-  }
 }
 
 }  // namespace

@@ -1,0 +1,93 @@
+#include "match/sieve.h"
+
+// GCC for Windows does not align the stack for 32-byte vectors (GCC bug 54412).
+#if defined(__x86_64__) && (defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32)))
+#include <immintrin.h>
+#include <simdjson.h>
+#define PATHS_ALIGN_AVX2 __attribute__((target("avx2")))
+#endif
+
+namespace paths_align::match {
+namespace {
+
+#ifdef PATHS_ALIGN_AVX2
+
+using SieveTable = std::array<std::uint8_t, 16>;
+using SieveTables = std::array<SieveTable, 1 + Sieve::kFollowers>;
+
+// Each mark stands at the index of its own low four bits, so it alone looks itself up.
+constexpr SieveTable kMarks = {0, 0, 0, 0, 0, '%', 0, 0, 0, 0, 0, 0, '\\', 0, 0, '/'};
+
+// "haswell" is simdjson's name for a CPU, and an OS, that can run AVX2.
+bool has_avx2() {
+  const simdjson::implementation* kernel = simdjson::get_available_implementations()["haswell"];
+  return kernel != nullptr && kernel->supported_by_runtime_system();
+}
+
+PATHS_ALIGN_AVX2 inline __m256i look_up_lanes(const SieveTable& table, __m256i indexes) {
+  const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(table.data()));
+  return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), indexes);
+}
+
+PATHS_ALIGN_AVX2 inline __m256i load_lanes(const char* bytes) {
+  return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
+}
+
+// For each of 32 places, the groups whose shapes it fits.
+PATHS_ALIGN_AVX2 inline __m256i fitting_groups(const SieveTables& tables, const char* bytes) {
+  const __m256i first = load_lanes(bytes);
+  const __m256i is_mark = _mm256_cmpeq_epi8(look_up_lanes(kMarks, first), first);
+  __m256i groups = _mm256_and_si256(is_mark, look_up_lanes(tables[0], first));
+#pragma GCC unroll 4
+  for (std::size_t i = 1; i <= Sieve::kFollowers; ++i) {
+    const __m256i low_bits = _mm256_and_si256(load_lanes(bytes + i), _mm256_set1_epi8(0x0F));
+    groups = _mm256_and_si256(groups, look_up_lanes(tables[i], low_bits));
+  }
+  return groups;
+}
+
+PATHS_ALIGN_AVX2 inline std::uint64_t nonzero_lanes(__m256i lanes) {
+  const int zeros = _mm256_movemask_epi8(_mm256_cmpeq_epi8(lanes, _mm256_setzero_si256()));
+  return ~static_cast<std::uint32_t>(zeros);
+}
+
+PATHS_ALIGN_AVX2 Sieve::Block sift(const SieveTables& tables, std::string_view text,
+                                   std::size_t from) {
+  for (; from + Sieve::kBlockSize + Sieve::kFollowers <= text.size(); from += Sieve::kBlockSize) {
+    const __m256i low = fitting_groups(tables, text.data() + from);
+    const __m256i high = fitting_groups(tables, text.data() + from + 32);
+    const __m256i either = _mm256_or_si256(low, high);
+    if (_mm256_testz_si256(either, either) == 0) {
+      return {from, nonzero_lanes(low) | nonzero_lanes(high) << 32};
+    }
+  }
+  return {from, 0};
+}
+
+#endif
+
+}  // namespace
+
+void Sieve::add(std::size_t group, std::string_view marks,
+                std::initializer_list<std::string_view> followers) {
+  const auto take = [&](std::size_t position, std::string_view bytes) {
+    const auto bit = static_cast<std::uint8_t>(1U << group);
+    for (const char c : bytes) groups_.at(position)[c & 0x0F] |= bit;
+    if (!bytes.empty()) return;
+    for (std::uint8_t& entry : groups_.at(position)) entry |= bit;
+  };
+  take(0, marks);
+  for (std::size_t i = 0; i < kFollowers; ++i) {
+    take(1 + i, i < followers.size() ? followers.begin()[i] : "");
+  }
+}
+
+Sieve::Block Sieve::next([[maybe_unused]] std::string_view text, std::size_t from) const {
+#ifdef PATHS_ALIGN_AVX2
+  static const bool can_sift = has_avx2();
+  if (can_sift) return sift(groups_, text, from);
+#endif
+  return {from, 0};
+}
+
+}  // namespace paths_align::match
