@@ -57,7 +57,7 @@ class Collector {
         break;
       case run::Format::database:
         file.reset();  // on POSIX, closing it later would drop SQLite's locks
-        store::sqlite::visit_paths(path, rewriter_, count);
+        store::sqlite::visit_paths(path, {}, rewriter_, count);
         break;
     }
     return std::nullopt;

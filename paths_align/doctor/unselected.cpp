@@ -77,7 +77,7 @@ class Inspector {
 
   bool database_mentions_root(const std::string& path) {
     bool found = false;
-    store::sqlite::visit_paths(path, rewriter_, [&](std::string_view text) {
+    store::sqlite::visit_paths(path, {}, rewriter_, [&](std::string_view text) {
       if (found) return;
       const std::optional<match::Path> stored = match::whole_path(text);
       found = stored && std::any_of(roots_.begin(), roots_.end(), [&](const match::Rule& root) {

@@ -112,6 +112,19 @@ bool would_drop_own_locks(const std::string& path) {
   return false;
 }
 
+bool is_locked_elsewhere(const std::string& path) {
+  const int file = ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (file < 0) return false;
+  struct flock whole_file {};
+  whole_file.l_type = F_WRLCK;
+  whole_file.l_whence = SEEK_SET;
+  const bool is_locked = ::fcntl(file, F_GETLK, &whole_file) == 0 && whole_file.l_type != F_UNLCK;
+  ::close(file);
+  return is_locked;
+}
+
+std::string path_for_library(const std::string& path) { return path; }
+
 std::vector<std::string> arguments(int argc, char** argv) {
   return {argv + (argc > 0 ? 1 : 0), argv + argc};
 }

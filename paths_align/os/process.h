@@ -20,6 +20,12 @@ std::vector<std::string> local_drives();
 // Whether the program that calls this library has the file open, on a system where closing a second
 // handle on it would drop the first one's locks.
 bool would_drop_own_locks(const std::string& path);
+// Whether another process holds a POSIX record lock, as SQLite's are, on any part of the file.
+// False on Windows. Asking drops this process's own locks on the file.
+bool is_locked_elsewhere(const std::string& path);
+// An absolute path as a library needs it that passes it straight to the OS, perhaps with a short
+// ending such as `-journal`. On Windows, a long one is given its extended form.
+std::string path_for_library(const std::string& path);
 
 // The rest is for the commands; the library calls none of it.
 

@@ -82,6 +82,13 @@ void declare_standalone() {}
 
 bool would_drop_own_locks(const std::string& /*path*/) { return false; }
 
+bool is_locked_elsewhere(const std::string& /*path*/) { return false; }
+
+std::string path_for_library(const std::string& path) {
+  constexpr std::size_t kRoomForEnding = 16;
+  return path.size() + kRoomForEnding < MAX_PATH ? path : narrow(extended_path(path));
+}
+
 std::vector<std::string> local_drives() {
   std::vector<std::string> drives;
   const DWORD present = GetLogicalDrives();

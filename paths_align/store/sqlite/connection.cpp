@@ -5,7 +5,7 @@
 #include <bit>
 #include <new>
 #include <system_error>
-#include <tuple>
+#include <utility>
 
 #include "store/sqlite/sql_text.h"
 #include "store/sqlite/utf16.h"
@@ -41,11 +41,22 @@ void read_column(sqlite3_stmt* statement, int column, Connection::Encoding encod
   }
 }
 
-}  // namespace
-
-bool Value::operator<(const Value& other) const {
-  return std::tie(type, number, bytes) < std::tie(other.type, other.number, other.bytes);
+// SQLite reports a CREATE statement that it cannot parse as corruption, with the parser's complaint
+// after a dash. Real damage to the schema has no complaint, or one of these two.
+bool is_unknown_syntax(std::string_view cause) {
+  return cause.starts_with("malformed database schema") &&
+         cause.find(") - ") != std::string_view::npos && !cause.ends_with("invalid rootpage") &&
+         !cause.ends_with("orphan index");
 }
+
+Error newer_database_error(const std::string& cause) {
+  return {"database", std::string("the database may be newer than this build, whose SQLite ") +
+                          sqlite3_libversion() + " cannot read its schema (" + cause +
+                          "). Use a paths_align that is built with a newer SQLite, change the "
+                          "paths with the database's application, or exclude the file"};
+}
+
+}  // namespace
 
 Unsupported::Unsupported(const std::string& cause)
     : Error("database", "SQLite cannot work with this database here (" + cause +
@@ -111,6 +122,7 @@ void Connection::fail() const {
                                   "). Change the constraint, or exclude the file");
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
+      if (is_unknown_syntax(cause)) throw newer_database_error(cause);
       throw Error("database", "the database is damaged (" + cause +
                                   "). Restore it from a backup, or try `.recover` in sqlite3");
     case SQLITE_CANTOPEN:
@@ -197,7 +209,7 @@ bool Statement::next(Row& row) {
 std::vector<Row> Statement::run(const Row& parameters) {
   bind(parameters);
   std::vector<Row> rows;
-  for (Row row; next(row);) rows.push_back(row);
+  for (Row row; next(row);) rows.push_back(std::exchange(row, {}));
   return rows;
 }
 

@@ -1,32 +1,17 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "store/sqlite/database.h"
+#include "store/outcome.h"
+#include "store/sqlite/value.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace paths_align::store::sqlite {
-
-// Equal only if the type and every byte are: no collation and no affinity takes part.
-struct Value {
-  enum class Type : char { null = 'n', integer = 'i', real = 'r', text = 't', blob = 'b' };
-
-  static Value text(std::string utf8) { return {Type::text, 0, std::move(utf8)}; }
-
-  Type type = Type::null;
-  std::int64_t number = 0;  // an integer, or the bits of a real
-  std::string bytes;        // text is UTF-8 whatever the database's encoding
-
-  bool operator==(const Value&) const = default;
-  bool operator<(const Value& other) const;
-};
-
-using Row = std::vector<Value>;
 
 // SQLite cannot compile a statement, as when the schema needs the application's own functions.
 class Unsupported : public Error {

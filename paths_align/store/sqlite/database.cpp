@@ -1,98 +1,17 @@
 #include "store/sqlite/database.h"
 
-#include <span>
+#include <algorithm>
+#include <utility>
 
-#include "store/sqlite/edits.h"
+#include "store/sqlite/blobs.h"
 #include "store/sqlite/full_text.h"
 #include "store/sqlite/open.h"
-#include "store/sqlite/schema.h"
+#include "store/sqlite/spool.h"
+#include "store/sqlite/taken_cells.h"
 #include "store/sqlite/update.h"
 
 namespace paths_align::store::sqlite {
 namespace {
-
-// Outside WITHOUT ROWID and STRICT tables a primary key may be NULL, and then picks out no row.
-bool has_null_key(Connection& connection, const Table& table) {
-  std::string sql = "SELECT 1 FROM main." + quote_name(table.name) + " WHERE 0";
-  for (const std::string& column : table.key) sql += " OR " + quote_name(column) + " IS NULL";
-  return !connection.run(sql + " LIMIT 1").empty();
-}
-
-void add_outcome(Outcome& total, Outcome part, const std::string& place) {
-  total.replacements += part.replacements;
-  total.near_misses += part.near_misses;
-  for (const Fault& fault : part.problems) {
-    total.problems.push_back({fault.kind, place + ": " + fault.message});
-  }
-  for (const Fault& fault : part.warnings) {
-    total.warnings.push_back({fault.kind, place + ": " + fault.message});
-  }
-  for (Change& change : part.changes) {
-    change.pointer = place;
-    total.changes.push_back(std::move(change));
-  }
-}
-
-class Planner {
- public:
-  Planner(json::Rewriter& rewriter, const match::Matcher& matcher)
-      : rewriter_(rewriter), matcher_(matcher) {}
-
-  void add_table(Connection& connection, Table table) {
-    if (has_null_key(connection, table)) table.key.clear();
-    const std::size_t address_size = table.address().size();
-    if (address_size == 0) {
-      table.obstacle = "it has no primary key, and its columns hide every name of the rowid";
-    }
-    TableEdits edited{table.name, table.key, table.columns};
-    Statement scan(connection, table.select(table.columns));
-    for (Row row; scan.next(row);) {
-      const std::span<Value> all(row);
-      if (!add_row(table, all.first(address_size), all.subspan(address_size), edited)) return;
-    }
-    if (!edited.rows.empty()) edits.tables.push_back(std::move(edited));
-  }
-
-  Edits edits;
-  Outcome outcome;
-
- private:
-  // False if the table turns out to need an edit that it must not get.
-  bool add_row(const Table& table, std::span<const Value> address, std::span<Value> values,
-               TableEdits& edited) {
-    RowEdit edit;
-    for (std::size_t column = 0; column < values.size(); ++column) {
-      const Value& value = values[column];
-      if (value.type != Value::Type::text) continue;
-      new_text_.clear();
-      Outcome part = rewriter_.rewrite_text(value.bytes, matcher_, &new_text_);
-      if (part.replacements + part.near_misses + part.problems.size() + part.warnings.size() == 0) {
-        continue;
-      }
-      if (part.replacements != 0 && !table.obstacle.empty()) {
-        outcome.problems.push_back(
-            {"database", "table " + table.name + " has old paths and was left: " + table.obstacle +
-                             ". Change them with the database's application"});
-        return false;
-      }
-      if (part.replacements != 0 && new_text_ != value.bytes) {
-        edit.cells.push_back({column, value.bytes, new_text_});
-      }
-      add_outcome(outcome, std::move(part), place_of(table.name, table.columns[column], address));
-    }
-    if (edit.cells.empty()) return true;
-    edit.address.assign(address.begin(), address.end());
-    edit.from_digest = digest(values);
-    for (const CellEdit& cell : edit.cells) values[cell.column].bytes = cell.to;
-    edit.to_digest = digest(values);
-    edited.rows.push_back(std::move(edit));
-    return true;
-  }
-
-  json::Rewriter& rewriter_;
-  const match::Matcher& matcher_;
-  std::string new_text_;
-};
 
 // Even a real run only reads at first: a writer would checkpoint a database with nothing to heal.
 Connection open_for_planning(const std::string& path, bool dry_run) {
@@ -105,54 +24,91 @@ Connection open_for_planning(const std::string& path, bool dry_run) {
   return open_for_reading(path);
 }
 
-Applied rehearse(Connection& original, const Edits& edits) {
+Outcome write_record(Connection& connection, const Request& request, const KeptRows& kept,
+                     RecordOutput output) {
+  const Schema schema = read_schema(connection);
+  RecordWriter writer({schema_version(connection), request.policy.keep_existing_rows},
+                      std::move(output));
+  Outcome outcome = plan_rows(connection, schema, request, kept, writer);
+  if (writer.edits().tables.empty()) return outcome;
+  for (const std::string& index :
+       plan_contentless_upkeep(connection, schema, writer.edits()).unreachable) {
+    outcome.warnings.push_back(
+        {"database", "the contentless full-text index " + index +
+                         " has no triggers that could update it. If it covers the changed "
+                         "text, have the database's application build it again"});
+  }
+  return outcome;
+}
+
+Updated rehearse(Connection& original, const Record& record, std::vector<Change>* changes) {
   Connection copy = open_copy(original);
-  return update(copy, edits, schema_version(original) == edits.schema_version);
+  return update(copy, record, schema_version(original) == record.edits().schema_version, changes);
+}
+
+// Only SQLite can tell which rows clash, since an index may be partial or on an expression.
+KeptRows rehearse_plan(Connection& original, Spool& spool) {
+  const Record record([&](std::uint64_t offset, char* buffer,
+                          std::size_t size) { return spool.read(offset, buffer, size); },
+                      Direction::forward);
+  Updated updated = rehearse(original, record, nullptr);
+  KeptRows kept;
+  for (std::size_t table = 0; table < updated.clashing.size(); ++table) {
+    std::vector<bool>& rows = updated.clashing[table];
+    if (std::find(rows.begin(), rows.end(), true) == rows.end()) continue;
+    kept[record.edits().tables[table].name] = std::move(rows);
+  }
+  return kept;
 }
 
 }  // namespace
 
-Plan plan(const std::string& path, json::Rewriter& rewriter, const match::Matcher& matcher,
-          bool dry_run) {
-  Connection connection = open_for_planning(path, dry_run);
-  const Schema schema = read_schema(connection);
-  Planner planner(rewriter, matcher);
-  planner.edits.schema_version = schema_version(connection);
-  for (const Table& table : schema.tables) planner.add_table(connection, table);
-  if (!planner.edits.tables.empty()) {
-    for (const std::string& index :
-         plan_contentless_upkeep(connection, schema, planner.edits).unreachable) {
-      planner.outcome.warnings.push_back(
-          {"database", "the contentless full-text index " + index +
-                           " has no triggers that could update it. If it covers the changed "
-                           "text, have the database's application build it again"});
-    }
-    if (dry_run) rehearse(connection, planner.edits);
+Outcome plan(const std::string& path, const Request& request, Sink& sink) {
+  const bool is_preview = !sink.wants_content();
+  Connection connection = open_for_planning(path, is_preview);
+  KeptRows kept;
+  if (is_preview || request.policy.keep_existing_rows) {
+    Spool spool;
+    Outcome outcome =
+        write_record(connection, request, {}, [&](std::string_view piece) { spool.append(piece); });
+    if (outcome.replacements == 0) return outcome;
+    kept = rehearse_plan(connection, spool);
+    if (is_preview && kept.empty()) return outcome;
   }
-  return {std::move(planner.outcome), encode(planner.edits)};
+  return write_record(connection, request, kept, [&](std::string_view piece) {
+    if (!is_preview) sink.record_edits(piece);
+  });
 }
 
-Applied apply(const std::string& path, std::string_view edits, Direction direction, bool dry_run) {
-  Edits decoded = decode(edits);
-  if (decoded.tables.empty()) return {};
-  if (direction == Direction::backward) decoded.reverse();
+Applied apply(const std::string& path, const RecordSource& source, Direction direction,
+              bool dry_run, std::vector<Change>* changes) {
+  const Record record(source, direction);
+  if (record.edits().tables.empty()) return {};
   Connection connection = dry_run ? open_for_reading(path) : open_for_writing(path);
-  if (dry_run) return rehearse(connection, decoded);
-  const Applied applied =
-      update(connection, decoded, schema_version(connection) == decoded.schema_version);
+  if (dry_run) return rehearse(connection, record, changes).applied;
+  const bool same_schema = schema_version(connection) == record.edits().schema_version;
+  const Applied applied = update(connection, record, same_schema, changes).applied;
   connection.run("COMMIT");
   return applied;
 }
 
-void visit_paths(const std::string& path, json::Rewriter& rewriter,
-                 const json::StringVisitor& visit) {
+void visit_paths(const std::string& path, const Policy& policy, json::Rewriter& rewriter,
+                 const PathVisitor& visit) {
   Connection connection = open_for_reading(path);
   for (const Table& table : read_schema(connection).tables) {
+    TakenCells taken(policy.take, table);
+    if (!taken.takes_any()) continue;
     Statement scan(connection,
                    "SELECT " + quote_names(table.columns) + " FROM main." + quote_name(table.name));
     for (Row row; scan.next(row);) {
-      for (const Value& value : row) {
-        if (value.type == Value::Type::text) rewriter.visit_paths_in_text(value.bytes, visit);
+      taken.enter(row);
+      for (std::size_t column = 0; column < row.size(); ++column) {
+        const Value& value = row[column];
+        const bool is_text =
+            value.type == Value::Type::text ||
+            (value.type == Value::Type::blob && policy.blobs && is_text_blob(value.bytes));
+        const auto take = is_text ? taken.within(column) : std::nullopt;
+        if (take) rewriter.visit_paths_in_text(value.bytes, visit, *take);
       }
     }
   }

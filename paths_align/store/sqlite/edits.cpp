@@ -3,168 +3,108 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <charconv>
-#include <set>
+#include <algorithm>
+#include <bit>
+#include <string_view>
 #include <utility>
+
+#include "match/unicode.h"
 
 namespace paths_align::store::sqlite {
 namespace {
 
-constexpr std::string_view kFirstLine = "paths_align database edits 1\n";
-
-std::uint64_t hash(std::string_view bytes, std::uint64_t seed = 0) {
-  return XXH64(bytes.data(), bytes.size(), seed);
+std::string spell_value(const Value& value) {
+  if (value.type == Value::Type::null) return "NULL";
+  if (value.type == Value::Type::text) return value.bytes;
+  if (value.type == Value::Type::integer) return std::to_string(value.number);
+  if (value.type == Value::Type::real) return std::to_string(std::bit_cast<double>(value.number));
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex;
+  for (const char c : value.bytes) hex += {kDigits[(c >> 4) & 15], kDigits[c & 15]};
+  return "x'" + hex + "'";
 }
 
-[[noreturn]] void reject() {
-  throw Error("database",
-              "the record of this database's edits is damaged, or from another version of "
-              "paths_align. To take the move back, migrate from the new path to the old one");
+// These two cut a text to so many characters, and mark the cut.
+std::string first_characters(std::string_view text, std::size_t count) {
+  std::size_t end = 0;
+  for (; count > 0; --count) end += match::code_point_at(text, end).size;
+  return match::as_strict_utf8(text.substr(0, end)) + (end < text.size() ? "…" : "");
 }
 
-class Writer {
- public:
-  template <typename Number>
-  void number(Number value) {
-    bytes += std::to_string(value) + ' ';
-  }
-  void item(const std::string& text) {
-    number(text.size());
-    bytes += text;
-  }
-  void item(const Value& value) {
-    bytes += static_cast<char>(value.type);
-    number(value.number);
-    item(value.bytes);
-  }
-  void item(const CellEdit& cell) {
-    number(cell.column);
-    item(cell.from);
-    item(cell.to);
-  }
-  void item(const RowEdit& row) {
-    list(row.address);
-    number(row.from_digest);
-    number(row.to_digest);
-    list(row.cells);
-  }
-  void item(const TableEdits& table) {
-    item(table.name);
-    list(table.key);
-    list(table.columns);
-    list(table.rows);
-  }
-  template <typename Item>
-  void list(const std::vector<Item>& items) {
-    number(items.size());
-    for (const Item& each : items) item(each);
-  }
-
-  std::string bytes;
-};
-
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-
-  std::size_t remaining() const { return rest_.size(); }
-  std::string_view take(std::size_t size) {
-    if (size > rest_.size()) reject();
-    return std::exchange(rest_, rest_.substr(size)).substr(0, size);
-  }
-  template <typename Number>
-  Number number() {
-    Number value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    take(static_cast<std::size_t>(end - rest_.data()));
-    if (error != std::errc() || take(1) != " ") reject();
-    return value;
-  }
-  void item(std::string& text) { text = take(number<std::size_t>()); }
-  void item(Value& value) {
-    const char letter = take(1)[0];
-    if (std::string_view("irtb").find(letter) == std::string_view::npos) reject();
-    value.type = static_cast<Value::Type>(letter);
-    value.number = number<std::int64_t>();
-    item(value.bytes);
-  }
-  void item(CellEdit& cell) {
-    cell.column = number<std::size_t>();
-    item(cell.from);
-    item(cell.to);
-  }
-  void item(RowEdit& row) {
-    list(row.address);
-    row.from_digest = number<std::uint64_t>();
-    row.to_digest = number<std::uint64_t>();
-    list(row.cells);
-  }
-  void item(TableEdits& table) {
-    item(table.name);
-    list(table.key);
-    list(table.columns);
-    list(table.rows);
-    for (const RowEdit& row : table.rows) {
-      if (row.address.size() != (table.key.empty() ? 1 : table.key.size())) reject();
-      for (const CellEdit& cell : row.cells) {
-        if (cell.column >= table.columns.size()) reject();
-      }
-    }
-  }
-  // Grows item by item, so that a false length runs out of input and not of memory.
-  template <typename Item>
-  void list(std::vector<Item>& items) {
-    for (auto count = number<std::size_t>(); count > 0; --count) item(items.emplace_back());
-  }
-
- private:
-  std::string_view rest_;
-};
+std::string last_characters(std::string_view text, std::size_t count) {
+  std::size_t begin = text.size();
+  for (; count > 0; --count) begin -= match::code_point_before(text, begin).size;
+  return (begin > 0 ? "…" : "") + match::as_strict_utf8(text.substr(begin));
+}
 
 }  // namespace
 
-std::vector<std::string> TableEdits::edited_columns() const {
-  std::set<std::string> names;
-  for (const RowEdit& row : rows) {
-    for (const CellEdit& cell : row.cells) names.insert(columns[cell.column]);
-  }
-  return {names.begin(), names.end()};
+void TableEdits::count(const RowEdit& row) {
+  ++row_count;
+  for (const CellEdit& cell : row.cells) edited_columns.insert(columns[cell.column]);
 }
 
-void Edits::reverse() {
-  for (TableEdits& table : tables) {
-    for (RowEdit& row : table.rows) {
-      std::swap(row.from_digest, row.to_digest);
-      for (CellEdit& cell : row.cells) std::swap(cell.from, cell.to);
-    }
+Row TableEdits::address_with(const RowEdit& row, Value CellEdit::*side) const {
+  Row address = row.address;
+  for (const CellEdit& cell : row.cells) {
+    const std::size_t position = position_in_key(cell.column);
+    if (position < key.size()) address[position] = cell.*side;
   }
+  return address;
 }
 
+std::size_t TableEdits::position_in_key(std::size_t column) const {
+  return static_cast<std::size_t>(std::find(key.begin(), key.end(), columns[column]) - key.begin());
+}
+
+// Records store digests, so this function must never change.
 std::uint64_t digest(std::span<const Value> values) {
   std::uint64_t state = 0;
   for (const Value& value : values) {
-    state = hash(static_cast<char>(value.type) + std::to_string(value.number), state);
-    state = hash(value.bytes, state);
+    const std::string head = static_cast<char>(value.type) + std::to_string(value.number);
+    state = XXH64(head.data(), head.size(), state);
+    state = XXH64(value.bytes.data(), value.bytes.size(), state);
   }
   return state;
 }
 
-std::string encode(const Edits& edits) {
-  Writer writer{std::string(kFirstLine)};
-  writer.number(edits.schema_version);
-  writer.list(edits.tables);
-  writer.number(hash(writer.bytes));
-  return std::move(writer.bytes);
+std::string place_of(const std::string& table, const std::string& column,
+                     std::span<const Value> address) {
+  std::string place = table + "/" + column;
+  char separator = '/';
+  for (const Value& value : address) {
+    place += separator + spell_value(value);
+    separator = ',';
+  }
+  return place;
 }
 
-Edits decode(std::string_view bytes) {
-  Reader reader(bytes);
-  if (reader.take(kFirstLine.size()) != kFirstLine) reject();
-  Edits edits{.schema_version = reader.number<std::int64_t>()};
-  reader.list(edits.tables);
-  const std::uint64_t checksum = hash(bytes.substr(0, bytes.size() - reader.remaining()));
-  if (reader.number<std::uint64_t>() != checksum || reader.remaining() != 0) reject();
-  return edits;
+// A record does not say where its matches were, so this shows the stretch from the first word that
+// differs to the last name that differs.
+Change describe_cell(const CellEdit& cell, std::string place) {
+  constexpr std::size_t kContext = 40;
+  constexpr std::size_t kLongest = 400;
+  const std::string old_text = cell.from.has_bytes() ? cell.from.bytes : spell_value(cell.from);
+  const std::string new_text = cell.to.has_bytes() ? cell.to.bytes : spell_value(cell.to);
+  const std::string_view from = old_text;
+  const std::string_view to = new_text;
+
+  const auto same_start = static_cast<std::size_t>(
+      std::mismatch(from.begin(), from.end(), to.begin(), to.end()).first - from.begin());
+  const std::size_t begin = from.substr(0, same_start).find_last_of(" \t\r\n\"'=") + 1;
+  const std::string_view old_rest = from.substr(same_start);
+  const std::string_view new_rest = to.substr(same_start);
+  const auto same_end = static_cast<std::size_t>(
+      std::mismatch(old_rest.rbegin(), old_rest.rend(), new_rest.rbegin(), new_rest.rend()).first -
+      old_rest.rbegin());
+  const std::size_t end =
+      std::min(from.find_first_of(" \t\r\n\"'/\\", from.size() - same_end), from.size());
+  const std::size_t tail = from.size() - end;
+  return {.pointer = std::move(place),
+          .prefix = last_characters(from.substr(0, begin), kContext),
+          .before = first_characters(from.substr(begin, end - begin), kLongest),
+          .after = first_characters(to.substr(begin, to.size() - tail - begin), kLongest),
+          .suffix = first_characters(from.substr(end), kContext)};
 }
 
 }  // namespace paths_align::store::sqlite

@@ -18,7 +18,7 @@ std::map<std::string, Names> changing_columns(const Schema& schema, const Edits&
     const Table* table = schema.find(edited.name);
     if (table == nullptr) continue;
     Names& names = changing[fold_name(edited.name)];
-    for (const std::string& name : edited.edited_columns()) names.insert(fold_name(name));
+    for (const std::string& name : edited.edited_columns) names.insert(fold_name(name));
     for (const std::string& name : table->generated) names.insert(fold_name(name));
   }
   return changing;

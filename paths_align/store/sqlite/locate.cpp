@@ -1,173 +1,230 @@
 #include "store/sqlite/locate.h"
 
 #include <algorithm>
-#include <deque>
-#include <map>
-#include <set>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
 
 namespace paths_align::store::sqlite {
 namespace {
 
-using Found = std::vector<std::optional<FoundRow>>;
-
-class Locator {
+// A multimap from a digest to numbers, each of which is handed out once. It takes a third of the
+// memory of the standard containers, which matters at a million rows.
+template <typename Number>
+class DigestIndex {
  public:
-  Locator(Connection& connection, const Table& table, const TableEdits& edits)
-      : connection_(connection),
-        table_(table),
-        edits_(edits),
-        address_size_(table.address().size()),
-        lookup_(connection, table.select(edits.columns) + table.where()) {}
-
-  Found at_planned_addresses() {
-    Found found;
-    for (const RowEdit& edit : edits_.rows) found.push_back(fetch(edit, edit.address));
-    return found;
+  void add(std::uint64_t key, Number number) { entries_.emplace_back(key, number); }
+  // Call it after the last add().
+  void sort() {
+    std::sort(entries_.begin(), entries_.end());
+    taken_.resize(entries_.size());
   }
+  bool empty() const { return entries_.empty(); }
 
-  Found by_key() {
-    Found found(edits_.rows.size());
-    Found at_new_key(edits_.rows.size());
-    std::map<Row, std::size_t> by_old_key;
-    std::vector<std::size_t> moved;
-    for (std::size_t at = 0; at < found.size(); ++at) {
-      const RowEdit& edit = edits_.rows[at];
-      const Row old_key = key_with(edit, &CellEdit::from);
-      const Row new_key = key_with(edit, &CellEdit::to);
-      std::optional<FoundRow>& old_row = found[at] = fetch(edit, old_key);
-      if (old_key == new_key) continue;
-      const std::optional<FoundRow>& new_row = at_new_key[at] = fetch(edit, new_key);
-      if (old_row) by_old_key[old_key] = at;
-      if (!old_row ||
-          (new_row && new_row->digest == edit.to_digest && old_row->digest != edit.from_digest)) {
-        moved.push_back(at);
-      }
-    }
-    // A row that has moved may sit at another edit's old key. Then that row has moved as well.
-    while (!moved.empty()) {
-      const std::size_t at = moved.back();
-      moved.pop_back();
-      std::optional<FoundRow>& row = found[at] = at_new_key[at];
-      if (!row) continue;
-      const auto other = by_old_key.find(row->address);
-      if (other == by_old_key.end()) continue;
-      if (row->digest != edits_.rows[at].to_digest &&
-          row->digest == edits_.rows[other->second].from_digest) {
-        row.reset();  // it is the other edit's row after all
-      } else {
-        moved.push_back(other->second);
-        by_old_key.erase(other);
-      }
-    }
-    return found;
+  // The lowest number under this key that has not been taken.
+  std::optional<Number> find(std::uint64_t key) const {
+    const std::size_t first = first_of(key);
+    const std::size_t next = first == entries_.size() ? first : first + taken_[first];
+    if (next == entries_.size() || entries_[next].first != key) return std::nullopt;
+    return entries_[next].second;
   }
-
-  Found by_loose_rowid(bool same_schema) {
-    Found found = at_planned_addresses();
-    std::set<Row> claimed;
-    std::vector<std::size_t> unproven;
-    for (std::size_t at = 0; at < found.size(); ++at) {
-      const RowEdit& edit = edits_.rows[at];
-      const std::optional<FoundRow>& row = found[at];
-      if (row && (row->digest == edit.from_digest || row->digest == edit.to_digest)) {
-        claimed.insert(row->address);
-      } else {
-        unproven.push_back(at);
-      }
-    }
-    if (unproven.empty()) return found;
-
-    std::map<std::uint64_t, std::deque<Row>> elsewhere = search(unproven, claimed);
-    const bool seen_elsewhere = std::any_of(elsewhere.begin(), elsewhere.end(),
-                                            [](const auto& rows) { return !rows.second.empty(); });
-    // Nothing speaks of renumbering, so these rows were changed where they are.
-    if (same_schema && !seen_elsewhere) return found;
-    for (const std::size_t at : unproven) {
-      const RowEdit& edit = edits_.rows[at];
-      found[at].reset();
-      if (same_schema) continue;  // with no VACUUM, an equal row may be a twin that we never wrote
-      // A finished row comes first, so that a second call does not go on to its twin.
-      std::deque<Row>& finished = elsewhere[edit.to_digest];
-      std::deque<Row>& rows = finished.empty() ? elsewhere[edit.from_digest] : finished;
-      if (rows.empty()) continue;
-      found[at] = fetch(edit, rows.front());
-      rows.pop_front();
-    }
-    return found;
+  std::optional<Number> take(std::uint64_t key) {
+    const std::optional<Number> number = find(key);
+    if (number) ++taken_[first_of(key)];
+    return number;
   }
 
  private:
-  Row key_with(const RowEdit& edit, std::string CellEdit::*side) const {
-    Row key = edit.address;
-    for (const CellEdit& cell : edit.cells) set_key_column(edits_, cell.column, cell.*side, key);
-    return key;
+  std::size_t first_of(std::uint64_t key) const {
+    const auto found = std::partition_point(entries_.begin(), entries_.end(),
+                                            [&](const auto& entry) { return entry.first < key; });
+    const bool has_key = found != entries_.end() && found->first == key;
+    return has_key ? static_cast<std::size_t>(found - entries_.begin()) : entries_.size();
   }
 
-  Row address_of(const Row& row) const {
-    return {row.begin(), row.begin() + static_cast<std::ptrdiff_t>(address_size_)};
+  std::vector<std::pair<std::uint64_t, Number>> entries_;
+  std::vector<std::uint32_t> taken_;  // counted at the first entry of each key
+};
+
+// For a table whose key is edited, so that a row is at its old key or at its new one.
+class KeyLocator final : public Locator {
+ public:
+  KeyLocator(Connection& connection, const Table& table, const TableEdits& edited)
+      : Locator(edited), lookup_(connection, table, edited), rows_(edited.row_count) {}
+
+  void examine(std::size_t row, const RowEdit& edit) override {
+    const Row old_key = edits().address_with(edit, &CellEdit::from);
+    const Row new_key = edits().address_with(edit, &CellEdit::to);
+    if (old_key == new_key) return;
+    const std::optional<Row> at_old = lookup_.fetch(old_key);
+    const std::optional<Row> at_new = lookup_.fetch(new_key);
+    Evidence& evidence = rows_[row];
+    evidence = {.new_key = digest(new_key),
+                .is_new_key_taken = at_new.has_value(),
+                .old_key_has_old_row = at_old && digest(*at_old) == edit.from_digest,
+                .new_key_has_new_row = at_new && digest(*at_new) == edit.to_digest};
+    if (at_old) by_old_key_.add(digest(old_key), row);
+    if (!at_old || (evidence.new_key_has_new_row && !evidence.old_key_has_old_row)) {
+      moved_.push_back(row);
+    }
   }
 
-  std::span<const Value> values_of(const Row& row) const {
-    return std::span(row).subspan(address_size_);
-  }
-
-  std::optional<FoundRow> fetch(const RowEdit& edit, const Row& address) {
-    const std::vector<Row> rows = lookup_.run(address);
-    // A collation also finds a key that only looks alike.
-    if (rows.size() != 1 || address_of(rows[0]) != address) return std::nullopt;
-    const std::span<const Value> values = values_of(rows[0]);
-    FoundRow found{.address = address, .digest = digest(values)};
-    for (const CellEdit& cell : edit.cells) {
-      const Value& value = values[cell.column];
-      const bool is_text = value.type == Value::Type::text;
-      if (is_text && value.bytes == cell.from) {
-        found.pending.push_back(&cell);
-      } else if (!is_text || value.bytes != cell.to) {
-        ++found.foreign;
+  // A row that has moved may sit at another edit's old key. Then that row has moved as well.
+  void conclude() override {
+    by_old_key_.sort();
+    while (!moved_.empty()) {
+      Evidence& row = rows_[moved_.back()];
+      moved_.pop_back();
+      row.place = row.is_new_key_taken ? Place::new_key : Place::gone;
+      const std::optional<std::size_t> other = by_old_key_.find(row.new_key);
+      if (!row.is_new_key_taken || !other) continue;
+      if (!row.new_key_has_new_row && rows_[*other].old_key_has_old_row) {
+        row.place = Place::gone;  // it is the other edit's row after all
+      } else {
+        moved_.push_back(*other);
+        by_old_key_.take(row.new_key);
       }
     }
-    return found;
+    by_old_key_ = {};
   }
 
-  // The addresses of the unclaimed rows that have the content of one of these edits, by digest.
-  std::map<std::uint64_t, std::deque<Row>> search(const std::vector<std::size_t>& wanted,
-                                                  const std::set<Row>& claimed) {
-    std::map<std::uint64_t, std::deque<Row>> addresses;
-    for (const std::size_t at : wanted) {
-      addresses.try_emplace(edits_.rows[at].from_digest);
-      addresses.try_emplace(edits_.rows[at].to_digest);
+  std::optional<Row> address_of(std::size_t row, const RowEdit& edit) const override {
+    const Place place = rows_[row].place;
+    if (place == Place::gone) return std::nullopt;
+    return edits().address_with(edit, place == Place::old_key ? &CellEdit::from : &CellEdit::to);
+  }
+
+ private:
+  enum class Place : unsigned char { old_key, new_key, gone };
+
+  struct Evidence {
+    std::uint64_t new_key = 0;  // its digest
+    bool is_new_key_taken = false;
+    bool old_key_has_old_row = false;
+    bool new_key_has_new_row = false;
+    Place place = Place::old_key;
+  };
+
+  RowLookup lookup_;
+  std::vector<Evidence> rows_;
+  DigestIndex<std::size_t> by_old_key_;
+  std::vector<std::size_t> moved_;
+};
+
+// For a table with no primary key, in which only its content proves a row.
+class RowidLocator final : public Locator {
+ public:
+  RowidLocator(Connection& connection, const Table& table, const TableEdits& edited,
+               bool same_schema)
+      : Locator(edited),
+        connection_(connection),
+        table_(table),
+        lookup_(connection, table, edited),
+        same_schema_(same_schema),
+        rowids_(edited.row_count),
+        is_gone_(edited.row_count) {}
+
+  void examine(std::size_t row, const RowEdit& edit) override {
+    rowids_[row] = edit.address[0].number;
+    const std::optional<Row> values = lookup_.fetch(edit.address);
+    const std::uint64_t content = values ? digest(*values) : 0;
+    if (values && (content == edit.from_digest || content == edit.to_digest)) {
+      proven_.push_back(rowids_[row]);
+    } else {
+      unproven_.push_back({row, edit.from_digest, edit.to_digest});
     }
-    Statement scan(connection_, table_.select(edits_.columns));
+  }
+
+  void conclude() override {
+    if (unproven_.empty()) return;
+    DigestIndex<std::int64_t> elsewhere = search();
+    // Nothing speaks of renumbering, so these rows were changed where they are.
+    if (same_schema_ && elsewhere.empty()) return;
+    for (const Unproven& each : unproven_) {
+      is_gone_[each.row] = true;
+      if (same_schema_) continue;  // with no VACUUM, an equal row may be a twin that we never wrote
+      // A finished row comes first, so that a second call does not go on to its twin.
+      std::optional<std::int64_t> rowid = elsewhere.take(each.to_digest);
+      if (!rowid) rowid = elsewhere.take(each.from_digest);
+      is_gone_[each.row] = !rowid;
+      rowids_[each.row] = rowid.value_or(0);
+    }
+  }
+
+  std::optional<Row> address_of(std::size_t row, const RowEdit& /*edit*/) const override {
+    if (is_gone_[row]) return std::nullopt;
+    return Row{Value::integer(rowids_[row])};
+  }
+
+ private:
+  struct Unproven {
+    std::size_t row;
+    std::uint64_t from_digest;
+    std::uint64_t to_digest;
+  };
+
+  // The rowids of the rows that no edit has proven and that have the content of an unproven one.
+  DigestIndex<std::int64_t> search() {
+    std::vector<std::uint64_t> wanted;
+    wanted.reserve(2 * unproven_.size());
+    for (const Unproven& each : unproven_) {
+      wanted.insert(wanted.end(), {each.from_digest, each.to_digest});
+    }
+    std::sort(wanted.begin(), wanted.end());
+    std::sort(proven_.begin(), proven_.end());
+    DigestIndex<std::int64_t> rowids;
+    Statement scan(connection_, table_.select(edits().columns));
     for (Row row; scan.next(row);) {
-      const auto entry = addresses.find(digest(values_of(row)));
-      if (entry != addresses.end() && !claimed.contains(address_of(row))) {
-        entry->second.push_back(address_of(row));
+      const std::uint64_t content = digest(std::span(row).subspan(1));
+      if (std::binary_search(wanted.begin(), wanted.end(), content) &&
+          !std::binary_search(proven_.begin(), proven_.end(), row[0].number)) {
+        rowids.add(content, row[0].number);
       }
     }
-    return addresses;
+    rowids.sort();
+    return rowids;
   }
 
   Connection& connection_;
   const Table& table_;
-  const TableEdits& edits_;
-  std::size_t address_size_;
-  Statement lookup_;
+  RowLookup lookup_;
+  bool same_schema_;
+  std::vector<std::int64_t> rowids_;
+  std::vector<bool> is_gone_;
+  std::vector<std::int64_t> proven_;
+  std::vector<Unproven> unproven_;
 };
 
 }  // namespace
 
-std::vector<std::optional<FoundRow>> locate(Connection& connection, const Table& table,
-                                            const TableEdits& edits, bool same_schema) {
-  Locator locator(connection, table, edits);
-  if (table.is_virtual) return locator.at_planned_addresses();
-  return table.key.empty() ? locator.by_loose_rowid(same_schema) : locator.by_key();
+RowLookup::RowLookup(const Connection& connection, const Table& table, const TableEdits& edits)
+    : statement_(connection, table.select(edits.columns) + table.where()) {}
+
+std::optional<Row> RowLookup::fetch(const Row& address) {
+  std::vector<Row> rows = statement_.run(address);
+  // A collation also finds a key that only looks alike.
+  if (rows.size() != 1 || !std::equal(address.begin(), address.end(), rows[0].begin())) {
+    return std::nullopt;
+  }
+  rows[0].erase(rows[0].begin(), rows[0].begin() + static_cast<std::ptrdiff_t>(address.size()));
+  return std::move(rows[0]);
 }
 
-void set_key_column(const TableEdits& edits, std::size_t column, const std::string& text,
-                    Row& address) {
-  for (std::size_t at = 0; at < edits.key.size(); ++at) {
-    if (edits.key[at] == edits.columns[column]) address[at] = Value::text(text);
+std::optional<Row> Locator::address_of(std::size_t /*row*/, const RowEdit& edit) const {
+  return edit.address;
+}
+
+std::unique_ptr<Locator> make_locator(Connection& connection, const Table& table,
+                                      const TableEdits& edits, bool same_schema) {
+  if (table.key.empty() && !table.is_virtual) {
+    return std::make_unique<RowidLocator>(connection, table, edits, same_schema);
   }
+  if (std::any_of(table.key.begin(), table.key.end(),
+                  [&](const std::string& name) { return edits.edited_columns.contains(name); })) {
+    return std::make_unique<KeyLocator>(connection, table, edits);
+  }
+  return std::make_unique<Locator>(edits);
 }
 
 }  // namespace paths_align::store::sqlite

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <memory>
 #include <optional>
-#include <vector>
 
 #include "store/sqlite/connection.h"
 #include "store/sqlite/edits.h"
@@ -12,20 +13,40 @@
 // to another. Where it is in doubt, a row counts as gone.
 namespace paths_align::store::sqlite {
 
-struct FoundRow {
-  Row address;               // as it is now
-  std::uint64_t digest = 0;  // likewise
-  // The cells that still have their old text, and how many have neither that nor the new.
-  std::vector<const CellEdit*> pending;
-  std::size_t foreign = 0;
+// Reads one table's rows by their address.
+class RowLookup {
+ public:
+  RowLookup(const Connection& connection, const Table& table, const TableEdits& edits);
+
+  // The values of `edits.columns`, or nothing if no row has exactly this address.
+  std::optional<Row> fetch(const Row& address);
+
+ private:
+  Statement statement_;
 };
 
-// One entry for each of `edits.rows`. `same_schema` says that there has been no VACUUM since.
-std::vector<std::optional<FoundRow>> locate(Connection& connection, const Table& table,
-                                            const TableEdits& edits, bool same_schema);
+// Is shown every edit of its table before anything is written, and keeps a few bytes about each.
+// This base class serves tables whose addresses can be trusted.
+class Locator {
+ public:
+  explicit Locator(const TableEdits& edits) : edits_(edits) {}
+  virtual ~Locator() = default;
 
-// Puts `text` in the address if that column is part of the key.
-void set_key_column(const TableEdits& edits, std::size_t column, const std::string& text,
-                    Row& address);
+  virtual void examine(std::size_t /*row*/, const RowEdit& /*edit*/) {}
+  // Called once, after the last examine().
+  virtual void conclude() {}
+  // Where the row is, until it is written.
+  virtual std::optional<Row> address_of(std::size_t row, const RowEdit& edit) const;
+
+ protected:
+  const TableEdits& edits() const { return edits_; }
+
+ private:
+  const TableEdits& edits_;
+};
+
+// `same_schema` says that there has been no VACUUM since the edits were planned.
+std::unique_ptr<Locator> make_locator(Connection& connection, const Table& table,
+                                      const TableEdits& edits, bool same_schema);
 
 }  // namespace paths_align::store::sqlite

@@ -5,14 +5,17 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "os/process.h"
+
 namespace paths_align::store::sqlite {
 namespace {
 
-// Everything is escaped, so that no name reads as a query or as a host.
+// Everything is escaped, so that no name reads as a query or as a host. SQLite hands a name to
+// Windows as it is, and its "longpath" layer only makes its own buffers larger.
 std::string uri_of(const std::string& path) {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
   std::string uri = "file:";
-  for (const char c : path) {
+  for (const char c : os::path_for_library(path)) {
     const auto byte = static_cast<unsigned char>(c);
     uri += {'%', kDigits[byte >> 4], kDigits[byte & 15]};
   }
@@ -93,12 +96,15 @@ Connection open_for_writing(const std::string& path) {
   return connection;
 }
 
+Connection open_scratch() {
+  return {"", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, locking_vfs()};
+}
+
 Connection open_copy(const Connection& original) {
   if (!can_access(original, "", SQLITE_ACCESS_READWRITE)) {
     throw Error("io", "the database is read-only. Make it writable, then run again");
   }
-  // With no name, it lives in memory and overflows into the system's temporary folder.
-  Connection copy("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, locking_vfs());
+  Connection copy = open_scratch();
   sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", original.handle(), "main");
   if (backup == nullptr) copy.fail();
   sqlite3_backup_step(backup, -1);

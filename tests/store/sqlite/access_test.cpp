@@ -1,9 +1,16 @@
-// Journal modes, locks, encodings, damaged files and damaged edits.
+// Journal modes, locks, encodings, and files that are damaged or too new.
 
+#ifndef _WIN32
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
+#include <array>
 #include <chrono>
 
+#include "os/process.h"
 #include "store/sqlite/database_fixture.h"
-#include "store/sqlite/edits.h"
 
 namespace paths_align::store::sqlite {
 namespace {
@@ -22,10 +29,10 @@ class Access : public DatabaseTest {
     const auto before = snapshot();
     const Plan preview = make_plan(true);
     EXPECT_EQ(preview.outcome.replacements, replacements);
-    EXPECT_EQ(apply(path_, preview.edits, Direction::forward, true).changed, replacements);
-    std::uint64_t paths = 0;
-    visit_paths(path_, rewriter_, [&](std::string_view /*path*/) { ++paths; });
-    EXPECT_EQ(paths, replacements);
+    EXPECT_EQ(apply_record(path_, make_plan(false).edits, Direction::forward, true).changed,
+              replacements);
+    EXPECT_EQ(listed_paths().size(), replacements);
+    EXPECT_EQ(Snapshot(path_).query("SELECT p FROM t").size(), replacements);
     EXPECT_TRUE(snapshot() == before);
   }
 };
@@ -74,7 +81,7 @@ TEST_F(Access, ALockedDatabaseIsBusyAfterAShortWait) {
   const Plan planned = make_plan(false);
   const auto start = std::chrono::steady_clock::now();
   const std::string error =
-      error_of([&] { apply(path_, planned.edits, Direction::forward, false); });
+      error_of([&] { apply_record(path_, planned.edits, Direction::forward, false); });
   EXPECT_TRUE(error.starts_with("busy")) << error;
   EXPECT_GT(std::chrono::steady_clock::now() - start, std::chrono::seconds(1));
   EXPECT_EQ(application("COMMIT; SELECT p FROM t"), "/old/a");
@@ -91,7 +98,7 @@ TEST_F(Access, OnlyARealRunRollsBackAnInterruptedWrite) {
   const auto before = snapshot();
   EXPECT_NE(error_of([&] { make_plan(true); }).find("interrupted"), std::string::npos);
   EXPECT_TRUE(snapshot() == before);
-  apply(path_, make_plan(false).edits, Direction::forward, false);
+  apply_record(path_, make_plan(false).edits, Direction::forward, false);
   EXPECT_EQ(sql("SELECT p FROM t"), "/new/a");
 }
 
@@ -131,35 +138,61 @@ TEST_F(Access, ADamagedOrMissingFileIsAnError) {
   std::ofstream(folder_ / "app.db", std::ios::binary) << kHeader << std::string(500, 'x');
   expect_refusal("database", "damaged");
   std::filesystem::remove(folder_ / "app.db");
-  EXPECT_TRUE(
-      error_of([&] { apply(path_, planned.edits, Direction::forward, false); }).starts_with("io"));
+  EXPECT_TRUE(error_of([&] {
+                apply_record(path_, planned.edits, Direction::forward, false);
+              }).starts_with("io"));
   EXPECT_TRUE(snapshot().empty());
 }
 
-TEST_F(Access, RefusesEditsThatAreCutOrAltered) {
-  sql(kOneRow);
-  const std::string edits = make_plan(false).edits;
-  for (std::size_t at = 0; at < edits.size(); ++at) {
-    std::string altered = edits;
-    altered[at] = altered[at] == '9' ? '8' : '9';
-    for (const std::string& bad : {altered, edits.substr(0, at), edits + edits[at]}) {
-      EXPECT_THROW(apply(path_, bad, Direction::forward, false), Error) << bad;
+TEST_F(Access, ASchemaWithUnknownSyntaxIsNotCalledDamaged) {
+  // No release of SQLite parses the last two, so they stand for the syntax of the future.
+  for (const std::string column : {"n DEFAULT 1_000", "n CHECK (group_concat(p ORDER BY p))",
+                                   "n DEFAULT 1_000_", "n DEFAULT (1 NEWER THAN 2)"}) {
+    std::filesystem::remove(folder_ / "app.db");
+    sql(std::string(kOneRow) + "PRAGMA writable_schema = ON;" +
+        "UPDATE sqlite_master SET sql = 'CREATE TABLE t(p, " + column + ")'");
+    const std::string error = error_of([&] { make_plan(true); });
+    EXPECT_EQ(error.find("damaged"), std::string::npos) << error;
+    if (sqlite3_libversion_number() < 3044000 || column.find("NEWER") != std::string::npos) {
+      expect_refusal("database", "may be newer than this build");
     }
   }
-  EXPECT_EQ(sql("SELECT p FROM t"), "/old/a");
 }
 
-TEST_F(Access, EditsReachOnlyTheColumnsOfOrdinaryTables) {
-  sql(std::string(kOneRow) + "CREATE VIRTUAL TABLE f USING fts5(p); INSERT INTO f VALUES ('x')");
-  const RowEdit row{.address = {{Value::Type::integer, 1, ""}}, .cells = {{0, "x", "y"}}};
-  Edits edits{.tables = {{"f_content", {"id"}, {"c0"}, {row}},
-                         {"t\"; DROP TABLE t; --", {}, {"p"}, {row}},
-                         {"t", {}, {"x"}, {row}}}};
-  edits_ = encode(edits);
-  EXPECT_EQ(run(Direction::forward), Counts(0, 3));
-  edits.tables[0].rows[0].cells[0].column = 1;
-  EXPECT_THROW(apply(path_, encode(edits), Direction::forward, false), Error);
+TEST_F(Access, ASchemaThatPointsNowhereIsDamaged) {
+  sql(std::string(kOneRow) + "PRAGMA writable_schema = ON; UPDATE sqlite_master SET rootpage = 99");
+  expect_refusal("database", "damaged");
 }
+
+#ifndef _WIN32
+TEST_F(Access, TellsWhetherAnotherProcessHasItOpen) {
+  os::FileSystem& fs = os::native_file_system();
+  EXPECT_FALSE(is_open_elsewhere(fs, path_));
+  sql(std::string("PRAGMA journal_mode = WAL;") + kOneRow);
+  EXPECT_FALSE(is_open_elsewhere(fs, path_));
+
+  std::array<int, 2> channel{};
+  ASSERT_EQ(::socketpair(AF_UNIX, SOCK_STREAM, 0, channel.data()), 0);
+  char byte = 0;
+  const pid_t child = ::fork();
+  if (child == 0) {
+    ::close(channel[0]);
+    const Application application(path_);
+    application("SELECT * FROM t");
+    ::_exit(::write(channel[1], &byte, 1) == 1 && ::read(channel[1], &byte, 1) == 0 ? 0 : 1);
+  }
+  ::close(channel[1]);
+  EXPECT_EQ(::read(channel[0], &byte, 1), 1);
+  EXPECT_TRUE(is_open_elsewhere(fs, path_));
+  EXPECT_TRUE(os::is_locked_elsewhere(path_ + "-shm"));
+  ::close(channel[0]);
+  ::waitpid(child, nullptr, 0);
+
+  // The child died with the database open, and its files say nothing.
+  EXPECT_TRUE(std::filesystem::exists(folder_ / "app.db-shm"));
+  EXPECT_FALSE(is_open_elsewhere(fs, path_));
+}
+#endif
 
 }  // namespace
 }  // namespace paths_align::store::sqlite

@@ -1,7 +1,6 @@
 // Shapes of tables, constraints, and finding a row again for undo.
 
 #include "store/sqlite/database_fixture.h"
-#include "store/sqlite/edits.h"
 
 namespace paths_align::store::sqlite {
 namespace {
@@ -9,17 +8,12 @@ namespace {
 class Rows : public DatabaseTest {
  protected:
   // No one run plans a chain or a swap, but two runs' rules can meet as one.
-  void plan_renames(const std::vector<std::pair<std::string, std::string>>& renames) {
-    TableEdits table{"t", {"p"}, {"p", "n"}};
-    for (const auto& [from, to] : renames) {
-      const Value number{Value::Type::integer,
-                         std::stoi(sql("SELECT n FROM t WHERE p = '" + from + "'")), ""};
-      table.rows.push_back({{Value::text(from)},
-                            digest(Row{Value::text(from), number}),
-                            digest(Row{Value::text(to), number}),
-                            {{0, from, to}}});
-    }
-    edits_ = encode({.tables = {table}});
+  void plan_renames(const std::map<std::string, std::string>& renames) {
+    row_rules_ = {{"t", {"p"}, [renames](Row& values) {
+                     const auto found = renames.find(values[0].bytes);
+                     if (found != renames.end()) values[0].bytes = found->second;
+                   }}};
+    edits_ = make_plan(false).edits;
   }
 };
 
@@ -146,6 +140,38 @@ TEST_F(Rows, AChainOrASwapOfKeysIsNoClash) {
   EXPECT_EQ(sql("SELECT * FROM t"), "/b|0 /c|0 /x|2 /y|1");
   EXPECT_EQ(undo(), Counts(4, 0));
   EXPECT_EQ(sql("SELECT * FROM t"), "/a|0 /b|0 /x|1 /y|2");
+}
+
+TEST_F(Rows, ALongChainOfKeysIsNoClash) {
+  sql("CREATE TABLE t(k, p, n, PRIMARY KEY (k, p)) WITHOUT ROWID");
+  std::map<std::string, std::string> renames;
+  for (int number = 100; number < 130; ++number) {
+    const std::string name = std::to_string(number);
+    sql("INSERT INTO t VALUES (0, '/" + name + "', " + name + ")");
+    renames["/" + name] = "/" + std::to_string(number + 1);
+  }
+  plan_renames(renames);
+  EXPECT_EQ(run(Direction::forward), Counts(30, 0));
+  EXPECT_EQ(sql("SELECT count(*) FROM t WHERE p = '/' || (n + 1)"), "30");
+  EXPECT_EQ(undo(), Counts(30, 0));
+  EXPECT_EQ(sql("SELECT count(*) FROM t WHERE p = '/' || n"), "30");
+}
+
+TEST_F(Rows, AClashNamesTheRowByItsOwnKey) {
+  sql("CREATE TABLE t(k, p, PRIMARY KEY (k, p)); INSERT INTO t VALUES (1, '/old/a'), (1, "
+      "'/new/a')");
+  expect_refusal("key_conflict", ": t/p/1,/old/a: the new path");
+}
+
+TEST_F(Rows, CountsTheValuesThatAnotherWriterGotToFirst) {
+  for (const std::string key : {"", "INTEGER PRIMARY KEY"}) {
+    sql("DROP TABLE IF EXISTS t; CREATE TABLE t(id " + key + ", p, q);" +
+        "INSERT INTO t VALUES (1, '/old/a', '/old'), (2, '/old/b', '/old'), (3, '/old/c', '/old')");
+    edits_ = make_plan(false).edits;
+    sql("UPDATE t SET p = '/old/x' WHERE id = 1; UPDATE t SET p = '/new/b' WHERE id = 2");
+    EXPECT_EQ(run(Direction::forward), Counts(4, 1));
+    EXPECT_EQ(sql("SELECT p, q FROM t"), "/old/x|/new /new/b|/new /new/c|/new");
+  }
 }
 
 TEST_F(Rows, ForeignKeysMoveTogetherAndNoActionRuns) {

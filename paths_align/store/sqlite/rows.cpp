@@ -1,0 +1,57 @@
+#include "store/sqlite/rows.h"
+
+#include <algorithm>
+#include <set>
+
+#include "os/process.h"
+#include "store/sqlite/open.h"
+#include "store/sqlite/sql_text.h"
+#include "support/files.h"
+
+namespace paths_align::store::sqlite {
+namespace {
+
+bool has_writer(os::FileSystem& fs, const std::string& path) {
+  try {
+    fs.open_unshared(path);
+    return false;
+  } catch (const os::Error& error) {
+    if (error.cause() == os::Cause::missing) return false;
+    if (error.cause() != os::Cause::busy) throw;
+    return true;
+  }
+}
+
+}  // namespace
+
+Snapshot::Snapshot(const std::string& path) {
+  require_closed_here(path);
+  connection_ = std::make_unique<Connection>(open_for_reading(path));
+}
+
+Snapshot::~Snapshot() = default;
+
+bool Snapshot::has_columns(const std::string& table, const std::vector<std::string>& columns) {
+  std::set<std::string> names;
+  for (const Row& column : connection_->pragma("table_xinfo", table)) {
+    names.insert(fold_name(column.at(1).bytes));
+  }
+  return !names.empty() && std::all_of(columns.begin(), columns.end(), [&](const auto& name) {
+    return names.contains(fold_name(name));
+  });
+}
+
+std::vector<Row> Snapshot::query(const std::string& sql, const Row& parameters) {
+  return connection_->run(sql, parameters);
+}
+
+bool is_open_elsewhere(os::FileSystem& fs, const std::string& path) {
+  // SQLite keeps the index of its log beside the real file, not beside a link to it.
+  const std::optional<std::string> real = fs.real_path(path);
+  if (!real) return false;
+  require_closed_here(*real);
+  return os::is_locked_elsewhere(*real) || os::is_locked_elsewhere(*real + "-shm") ||
+         has_writer(fs, *real);
+}
+
+}  // namespace paths_align::store::sqlite
