@@ -6,10 +6,12 @@ namespace paths_align::run {
 namespace {
 
 store::Policy policy_for(const Session& session, const drift::Intent& intent, bool settings) {
-  return {.skip_keys = intent.skip_keys,
-          .collect_changes = session.options.diff,
-          .quote_commands = settings,
-          .blobs = intent.blobs};
+  store::Policy policy = store::default_policy();
+  policy.skip_keys = intent.skip_keys;
+  policy.collect_changes = session.options.diff;
+  policy.quote_commands = settings;
+  policy.blobs = intent.blobs;
+  return policy;
 }
 
 }  // namespace

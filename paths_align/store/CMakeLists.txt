@@ -1,4 +1,4 @@
-target_sources(paths_align PRIVATE describe.cpp input.cpp stores.cpp)
+target_sources(paths_align PRIVATE describe.cpp input.cpp policy.cpp stores.cpp)
 
 add_subdirectory(json)
 add_subdirectory(link)

@@ -29,6 +29,13 @@ class Input {
   // Call it before another library opens the file: on POSIX, closing later would drop its locks.
   void close() { file_.reset(); }
 
+  // How many more threads a store may start for one large file; none at first. The planner sets it
+  // when it has fewer files than threads, and it holds for later files too. The store may then call
+  // read() and its Sink from those threads: the Sink one call at a time and in order, but read(),
+  // and so `check_cancelled`, also while the Sink is at work.
+  void set_spare_threads(unsigned count) { spare_threads_ = count; }
+  unsigned spare_threads() const { return spare_threads_; }
+
   os::FileSystem& file_system() const { return fs_; }
   const std::string& path() const { return path_; }
   std::string_view name() const;
@@ -58,6 +65,7 @@ class Input {
   std::size_t capacity_ = 0;
   std::size_t size_ = 0;
   bool is_whole_ = false;
+  unsigned spare_threads_ = 0;
 };
 
 }  // namespace paths_align::store

@@ -19,6 +19,22 @@ struct Scope {
   std::vector<std::string> values;
 };
 
+// JSON Lines that a plain rewrite would damage. Such a file is known by its first record or by the
+// first that would change. It is left as it is, with a problem of the kind `needs_profile`.
+struct Refusal {
+  std::vector<Field> has;  // fields that the record has
+  Field where;             // as in a Scope
+  std::vector<std::string> values;
+  std::string message;  // cause and remedy
+};
+
+// How a model's provider marks reasoning that it has signed: a string under `key`, in an object
+// that also has a string under `beside`, if that is set.
+struct Signature {
+  std::string key;
+  std::string beside;
+};
+
 // What a store may touch in a file, and how. It is data, so that a profile can state it.
 struct Policy {
   std::vector<std::string> skip_keys;  // all below them is left alone, at any depth
@@ -31,6 +47,13 @@ struct Policy {
   // Where a row's new path would repeat a unique key, the row that has that key already wins. The
   // old row is left as it is, with a note instead of a problem.
   bool keep_existing_rows = false;
+  std::vector<Refusal> refusals;
+  // One that is taken and not skipped sets Outcome::has_signed_reasoning.
+  std::vector<Signature> signatures;
 };
+
+// What every run starts from: it skips "thinking", knows the providers' signatures and refuses
+// Codex's rollouts. A profile that repairs such files properly clears `refusals`.
+Policy default_policy();
 
 }  // namespace paths_align::store

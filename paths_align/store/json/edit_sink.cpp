@@ -12,17 +12,6 @@ bool is_all_ascii(std::string_view text) {
 
 }  // namespace
 
-void Splicer::put(std::size_t begin, std::size_t end, std::string_view text, bool /*continues*/) {
-  // Room to spare costs nothing until it is used, and growing would copy a large document.
-  const std::size_t room = text_.size() * encoding_.unit_size * 2;
-  if (output_.capacity() < room) output_.reserve(room);
-  encoding_.append(output_, text_.substr(copied_, begin - copied_));
-  encoding_.append(output_, text);
-  copied_ = end;
-}
-
-void Splicer::finish() { encoding_.append(output_, text_.substr(copied_)); }
-
 bool AsciiCheck::is_ascii() {
   if (!is_ascii_) is_ascii_ = is_all_ascii(text_);
   return *is_ascii_;

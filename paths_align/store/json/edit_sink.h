@@ -5,11 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "store/json/encoding.h"
 #include "store/json/json_string.h"
 
-// Edits are never collected. Each passes outwards through the strings that enclose it, gaining a
-// level of escapes at each, and is spliced into the output at once.
+// An edit passes outwards through the strings that enclose it, and gains a level of escapes at
+// each.
 namespace paths_align::store::json {
 
 class EditSink {
@@ -18,22 +17,6 @@ class EditSink {
 
   // Edits come in order. One that `continues` a path is written in the style of the one before.
   virtual void put(std::size_t begin, std::size_t end, std::string_view text, bool continues) = 0;
-};
-
-// Writes the edited text after whatever `output` holds.
-class Splicer final : public EditSink {
- public:
-  Splicer(std::string_view text, const Encoding& encoding, std::string& output)
-      : text_(text), encoding_(encoding), output_(output) {}
-
-  void put(std::size_t begin, std::size_t end, std::string_view text, bool continues) override;
-  void finish();
-
- private:
-  std::string_view text_;
-  Encoding encoding_;
-  std::string& output_;
-  std::size_t copied_ = 0;
 };
 
 // Whether a document has no raw non-ASCII text and so should get none. Looks only if asked.
@@ -77,16 +60,19 @@ class StringEscaper final : public EditSink {
 class EditedCopy final : public EditSink {
  public:
   EditedCopy(std::string_view text, std::string& copy, EditSink& outer)
-      : splicer_(text, {}, copy), outer_(outer) {}
+      : text_(text), copy_(copy), outer_(outer) {}
 
   void put(std::size_t begin, std::size_t end, std::string_view text, bool continues) override {
-    splicer_.put(begin, end, text, continues);
+    copy_.append(text_.substr(copied_, begin - copied_)).append(text);
+    copied_ = end;
     outer_.put(begin, end, text, continues);
   }
-  void finish() { splicer_.finish(); }
+  void finish() { copy_ += text_.substr(copied_); }
 
  private:
-  Splicer splicer_;
+  std::string_view text_;
+  std::string& copy_;
+  std::size_t copied_ = 0;
   EditSink& outer_;
 };
 

@@ -45,29 +45,26 @@ std::optional<SyntaxError> Editor::repeat(const Record& record, Outcome& outcome
   outcome_ = &outcome;
   noted_.clear();
   find_routes(record.text, record.take, routes_);
-  const Outcome before{outcome.replacements, outcome.near_misses, {}, {}, {}};
+  const std::uint64_t replacements = outcome.replacements;
+  const std::uint64_t near_misses = outcome.near_misses;
   const std::size_t problems = outcome.problems.size();
   const std::size_t changes = outcome.changes.size();
-  std::string unused;
-  std::string& output = record.output != nullptr ? *record.output : unused;
-  const std::size_t output_size = output.size();
   while (true) {
     depth_ = 0;
     positions_ = Positions(record.text, std::max<std::uint64_t>(record.line, 1));
     const std::size_t notes = noted_.size();
-    Splicer splicer(record.text, record.encoding, output);
     NoSink nowhere;
-    const std::optional<SyntaxError> error =
-        record.output != nullptr ? pass(splicer) : pass(nowhere);
-    if (!error && noted_.size() == notes) {
-      if (record.output != nullptr && outcome.replacements > before.replacements) splicer.finish();
-      return std::nullopt;
+    std::optional<EditRecorder> recorder;
+    if (record.edits != nullptr) {
+      recorder.emplace(*record.edits, record.saved, record.text, record.encoding);
     }
-    outcome.replacements = before.replacements;
-    outcome.near_misses = before.near_misses;
+    const std::optional<SyntaxError> error = recorder ? pass(*recorder) : pass(nowhere);
+    if (!error && noted_.size() == notes) return std::nullopt;
+    outcome.replacements = replacements;
+    outcome.near_misses = near_misses;
     outcome.problems.resize(problems);
     outcome.changes.resize(changes);
-    output.resize(output_size);
+    if (recorder) recorder->discard();
     if (error) return error;
   }
 }
@@ -160,6 +157,19 @@ void Editor::edit_text(std::string_view text, EditSink& sink) {
   finder_.reset(record_->matcher, text);
   for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
     accept(text, findings, sink);
+  }
+}
+
+void Editor::leave(std::string_view text, std::string_view reason) {
+  NoSink nowhere;
+  finder_.reset(record_->matcher, text);
+  for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
+    for (const match::Finding& found : findings) {
+      const match::Finding miss{
+          {found.head.begin, found.head.end, {}}, {}, match::NearMiss::longer_path};
+      accept(text, {found.replaces() ? &miss : &found, 1}, nowhere);
+      if (found.replaces() && policy_.collect_changes) outcome_->changes.back().near_miss = reason;
+    }
   }
 }
 

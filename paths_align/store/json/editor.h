@@ -11,12 +11,14 @@
 #include <vector>
 
 #include "match/finder.h"
+#include "store/json/edit_list.h"
 #include "store/json/edit_sink.h"
 #include "store/json/encoding.h"
 #include "store/json/faults.h"
 #include "store/json/field_cursor.h"
 #include "store/json/parser.h"
 #include "store/json/rewriter.h"
+#include "store/json/uri_object.h"
 
 namespace paths_align::store::json {
 
@@ -24,16 +26,17 @@ class Level;
 
 // Applies the rules to every string of one document, and to the documents inside those strings.
 //
-// It writes as it scans, so that memory does not grow with the number of edits. What only the end
-// of an object reveals, such as a clash of keys, is noted, and the document is then done again.
+// It edits as it scans. What only the end of an object reveals, such as a clash of keys, is noted,
+// and the document is then done again.
 class Editor {
  public:
   struct Record {
     std::string_view text;  // UTF-8
     const match::Matcher& matcher;
-    std::string* output;  // is appended to; may be null
-    Encoding encoding;    // of the output
-    std::uint64_t line;   // in JSON Lines, else 0
+    EditList* edits;     // is added to; may be null
+    const char* saved;   // where the record lies in that list's bytes
+    Encoding encoding;   // of those bytes
+    std::uint64_t line;  // in JSON Lines, else 0
     std::size_t first_candidate;
     std::span<const Scope> take;
   };
@@ -60,6 +63,12 @@ class Editor {
   void edit_fields(std::string_view decoded, std::span<const Route> routes, EditSink& sink);
   // Returns whether it mattered that a shell reads the text.
   bool edit_command(std::string_view command, EditSink& sink);
+  // Returns the authority that the object lacks and now needs, if any.
+  std::string edit_uri_field(const UriObject& object, std::string_view key, std::string_view text,
+                             EditSink& sink);
+  void edit_other_scheme(std::string_view uri, EditSink& sink);
+  // Counts all that spells an old path in `text` as a near miss.
+  void leave(std::string_view text, std::string_view reason);
   bool would_change(std::string_view text);
   void edit_json(std::string_view text, std::span<const Route> routes, EditSink& sink);
   void edit_text(std::string_view text, EditSink& sink);

@@ -1,19 +1,29 @@
 #include "store/json/encoding.h"
 
+#include <array>
+#include <boost/nowide/utf/utf.hpp>
+#include <iterator>
+
 #include "match/unicode.h"
-#include "store/json/rewriter.h"
+#include "store/input.h"
 
 namespace paths_align::store::json {
 namespace {
 
 using namespace std::string_view_literals;
 
+// Boost.Nowide's calls for whole strings would turn a lone surrogate into U+FFFD. These let it
+// pass, so that a file's is reported and a database's is kept.
+using Utf8 = boost::nowide::utf::utf_traits<char>;
+using Utf16 = boost::nowide::utf::utf_traits<char16_t>;
+
+constexpr char32_t kLastCodePoint = 0x10FFFF;
 constexpr char kNeverInUtf8 = '\xFF';
 
 }  // namespace
 
 Encoding Encoding::detect(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return {1, false, 3};
+  if (bytes.starts_with(kUtf8Bom)) return {1, false, 3};
   if (bytes.starts_with("\xFF\xFE\0\0"sv)) return {4, false, 4};
   if (bytes.starts_with("\0\0\xFE\xFF"sv)) return {4, true, 4};
   if (bytes.starts_with("\xFF\xFE")) return {2, false, 2};
@@ -32,15 +42,17 @@ std::string_view Encoding::to_utf8(std::string_view bytes, std::string& buffer) 
   std::size_t at = 0;
   for (; at + unit_size <= bytes.size(); at += unit_size) {
     char32_t c = unit_at(bytes, at);
-    if (unit_size == 2 && match::is_high_surrogate(c) && at + 4 <= bytes.size() &&
-        match::is_low_surrogate(unit_at(bytes, at + 2))) {
-      at += 2;
-      c = match::join_surrogates(c, unit_at(bytes, at));
+    if (unit_size == 2 && match::is_high_surrogate(c) && at + 4 <= bytes.size()) {
+      const std::array pair{static_cast<char16_t>(c),
+                            static_cast<char16_t>(unit_at(bytes, at + 2))};
+      const char16_t* next = pair.data();
+      if (const char32_t joined = Utf16::decode(next, next + 2); joined <= kLastCodePoint) {
+        c = joined;
+        at += 2;
+      }
     }
-    if (c < 0x80) {
-      buffer += static_cast<char>(c);
-    } else if (c <= 0x10FFFF) {
-      match::append_utf8(buffer, c);
+    if (c <= kLastCodePoint) {
+      Utf8::encode(c, std::back_inserter(buffer));
     } else {
       buffer += kNeverInUtf8;
     }
@@ -50,6 +62,11 @@ std::string_view Encoding::to_utf8(std::string_view bytes, std::string& buffer) 
   return {buffer.data(), buffer.size() - kPadding};
 }
 
+std::string_view Encoding::line_to_utf8(std::string_view line, std::string& buffer) const {
+  const std::string_view text = to_utf8(line, buffer);
+  return text.substr(text.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0);
+}
+
 void Encoding::append(std::string& out, std::string_view utf8) const {
   if (unit_size == 1) {
     out += utf8;
@@ -57,14 +74,25 @@ void Encoding::append(std::string& out, std::string_view utf8) const {
   }
   for (std::size_t at = 0; at < utf8.size();) {
     const match::CodePoint c = match::code_point_at(utf8, at);
-    if (c.value < 0x10000) {
-      append_unit(out, c.value);
-    } else {
-      append_unit(out, match::high_surrogate_of(c.value));
-      append_unit(out, match::low_surrogate_of(c.value));
+    std::array<char16_t, 2> units{};
+    const char16_t* const end = Utf16::encode(c.value, units.data());
+    for (const char16_t* unit = units.data(); unit != end; ++unit) {
+      out += static_cast<char>(big_endian ? *unit >> 8 : *unit);
+      out += static_cast<char>(big_endian ? *unit : *unit >> 8);
     }
     at += c.size;
   }
+}
+
+std::size_t Encoding::saved_size(std::string_view utf8) const {
+  if (unit_size == 1) return utf8.size();
+  std::size_t size = 0;
+  for (std::size_t at = 0; at < utf8.size();) {
+    const match::CodePoint c = match::code_point_at(utf8, at);
+    size += unit_size * static_cast<std::size_t>(Utf16::width(c.value));
+    at += c.size;
+  }
+  return size;
 }
 
 std::size_t Encoding::find_line_end(std::string_view bytes, std::size_t from) const {
@@ -83,11 +111,6 @@ char32_t Encoding::unit_at(std::string_view bytes, std::size_t at) const {
         (unit << 8) | static_cast<unsigned char>(bytes[at + (big_endian ? i : unit_size - 1 - i)]);
   }
   return unit;
-}
-
-void Encoding::append_unit(std::string& out, char32_t unit) const {
-  out += static_cast<char>(big_endian ? unit >> 8 : unit);
-  out += static_cast<char>(big_endian ? unit : unit >> 8);
 }
 
 }  // namespace paths_align::store::json

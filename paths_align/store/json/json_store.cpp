@@ -1,5 +1,9 @@
 #include "store/json/json_store.h"
 
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
 #include "store/json/encoding.h"
 #include "store/json/rewriter.h"
 #include "store/json/syntax.h"
@@ -38,15 +42,11 @@ class DocumentStore final : public Store {
 
   Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
     if (input.status().size > kMaxDocumentSize) return {.problems = {size_fault()}};
-    std::string* const output = sink.wants_content() ? &output_ : nullptr;
-    Outcome outcome = rewriter_.rewrite(input.bytes(), rules, output);
-    if (output != nullptr && outcome.replacements > 0) sink.replace(input.bytes(), output_);
-    return outcome;
+    return rewriter_.rewrite(input.bytes(), rules, sink.wants_content() ? &sink : nullptr);
   }
 
  private:
   Rewriter rewriter_;
-  std::string output_;
 };
 
 class LinesStore final : public Store {
@@ -59,7 +59,12 @@ class LinesStore final : public Store {
   }
 
   Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
-    return rewriter_.rewrite_lines(source_of(input), rules, sink.wants_content() ? &sink : nullptr);
+    // Starting a thread pays only if it gets several blocks.
+    constexpr std::uint64_t kBytesPerThread = 2 << 20;
+    const auto spare = static_cast<unsigned>(
+        std::min<std::uint64_t>(input.spare_threads(), input.status().size / kBytesPerThread));
+    return rewriter_.rewrite_lines(source_of(input), rules, sink.wants_content() ? &sink : nullptr,
+                                   1 + spare);
   }
 
  private:

@@ -16,6 +16,7 @@ void Level::reset(std::string_view text, std::span<const Route> routes, const ma
   cursor_.reset(routes);
   containers_.clear();
   keys_.reset(text);
+  uris_.reset(text);
   commands_.clear();
 }
 
@@ -24,6 +25,7 @@ void Level::open(bool is_object) {
     containers_.back().has_args = true;
   }
   cursor_.open(is_object);
+  uris_.open();
   containers_.push_back({keys_.size(), commands_.size(), false});
 }
 
@@ -35,11 +37,13 @@ void Level::close() {
   }
   containers_.pop_back();
   cursor_.close();
+  uris_.close();
 }
 
 void Level::key(std::string_view raw) {
   cursor_.key(raw);
   keys_.add(raw);
+  uris_.key(raw);
   if (!cursor_.takes_key() || !has_candidate(raw)) return;
   const std::string_view name = decode(raw, decoded_);
   if (editor_.is_noted(string_offset_)) {
@@ -59,17 +63,28 @@ void Level::key(std::string_view raw) {
 void Level::string(std::string_view raw) {
   cursor_.value();
   const std::span<const Route> routes = cursor_.routes_into_value();
-  if (routes.empty() || !has_candidate(raw)) return;
+  // A URI object's host holds no path, but changes with the path.
+  if (routes.empty() || (!has_candidate(raw) && cursor_.raw_key() != "authority")) return;
   StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);
   const std::string_view text = decode(raw, decoded_);
   if (!cursor_.takes_value()) {
     editor_.edit_fields(text, routes, escaper);
+  } else if (const UriObject* uri = uris_.object_at(cursor_.raw_key())) {
+    const std::string authority = editor_.edit_uri_field(*uri, cursor_.raw_key(), text, escaper);
+    if (!authority.empty()) add_authority(raw, authority);
   } else if (policy_.quote_commands && cursor_.is_at_key("command") &&
              !editor_.is_noted(string_offset_) && !holds_json(text)) {
     if (editor_.edit_command(text, escaper)) commands_.push_back(string_offset_);
   } else {
     editor_.edit_string(text, escaper);
   }
+}
+
+void Level::add_authority(std::string_view after_raw, std::string_view authority) {
+  std::string member = R"(,"authority":")";
+  append_encoded(member, authority, {.non_ascii = EscapeStyle::escaped});
+  const std::size_t after_quote = string_offset_ + after_raw.size() + 1;
+  sink_->put(after_quote, after_quote, member + '"', false);
 }
 
 // The filter passes over the document once, just ahead of the scan.

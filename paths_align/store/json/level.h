@@ -12,6 +12,7 @@
 #include "store/json/object_keys.h"
 #include "store/json/rewriter.h"
 #include "store/json/syntax.h"
+#include "store/json/uri_object.h"
 
 namespace paths_align::store::json {
 
@@ -45,6 +46,7 @@ class Level final : public JsonVisitor {
   };
 
   bool has_candidate(std::string_view raw);
+  void add_authority(std::string_view after_raw, std::string_view authority);
 
   Editor& editor_;
   const Policy& policy_;
@@ -58,6 +60,7 @@ class Level final : public JsonVisitor {
   std::size_t string_offset_ = 0;
   std::vector<Container> containers_;
   ObjectKeys keys_;
+  UriObjectReader uris_;
   std::vector<std::size_t> commands_;  // offsets of those that were treated as a shell's
 
   std::string decoded_;

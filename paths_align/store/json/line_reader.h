@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -9,29 +10,36 @@
 
 namespace paths_align::store::json {
 
-// Reads JSON Lines in blocks of whole lines, so that memory is bounded by the longest line.
+// Whole lines as they are saved, with their line ends, followed by kPadding.
+struct Lines {
+  std::string_view bytes;
+  std::uint64_t first_number = 1;
+  Encoding encoding;
+
+  // Removes the first line, and returns it.
+  std::string_view take();
+  // Removes the lines that end before `offset`.
+  void skip_to(std::size_t offset);
+};
+
+// Reads JSON Lines in blocks, so that memory is bounded by the longest line.
 class LineReader {
  public:
-  // `buffer` is the caller's, so that it serves many files.
-  LineReader(const Source& source, std::string& buffer);
+  explicit LineReader(const Source& source);
 
   const Encoding& encoding() const { return encoding_; }
-  // Valid until the first call of next().
-  std::string_view bom() const { return {buffer_.data(), encoding_.bom_size}; }
-  // The next lines as saved, with their line ends, followed by kPadding; empty at the end.
-  std::string_view next();
-  // Removes the first line from such a block.
-  std::string_view take_line(std::string_view& block) const;
+  std::string_view bom() const { return bom_; }
+  // The next lines, which lie in `buffer`; none at the end.
+  Lines next(std::string& buffer);
 
  private:
-  void read_more();
-  std::size_t end_of_last_line(std::size_t searched) const;
+  std::size_t read(char* buffer, std::size_t size);
 
   const Source& source_;
-  std::string& buffer_;
   Encoding encoding_;
-  std::size_t begin_ = 0;
-  std::size_t end_ = 0;
+  std::string bom_;
+  std::string unfinished_line_;
+  std::uint64_t next_number_ = 1;
   bool exhausted_ = false;
 };
 

@@ -68,6 +68,8 @@ FieldContent read_field(std::string_view record, Route field) {
 
 }  // namespace
 
+bool has_field(std::string_view record, Route field) { return read_field(record, field).exists; }
+
 bool has_value(std::string_view record, Route field, std::span<const std::string> values) {
   return read_field(record, field).is_one_of(values);
 }

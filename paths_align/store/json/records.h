@@ -12,6 +12,7 @@
 // the record before it is edited. None needs padding.
 namespace paths_align::store::json {
 
+bool has_field(std::string_view record, Route field);
 // Whether the JSON in `record` has a string at `field` that equals one of `values`.
 bool has_value(std::string_view record, Route field, std::span<const std::string> values);
 

@@ -1,124 +1,21 @@
 #include "store/json/rewriter.h"
 
-#include <algorithm>
 #include <utility>
 
-#include "match/byte_search.h"
-#include "store/json/editor.h"
 #include "store/json/encoding.h"
 #include "store/json/faults.h"
 #include "store/json/line_reader.h"
+#include "store/json/lines_planner.h"
 #include "store/json/parser.h"
+#include "store/json/record_planner.h"
 #include "store/json/records.h"
+#include "store/json/signatures.h"
 #include "store/json/visitors.h"
 
 namespace paths_align::store::json {
-namespace {
-
-constexpr std::string_view kBom = "\xEF\xBB\xBF";
-
-std::string_view without_line_end(std::string_view line) {
-  while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
-  return line;
-}
-
-// Removes the lines that end before `offset`, and counts them.
-std::uint64_t skip_lines(std::string_view& block, std::size_t offset) {
-  std::uint64_t count = 0;
-  std::size_t skipped = 0;
-  match::ByteSearch<0, '\n'>::find(block, 0, [&](std::size_t at) {
-    if (at >= offset) return true;
-    ++count;
-    skipped = at + 1;
-    return false;
-  });
-  block.remove_prefix(skipped);
-  return count;
-}
-
-bool is_valid_but_for_encoding(std::string_view text) {
-  JsonVisitor nobody;
-  return !scan_plainly(text, nobody);
-}
-
-}  // namespace
 
 struct Rewriter::Impl {
-  explicit Impl(Policy given) : policy(std::move(given)), editor(policy, parser) {}
-
-  std::size_t find_candidate(std::string_view text, const match::Matcher& matcher) const {
-    return policy.use_filter ? matcher.filter().find(text) : 0;
-  }
-
-  // Edits a file or a line, less its BOM, and appends the result to `output` if there is one.
-  void edit(std::string_view bytes, const Encoding& encoding, std::uint64_t line,
-            const match::Matcher& matcher, std::string* output, Outcome& outcome) {
-    std::string_view text = encoding.to_utf8(bytes, transcoded);
-    if (line > 0 && text.starts_with(kBom)) {  // left by joining files
-      text.remove_prefix(kBom.size());
-      if (output != nullptr) encoding.append(*output, kBom);
-    }
-    if (!encoding.is_supported()) {
-      if (outcome.problems.empty() &&
-          (may_hold_old_path(text, matcher) || may_hold_old_path(bytes, matcher))) {
-        outcome.problems.push_back(unsupported_encoding_fault(encoding));
-      }
-      return;
-    }
-    const std::size_t candidate = find_candidate(text, matcher);
-    if (candidate == text.size()) return;
-    const auto error = editor.edit_document(
-        {text, matcher, output, encoding, line, candidate, policy.take}, outcome);
-    if (!error || error->kind == SyntaxError::empty || !may_hold_old_path(text, matcher)) return;
-    if (line == 0) {
-      outcome.problems.push_back(syntax_fault(*error, text, encoding, line));
-    } else {
-      report_line(*error, without_line_end(text), encoding, line, outcome);
-    }
-  }
-
-  // Logs are often cut or interleaved, so a damaged line is only a warning.
-  void report_line(SyntaxError error, std::string_view text, const Encoding& encoding,
-                   std::uint64_t line, Outcome& outcome) {
-    // Without its line end, a line that was cut off is recognised as such.
-    JsonVisitor nobody;
-    error = parser.scan(text, nobody).value_or(error);
-    const bool is_damage =
-        error.kind == SyntaxError::malformed ||
-        (error.kind == SyntaxError::not_utf8 && !is_valid_but_for_encoding(text));
-    std::vector<Fault>& faults = is_damage ? outcome.warnings : outcome.problems;
-    Fault fault = syntax_fault(error, text, encoding, line);
-    if (has_room(faults, fault.kind)) faults.push_back(std::move(fault));
-  }
-
-  // Edits a block of lines, of which the first has the number `line`, and counts them.
-  void edit_lines(std::string_view block, const LineReader& reader, std::uint64_t& line,
-                  const match::Matcher& matcher, Sink* sink, Outcome& outcome) {
-    const char* unchanged = block.data();
-    const auto pass_on = [&](const char* end) {
-      if (sink != nullptr && end != unchanged)
-        sink->keep({unchanged, static_cast<std::size_t>(end - unchanged)});
-    };
-    for (; !block.empty(); ++line) {
-      if (reader.encoding().unit_size == 1) {
-        line += skip_lines(block, find_candidate(block, matcher));
-        if (block.empty()) break;
-      }
-      const std::string_view bytes = reader.take_line(block);
-      if (bytes.size() > kMaxDocumentSize) {
-        outcome.problems.push_back(too_large_fault(line));
-        continue;
-      }
-      const std::uint64_t before = outcome.replacements;
-      edited_line.clear();
-      edit(bytes, reader.encoding(), line, matcher, sink ? &edited_line : nullptr, outcome);
-      if (!sink || outcome.replacements == before) continue;
-      pass_on(bytes.data());
-      sink->replace(bytes, edited_line);
-      unchanged = block.data();
-    }
-    pass_on(block.data());
-  }
+  explicit Impl(Policy given) : policy(std::move(given)) {}
 
   // Gives `scan` the text of a document, and words the error that it returns.
   template <typename Scan>
@@ -139,7 +36,7 @@ struct Rewriter::Impl {
       held_ends.push_back(held_paths.append(path).size());
     };
     find_routes(record, policy.take, routes);
-    PathLister lister(policy.skip_keys, routes, hold);
+    PathLister lister(record, policy.skip_keys, routes, hold);
     if (const auto error = parser.scan(record, lister)) return error;
     std::size_t begin = 0;
     for (const std::size_t end : held_ends) {
@@ -151,11 +48,13 @@ struct Rewriter::Impl {
 
   Policy policy;
   Parser parser;
-  Editor editor;
+  SignatureSearch signatures{policy};
+  RecordPlanner planner{policy};
+  LinesPlanner lines_planner{policy, signatures};
+  EditList edits;
   std::vector<Route> routes;
   std::string transcoded;
   std::string lines;
-  std::string edited_line;
   std::string held_paths;
   std::vector<std::size_t> held_ends;
 };
@@ -164,39 +63,35 @@ Rewriter::Rewriter(Policy policy) : impl_(std::make_unique<Impl>(std::move(polic
 
 Rewriter::~Rewriter() = default;
 
-Outcome Rewriter::rewrite(std::string_view bytes, const match::Matcher& matcher,
-                          std::string* output) {
-  Outcome outcome;
-  if (bytes.size() > kMaxDocumentSize) {
-    outcome.problems.push_back(too_large_fault(0));
-    return outcome;
-  }
+Outcome Rewriter::rewrite(std::string_view bytes, const match::Matcher& matcher, Sink* sink) {
+  if (bytes.size() > kMaxDocumentSize) return {.problems = {too_large_fault(0)}};
   const Encoding encoding = Encoding::detect(bytes);
-  if (output != nullptr) output->assign(bytes.substr(0, encoding.bom_size));
-  impl_->edit(bytes.substr(encoding.bom_size), encoding, 0, matcher, output, outcome);
+  const std::string_view body = bytes.substr(encoding.bom_size);
+  Outcome outcome;
+  impl_->edits.reset(bytes);
+  impl_->planner.plan_document(body, encoding, matcher,
+                               {outcome, sink != nullptr ? &impl_->edits : nullptr});
+  if (outcome.replacements == 0) return outcome;
+  outcome.has_signed_reasoning =
+      impl_->signatures.finds_in(encoding.to_utf8(body, impl_->transcoded));
+  if (sink != nullptr) impl_->edits.send(*sink);
   return outcome;
 }
 
-Outcome Rewriter::rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink) {
-  Outcome outcome;
-  LineReader reader(source, impl_->lines);
-  if (sink && !reader.bom().empty()) sink->keep(reader.bom());
-  std::uint64_t line = 1;
-  for (std::string_view block = reader.next(); !block.empty(); block = reader.next()) {
-    impl_->edit_lines(block, reader, line, matcher, sink, outcome);
-  }
-  return outcome;
+Outcome Rewriter::rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink,
+                                unsigned threads) {
+  return impl_->lines_planner.plan(source, matcher, sink, threads);
 }
 
 Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matcher,
                                std::string* output, std::span<const Scope> take) {
-  Outcome outcome;
   if (output != nullptr) output->clear();
-  if (text.size() > kMaxDocumentSize) {
-    outcome.problems.push_back(too_large_fault(0));
-  } else if (impl_->find_candidate(text, matcher) < text.size()) {
-    impl_->editor.edit_plain_text({text, matcher, output, {}, 0, 0, take}, outcome);
-  }
+  if (text.size() > kMaxDocumentSize) return {.problems = {too_large_fault(0)}};
+  Outcome outcome;
+  impl_->edits.reset(text);
+  impl_->planner.plan_text(text, take, matcher,
+                           {outcome, output != nullptr ? &impl_->edits : nullptr});
+  if (output != nullptr && outcome.replacements > 0) impl_->edits.apply(*output);
   return outcome;
 }
 
@@ -213,13 +108,12 @@ std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const StringV
 }
 
 void Rewriter::visit_paths_in_lines(const Source& source, const StringVisitor& visit) {
-  LineReader reader(source, impl_->lines);
+  LineReader reader(source);
   if (!reader.encoding().is_supported()) return;
-  for (std::string_view block = reader.next(); !block.empty(); block = reader.next()) {
-    while (!block.empty()) {
-      std::string_view text = reader.encoding().to_utf8(reader.take_line(block), impl_->transcoded);
-      if (text.starts_with(kBom)) text.remove_prefix(kBom.size());
-      impl_->visit_if_valid(text, visit);
+  for (Lines lines = reader.next(impl_->lines); !lines.bytes.empty();
+       lines = reader.next(impl_->lines)) {
+    while (!lines.bytes.empty()) {
+      impl_->visit_if_valid(lines.encoding.line_to_utf8(lines.take(), impl_->transcoded), visit);
     }
   }
 }
@@ -230,7 +124,7 @@ void Rewriter::visit_paths_in_text(std::string_view text, const StringVisitor& v
   if (match::begins_like_path(text)) {
     if (takes_everything(impl_->routes)) visit(text);
   } else if (is_json_with_strings(text)) {
-    PathLister lister(impl_->policy.skip_keys, impl_->routes, visit);
+    PathLister lister(text, impl_->policy.skip_keys, impl_->routes, visit);
     scan_plainly(text, lister);
   }
 }

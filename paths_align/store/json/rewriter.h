@@ -30,11 +30,13 @@ class Rewriter {
   explicit Rewriter(Policy policy);
   ~Rewriter();
 
-  // `bytes` is a file as saved, followed by kPadding. `output` is meaningful only if there are
-  // replacements; pass null to count only. A broken file is a problem only if it may hold a match.
-  Outcome rewrite(std::string_view bytes, const match::Matcher& matcher, std::string* output);
-  // JSON Lines, in memory bounded by the longest line. `sink` may be null, to count only.
-  Outcome rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink);
+  // `bytes` is a file as saved, followed by kPadding. `sink` may be null, to count only. A broken
+  // file is a problem only if it may hold a match.
+  Outcome rewrite(std::string_view bytes, const match::Matcher& matcher, Sink* sink);
+  // JSON Lines, in memory bounded by the longest line. With several threads, any of them may call
+  // `source` and `sink`, each one call at a time.
+  Outcome rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink,
+                        unsigned threads = 1);
   // Plain UTF-8 text, such as a database value, treated like one decoded string. Needs no padding.
   // `take` stands in for the policy's, with this text as the record.
   Outcome rewrite_text(std::string_view text, const match::Matcher& matcher, std::string* output,

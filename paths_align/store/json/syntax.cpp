@@ -23,7 +23,7 @@ class PlainScanner {
     if (at_ == text_.size()) return SyntaxError{SyntaxError::empty, at_, "there is no value"};
     if (!read_value()) return error_;
     while (depth_ > 0) {
-      if (!read_member()) return error_;
+      if (!read_member() || visitor_.has_stopped()) return error_;
     }
     if (skip_blanks() && at_ < text_.size()) fail("more text follows the document");
     return error_;

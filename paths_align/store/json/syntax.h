@@ -23,6 +23,15 @@ class JsonVisitor {
   virtual void key(std::string_view /*raw*/) {}
   virtual void string(std::string_view /*raw*/) {}
   virtual void scalar() {}
+
+  bool has_stopped() const { return has_stopped_; }
+
+ protected:
+  // Ends scan_plainly() early and without an error, for a visitor that has seen enough.
+  void stop() { has_stopped_ = true; }
+
+ private:
+  bool has_stopped_ = false;
 };
 
 struct SyntaxError {

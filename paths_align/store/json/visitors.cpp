@@ -37,12 +37,18 @@ std::optional<std::string> DialoguePathReader::path() const {
 
 void PathLister::key(std::string_view raw) {
   cursor_.key(raw);
+  uris_.key(raw);
   if (cursor_.takes_key()) look_at(raw, kEverything);
 }
 
 void PathLister::string(std::string_view raw) {
   cursor_.value();
-  look_at(raw, cursor_.routes_into_value());
+  const UriObject* const uri = cursor_.takes_value() ? uris_.object_at(cursor_.raw_key()) : nullptr;
+  if (uri == nullptr) {
+    look_at(raw, cursor_.routes_into_value());
+  } else if (cursor_.raw_key() == "path" && !uri->is_elsewhere() && !uri->is_in_wsl()) {
+    visit_(uri->file_uri());
+  }
 }
 
 void PathLister::look_at(std::string_view raw, std::span<const Route> routes) {
@@ -53,7 +59,7 @@ void PathLister::look_at(std::string_view raw, std::span<const Route> routes) {
   } else if (nesting_ < kMaxStringNesting && may_be_json(start)) {
     const std::string_view text = decode(raw, decoded_);
     if (!holds_json(text)) return;
-    PathLister inner(skip_keys_, routes, visit_, nesting_ + 1);
+    PathLister inner(text, skip_keys_, routes, visit_, nesting_ + 1);
     scan_plainly(text, inner);
   }
 }

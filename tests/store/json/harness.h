@@ -74,15 +74,15 @@ enum class Format : unsigned char { document, lines, text };
 inline Result run(store::json::Rewriter& rewriter, Format format, const std::string& bytes,
                   const match::Matcher& matcher, std::size_t step = 7) {
   Result result;
-  if (format == Format::lines) {
+  if (format == Format::text) {
+    result.outcome = rewriter.rewrite_text(bytes, matcher, &result.bytes);
+  } else {
     CollectingSink sink;
-    result.outcome = rewriter.rewrite_lines(source_of(bytes, step), matcher, &sink);
+    result.outcome = format == Format::lines
+                         ? rewriter.rewrite_lines(source_of(bytes, step), matcher, &sink)
+                         : rewriter.rewrite(Padded(bytes).view(), matcher, &sink);
     result.bytes = std::move(sink.new_bytes);
-    return result;
   }
-  result.outcome = format == Format::text
-                       ? rewriter.rewrite_text(bytes, matcher, &result.bytes)
-                       : rewriter.rewrite(Padded(bytes).view(), matcher, &result.bytes);
   if (result.outcome.replacements == 0) result.bytes = bytes;
   return result;
 }
