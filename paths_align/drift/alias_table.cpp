@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "drift/path_set.h"
 #include "select/location.h"
 #include "support/failure.h"
 #include "support/json_file.h"
@@ -13,9 +14,7 @@ namespace {
 using match::Path;
 
 // The earlier alias would catch what the later one writes, at the next run.
-bool retires(const Alias& later, const Alias& earlier) {
-  return earlier.from.contains(later.to) || later.to.contains(earlier.from);
-}
+bool retires(const Alias& later, const Alias& earlier) { return overlap(earlier.from, later.to); }
 
 Path path_field(const Json& entry, const std::string& field, const std::string& which) {
   const auto value = entry.find(field);
@@ -33,6 +32,7 @@ std::vector<Alias> read_aliases(const Json& json) {
   const auto list = json.find("aliases");
   if (list == json.end() || !list->is_array()) throw BadJson("\"aliases\" must be a list");
   std::vector<Alias> aliases;
+  PathSet olds;
   for (const Json& entry : *list) {
     const std::string which = "alias " + std::to_string(aliases.size() + 1);
     Alias alias{path_field(entry, "old", which), path_field(entry, "new", which)};
@@ -40,11 +40,13 @@ std::vector<Alias> read_aliases(const Json& json) {
     if (alias.from.contains(alias.to)) {
       throw BadJson(which + " (" + alias.text() + ") moves a folder to or into itself");
     }
-    for (const Alias& earlier : aliases) {
-      if (!retires(alias, earlier)) continue;
+    if (olds.overlaps(alias.to)) {
+      const auto earlier =
+          std::ranges::find_if(aliases, [&](const Alias& other) { return retires(alias, other); });
       throw BadJson(which + " (" + alias.text() +
-                    ") moves to, into or above the OLD of the earlier " + earlier.text());
+                    ") moves to, into or above the OLD of the earlier " + earlier->text());
     }
+    olds.add(alias.from);
     aliases.push_back(std::move(alias));
   }
   return aliases;
@@ -81,10 +83,10 @@ AliasTable::AliasTable(AliasTable&&) noexcept = default;
 AliasTable& AliasTable::operator=(AliasTable&&) noexcept = default;
 AliasTable::~AliasTable() = default;
 
-std::vector<std::string> AliasTable::apply(const TableEdit& edit) {
+std::vector<std::string> AliasTable::apply(const TableEdit& edit, const Exists& exists) {
   std::vector<std::string> warnings;
   if (!edit.drift.empty()) follow_drift(edit.drift, warnings);
-  if (edit.record) record(*edit.record, warnings);
+  if (edit.record) record(*edit.record, exists, warnings);
   for (std::size_t i = aliases_.size(); edit.forget && i-- > 0;) {
     if (aliases_[i].from.same_as(*edit.forget)) erase(i);
   }
@@ -92,52 +94,84 @@ std::vector<std::string> AliasTable::apply(const TableEdit& edit) {
 }
 
 void AliasTable::follow_drift(const Chain& drift, std::vector<std::string>& warnings) {
+  const match::Matcher rules = matcher_for(drift);
+  PathSet olds;
   for (std::size_t i = 0; i < aliases_.size();) {
-    const auto move = [&](Path& path, const char* field) {
-      Path moved = follow(drift, path);
-      if (moved.text() == path.text()) return;
-      document_->json["aliases"][i][field] = moved.text();
-      path = std::move(moved);
-      changed_ = true;
-    };
-    const std::string before = aliases_[i].text();
-    move(aliases_[i].from, "old");
-    move(aliases_[i].to, "new");
-    if (aliases_[i].from.contains(aliases_[i].to)) {
+    Alias& alias = aliases_[i];
+    const std::string before = alias.text();
+    set_path(i, "old", alias.from, destination(rules, alias.from));
+    set_path(i, "new", alias.to, destination(rules, alias.to));
+    if (alias.from.contains(alias.to)) {
       warnings.push_back("dropped the alias " + before +
                          ": since the root moved, it would move a folder to or into itself");
       erase(i);
-    } else {
-      i = i + 1 - retire_before(i, warnings);
+      continue;
     }
+    if (olds.overlaps(alias.to)) i = retire_before(i, warnings);
+    olds.add(aliases_[i++].from);
   }
 }
 
-void AliasTable::record(const Alias& alias, std::vector<std::string>& warnings) {
+void AliasTable::record(const Alias& alias, const Exists& exists,
+                        std::vector<std::string>& warnings) {
   if (std::ranges::any_of(aliases_, [&](const Alias& other) { return other.same_as(alias); }))
     return;
   for (std::size_t i = aliases_.size(); i-- > 0;) {
     if (!aliases_[i].from.same_as(alias.from)) continue;
     warnings.push_back("replaced the alias " + aliases_[i].text() + ", which has the same OLD");
-    erase(i);
+    // Either another folder has had that name since, or the first NEW was mistyped.
+    const Path first_new = aliases_[i].to;
+    const auto leads_on = [&](const Alias& other) { return other.from.contains(first_new); };
+    if (exists(alias.to) && !exists(first_new) && std::ranges::none_of(aliases_, leads_on)) {
+      erase(i);
+    } else {
+      i += bypass(i);
+    }
   }
-  aliases_.push_back(alias);
-  document_->json["aliases"].push_back({{"old", alias.from.text()}, {"new", alias.to.text()}});
-  changed_ = true;
+  insert(aliases_.size(), alias);
   retire_before(aliases_.size() - 1, warnings);
 }
 
 std::size_t AliasTable::retire_before(std::size_t later, std::vector<std::string>& warnings) {
   const Alias alias = aliases_[later];
-  std::size_t retired = 0;
   for (std::size_t i = later; i-- > 0;) {
     if (!retires(alias, aliases_[i])) continue;
     warnings.push_back("retired the alias " + aliases_[i].text() +
                        ": it would catch the paths that now lead to " + alias.to.text());
-    erase(i);
-    ++retired;
+    const std::size_t added = bypass(i);
+    i += added;
+    later = later + added - 1;
   }
-  return retired;
+  return later;
+}
+
+std::size_t AliasTable::bypass(std::size_t index) {
+  const std::vector<Shortcut> shortcuts =
+      shortcuts_past(std::span(aliases_).first(index), aliases_[index]);
+  erase(index);
+  std::size_t added = 0;
+  for (const Shortcut& shortcut : shortcuts) {
+    std::size_t at = shortcut.index;
+    if (shortcut.to) set_path(at, "new", aliases_[at].to, *shortcut.to);
+    for (const Alias& part : shortcut.before) insert(at++, part);
+    added += shortcut.before.size();
+  }
+  return added;
+}
+
+void AliasTable::set_path(std::size_t index, const char* field, Path& path, Path value) {
+  if (value.text() == path.text()) return;
+  document_->json["aliases"][index][field] = value.text();
+  path = std::move(value);
+  changed_ = true;
+}
+
+void AliasTable::insert(std::size_t index, const Alias& alias) {
+  const auto offset = static_cast<std::ptrdiff_t>(index);
+  aliases_.insert(aliases_.begin() + offset, alias);
+  Json& list = document_->json["aliases"];
+  list.insert(list.begin() + offset, Json{{"old", alias.from.text()}, {"new", alias.to.text()}});
+  changed_ = true;
 }
 
 void AliasTable::erase(std::size_t index) {

@@ -1,24 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "drift/alias.h"
 #include "drift/chain.h"
 #include "match/path.h"
 
 namespace paths_align::drift {
-
-struct Alias {
-  match::Path from;
-  match::Path to;
-
-  bool same_as(const Alias& other) const {
-    return from.same_as(other.from) && to.same_as(other.to);
-  }
-  std::string text() const { return from.text() + " -> " + to.text(); }
-};
 
 // What one run does to the table. Doing it twice changes nothing more.
 struct TableEdit {
@@ -32,6 +24,8 @@ struct TableEdit {
 // path_aliases.json. It is fit for editing by hand, so what is not understood in it is kept.
 class AliasTable {
  public:
+  using Exists = std::function<bool(const match::Path&)>;
+
   // No text is no table yet. Throws Failure if the table cannot be used.
   explicit AliasTable(const std::optional<std::string>& text);
   AliasTable(AliasTable&&) noexcept;
@@ -40,7 +34,7 @@ class AliasTable {
 
   const std::vector<Alias>& aliases() const { return aliases_; }
   // Returns a warning for each alias that had to go.
-  std::vector<std::string> apply(const TableEdit& edit);
+  std::vector<std::string> apply(const TableEdit& edit, const Exists& exists);
   bool changed() const { return changed_; }
   std::string text() const;
 
@@ -48,9 +42,13 @@ class AliasTable {
   struct Document;
 
   void follow_drift(const Chain& drift, std::vector<std::string>& warnings);
-  void record(const Alias& alias, std::vector<std::string>& warnings);
-  // Returns how many of the aliases before `later` it retired.
+  void record(const Alias& alias, const Exists& exists, std::vector<std::string>& warnings);
+  // Retires the aliases before `later` that would catch what it writes. Returns its new index.
   std::size_t retire_before(std::size_t later, std::vector<std::string>& warnings);
+  // Removes an alias, but lets earlier ones still lead to where it led. Returns how many it added.
+  std::size_t bypass(std::size_t index);
+  void set_path(std::size_t index, const char* field, match::Path& path, match::Path value);
+  void insert(std::size_t index, const Alias& alias);
   void erase(std::size_t index);
 
   std::unique_ptr<Document> document_;

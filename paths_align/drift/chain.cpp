@@ -1,64 +1,66 @@
 #include "drift/chain.h"
 
 #include <algorithm>
+#include <unordered_set>
+
+#include "match/whole_path.h"
 
 namespace paths_align::drift {
 namespace {
 
-using match::Path;
-using match::Rule;
-
 bool same_rules(const Step& a, const Step& b) {
-  return std::ranges::equal(a.rules, b.rules, [](const Rule& x, const Rule& y) {
+  return std::ranges::equal(a.rules, b.rules, [](const match::Rule& x, const match::Rule& y) {
     return x.from.text() == y.from.text() && x.to.text() == y.to.text();
   });
 }
 
-bool takes(const Rule& rule, const Path& path) {
-  if (!rule.from.contains(path)) return false;
-  const std::size_t depth = rule.from.names().size();
-  if (!rule.next_names || path.names().size() == depth) return true;
-  return std::ranges::any_of(*rule.next_names, [&](const std::string& name) {
-    return match::same_name(name, path.names()[depth], path.is_windows());
-  });
-}
-
-const Rule* rule_for(const match::Stage& rules, const Path& path) {
-  const Rule* best = nullptr;
-  for (const Rule& rule : rules) {
-    if (takes(rule, path) && (best == nullptr || best->from.contains(rule.from))) best = &rule;
-  }
-  const auto has_arrived = [&](const Rule& rule) {
-    return best->from.contains(rule.to) && rule.to.contains(path);
-  };
-  return best == nullptr || std::ranges::any_of(rules, has_arrived) ? nullptr : best;
+std::string spelled_out(const Step& step) {
+  std::string text;
+  for (const match::Rule& rule : step.rules)
+    text += rule.from.text() + '\0' + rule.to.text() + '\0';
+  return text;
 }
 
 }  // namespace
 
+Chain chain_of(const char* source, match::Stage rules) {
+  return rules.empty() ? Chain() : Chain{{source, std::move(rules)}};
+}
+
 bool same_chain(const Chain& a, const Chain& b) { return std::ranges::equal(a, b, same_rules); }
 
 void extend(Chain& chain, const Chain& later) {
-  const Chain before = chain;
-  const auto last_move = std::find_if(before.rbegin(), before.rend(),
-                                      [](const Step& step) { return step.source != kAlias; });
+  std::unordered_set<std::string> present;
+  std::string last_move;
+  for (const Step& step : chain) {
+    const std::string& text = *present.insert(spelled_out(step)).first;
+    if (step.source != kAlias) last_move = text;
+  }
   for (const Step& step : later) {
-    const auto is_same = [&](const Step& other) { return same_rules(step, other); };
-    const bool repeats = step.source == kAlias ? std::ranges::any_of(before, is_same)
-                                               : last_move != before.rend() && is_same(*last_move);
+    const std::string text = spelled_out(step);
+    const bool repeats = step.source == kAlias ? present.contains(text) : text == last_move;
     if (!repeats && !step.rules.empty()) chain.push_back(step);
   }
 }
 
-Path follow(const Chain& chain, Path path) {
-  for (const Step& step : chain) {
-    const Rule* rule = rule_for(step.rules, path);
-    if (rule == nullptr) continue;
-    Path moved = path.moved(rule->from, rule->to).value_or(path);
-    if (rule_for(step.rules, moved) == nullptr)
-      path = std::move(moved);  // or a rerun would move on
+match::Matcher matcher_for(std::span<const Step> steps) {
+  std::vector<match::Stage> stages;
+  for (const Step& step : steps) stages.push_back(step.rules);
+  return match::Matcher(std::move(stages));
+}
+
+match::Path destination(const match::Matcher& rules, const match::Path& path) {
+  return match::moved(rules, path).value_or(path);
+}
+
+bool is_auxiliary(const match::Rule& rule, const match::Stage& stage) {
+  if (rule.from.text() == rule.to.text()) return true;
+  for (const match::Rule& earlier : stage) {
+    if (&earlier == &rule) break;
+    const std::optional<match::Path> carried = rule.from.moved(earlier.from, earlier.to);
+    if (carried && carried->text() == rule.to.text()) return true;
   }
-  return path;
+  return false;
 }
 
 }  // namespace paths_align::drift

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,12 +13,15 @@ inline constexpr const char* kAlias = "alias";
 inline constexpr const char* kArgument = "argument";
 
 struct Step {
-  std::string source;
+  std::string source;  // one of the above
   match::Stage rules;
 };
 
 // What a stored path passes through, in order.
 using Chain = std::vector<Step>;
+
+// A chain of one step, or of none if there are no rules.
+Chain chain_of(const char* source, match::Stage rules);
 
 bool same_chain(const Chain& a, const Chain& b);
 
@@ -25,7 +29,12 @@ bool same_chain(const Chain& a, const Chain& b);
 // every boot does not gather rules without end.
 void extend(Chain& chain, const Chain& later);
 
-// For text that is one path as a whole, such as a link's target. Agrees with the matcher.
-match::Path follow(const Chain& chain, match::Path path);
+match::Matcher matcher_for(std::span<const Step> steps);
+// Where the rules take the path, which may be where it is.
+match::Path destination(const match::Matcher& rules, const match::Path& path);
+
+// Whether a rule only spells out a case of an earlier one in its stage, or moves nothing. Such
+// rules steer the matcher, and are no news to a user.
+bool is_auxiliary(const match::Rule& rule, const match::Stage& stage);
 
 }  // namespace paths_align::drift

@@ -111,9 +111,9 @@ match::Stage arrive(os::FileSystem& fs, const Location& current,
   }
   if (moves.empty()) return moves;
 
-  const Chain moved{{kDrift, moves}};
+  const match::Matcher moved({moves});
   for (WatchedAlias& watched : memory.aliases) {  // to match the table's entries after the move
-    watched.alias = {follow(moved, watched.alias.from), follow(moved, watched.alias.to)};
+    watched.alias = {destination(moved, watched.alias.from), destination(moved, watched.alias.to)};
   }
   return moves;
 }

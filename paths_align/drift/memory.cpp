@@ -1,5 +1,8 @@
 #include "drift/memory.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "support/failure.h"
 #include "support/json_file.h"
 #include "support/text.h"
@@ -137,6 +140,19 @@ void Memory::extend_retries(const Chain& later) {
   for (auto& [key, file] : left) {
     if (key != selection::kAliasTableName) extend(file.chain, later);
   }
+}
+
+Chain Intent::whole_chain(std::size_t index) const {
+  Chain whole;
+  for (const Step& step : chains.at(index)) {
+    if (step.source == kSameAliases) {
+      std::ranges::copy_if(chains.front(), std::back_inserter(whole),
+                           [](const Step& first) { return first.source == kAlias; });
+    } else {
+      whole.push_back(step);
+    }
+  }
+  return whole;
 }
 
 std::string to_text(const Memory& memory) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,12 +43,18 @@ struct Memory {
   void extend_retries(const Chain& later);
 };
 
+// A step with this source and no rules stands for the aliases in a run's first chain.
+inline constexpr const char* kSameAliases = "same aliases";
+
 // What recovery needs to do a run's work again. The journal carries it.
 struct Intent {
   std::vector<Chain> chains;
   std::vector<std::string> skip_keys;
   TableEdit table_edit;
   bool blobs = false;
+
+  // With kSameAliases spelled out.
+  Chain whole_chain(std::size_t index) const;
 };
 
 // The empty text is the empty memory. The readers return nothing for damaged text, and throw

@@ -28,4 +28,8 @@ std::vector<AliasState> judge_aliases(const Session& session,
                                       const std::vector<drift::Alias>& aliases,
                                       drift::Memory& memory);
 
+// The aliases to apply. One that is not active is left out, but earlier ones still lead through it.
+drift::Chain alias_steps(const Session& session, const std::vector<drift::Alias>& aliases,
+                         const std::vector<AliasState>& states);
+
 }  // namespace paths_align::run

@@ -84,10 +84,7 @@ class Aligner {
 
     const std::vector<drift::Alias>& aliases = work_.table.table->aliases();
     const std::vector<AliasState> states = judge_aliases(session_, aliases, work_.memory);
-    for (std::size_t i = 0; i < aliases.size(); ++i) {
-      if (states[i] == AliasState::active)
-        aliases_.push_back({drift::kAlias, {{aliases[i].from, aliases[i].to}}});
-    }
+    aliases_ = alias_steps(session_, aliases, states);
   }
 
   // Everything that a dialogue found to need nothing depends on, besides its own file.
@@ -121,7 +118,11 @@ class Aligner {
     siblings_.fill(own);
     drift::add_rules(own, moves_);
     Chain chain = drift_chain(own);
-    chain.insert(chain.end(), aliases_.begin(), aliases_.end());
+    if (work_.intent.chains.empty()) {
+      chain.insert(chain.end(), aliases_.begin(), aliases_.end());
+    } else if (!aliases_.empty()) {
+      chain.push_back({drift::kSameAliases});
+    }
     return work_.add_chain(std::move(chain));
   }
 
@@ -164,6 +165,7 @@ class Aligner {
       if (known_ && !file.marker && !retry) continue;
       work_.jobs.push_back({std::move(file.key), retry.value_or(chain), file.is_link});
     }
+    std::ranges::stable_sort(work_.jobs, {}, &Job::chain);  // few matchers are then alive at once
     attach_faults();
 
     std::vector<std::pair<std::string, std::uint32_t>> unreadable;
@@ -174,7 +176,7 @@ class Aligner {
     }
     retries.update_memory(0);
     for (const auto& [key, chain] : unreadable)
-      work_.remember_left(key, work_.intent.chains[chain]);
+      work_.remember_left(key, work_.intent.whole_chain(chain));
     work_.hidden = std::move(found.hidden);
   }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "drift/siblings.h"
@@ -31,16 +32,20 @@ Alias typed_move(std::string_view old_path, std::string_view new_path) {
 }
 
 void warn_if_absent(const Session& session, const match::Path& to) {
-  try {
-    if (selection::is_native(to) &&
-        session.fs.target_status(to.text()).type != os::FileType::missing)
-      return;
-  } catch (const os::Error&) {
-    return;  // it may well exist
-  }
+  if (selection::may_exist(session.fs, to)) return;
   session.report.warnings.push_back({"", "not_found",
                                      to.text() + " does not exist here. If that is a mistake, "
                                                  "paths_migrate --undo takes a real run back"});
+}
+
+// Recording can make an earlier alias lead further. It is still the same one, paused or not.
+void keep_watching(const drift::AliasTable& table, std::vector<drift::WatchedAlias>& watched) {
+  std::map<std::string_view, const match::Path*> new_of;
+  for (const Alias& alias : table.aliases()) new_of.emplace(alias.from.text(), &alias.to);
+  for (drift::WatchedAlias& each : watched) {
+    const auto found = new_of.find(each.alias.from.text());
+    if (found != new_of.end()) each.alias.to = *found->second;
+  }
 }
 
 void record(const Session& session, const Alias& move, Work& work) {
@@ -55,6 +60,7 @@ void record(const Session& session, const Alias& move, Work& work) {
   if (!work.table.table) return;
   std::erase_if(work.memory.aliases,
                 [&](const auto& watched) { return watched.alias.from.same_as(move.from); });
+  keep_watching(*work.table.table, work.memory.aliases);
   drift::Memory fresh;
   judge_aliases(session, {move}, fresh);
   work.memory.aliases.insert(work.memory.aliases.end(), fresh.aliases.begin(), fresh.aliases.end());

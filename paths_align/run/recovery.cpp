@@ -200,7 +200,9 @@ State load_state(const Session& session, commit::StateFolder& folder) {
 
 void undo_run(const Session& session, commit::StateFolder& folder, commit::RunNumber run,
               Phase phase) {
-  const CheckedRun checked = read_run(session, folder, run, phase);
+  CheckedRun checked = read_run(session, folder, run, phase);
+  checked.journal.memory_before = memory_after_undo(
+      checked.journal.memory_before, read_file(session.fs, folder.memory_file()).value_or(""));
   commit::Undone undone =
       commit::undo(context_of(session, folder), run, phase, checked.journal, session.dry_run);
   Report& report = session.report;

@@ -25,7 +25,7 @@ std::optional<std::uint32_t> Retries::chain_for(std::string_view key, std::uint3
   const std::vector<Chain>& chains = work_.intent.chains;
   Chain chain;
   for (const Chain* earlier : remembered) drift::extend(chain, *earlier);
-  drift::extend(chain, chains[current]);
+  drift::extend(chain, work_.intent.whole_chain(current));
   const auto same = std::ranges::find_if(
       chains, [&](const Chain& other) { return drift::same_chain(chain, other); });
   if (same != chains.end()) return static_cast<std::uint32_t>(same - chains.begin());

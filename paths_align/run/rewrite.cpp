@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "run/matchers.h"
 #include "run/scanner.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -14,19 +15,6 @@ namespace paths_align::run {
 namespace {
 
 using selection::kAliasTableName;
-
-// Only for the chains in use: a quiet boot builds none.
-std::vector<std::unique_ptr<match::Matcher>> make_matchers(const Work& work) {
-  std::vector<std::unique_ptr<match::Matcher>> matchers(work.intent.chains.size());
-  for (const Job& job : work.jobs) {
-    const drift::Chain& chain = work.intent.chains.at(job.chain);
-    if (matchers[job.chain] || chain.empty()) continue;
-    std::vector<match::Stage> stages;
-    for (const drift::Step& step : chain) stages.push_back(step.rules);
-    matchers[job.chain] = std::make_unique<match::Matcher>(std::move(stages));
-  }
-  return matchers;
-}
 
 void require_unicode(const Report& report) {
   for (const Report::Rule& rule : report.rules) {
@@ -42,7 +30,7 @@ std::optional<Hash> faulty_content(const Session& session, const Report::Problem
 }
 
 void scan_all(const Session& session, Work& work, commit::Staging* staging) {
-  const auto matchers = make_matchers(work);
+  Matchers matchers(work);
   std::vector<std::unique_ptr<Scanner>> scanners(session.jobs);
   std::mutex mutex;
   std::size_t done = 0;
@@ -54,7 +42,7 @@ void scan_all(const Session& session, Work& work, commit::Staging* staging) {
     const Job& job = work.jobs[index];
     Planned planned;
     try {
-      planned = scanners[worker]->scan(job, matchers[job.chain].get());
+      planned = scanners[worker]->scan(job, matchers.acquire(job));
     } catch (const store::Error& error) {
       planned.outcome.problems.push_back({error.kind(), error.what()});
       planned.faulty_content = faulty_content(session, {job.key, error.kind()});
@@ -63,6 +51,7 @@ void scan_all(const Session& session, Work& work, commit::Staging* staging) {
       const Report::Problem problem = problem_from(error, job.key);
       if (!planned.is_absent) planned.outcome.problems.push_back({problem.kind, problem.message});
     }
+    matchers.release(job);
     Report& report = session.report;
     store::Outcome& outcome = planned.outcome;
     const std::scoped_lock lock(mutex);

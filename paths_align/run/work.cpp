@@ -46,7 +46,7 @@ void Work::leave(const Session& session, std::uint32_t chain, Report::Problem pr
     const auto left = reported->left.find(problem.path);
     was_reported = left != reported->left.end() && left->second.fault == faulty_content;
   }
-  remember_left(problem.path, intent.chains.at(chain), faulty_content);
+  remember_left(problem.path, intent.whole_chain(chain), faulty_content);
   (was_reported ? session.report.warnings : session.report.problems).push_back(std::move(problem));
 }
 

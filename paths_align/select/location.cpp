@@ -53,6 +53,14 @@ bool folder_exists(os::FileSystem& fs, const Path& path) {
   return is_native(path) && fs.target_status(path.text()).type == os::FileType::directory;
 }
 
+bool may_exist(os::FileSystem& fs, const Path& path) {
+  try {
+    return is_native(path) && fs.target_status(path.text()).type != os::FileType::missing;
+  } catch (const os::Error&) {
+    return true;
+  }
+}
+
 bool same_folder(os::FileSystem& fs, const Path& a, const Path& b) {
   if (a.same_as(b)) return true;
   if (!is_native(a) || !is_native(b)) return false;

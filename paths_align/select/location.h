@@ -40,6 +40,8 @@ std::string relative_to(match::Path base, const match::Path& path);
 bool is_native(const match::Path& path);
 // False for a path of another OS.
 bool folder_exists(os::FileSystem& fs, const match::Path& path);
+// False only if nothing has this path here. What cannot be looked at may well exist.
+bool may_exist(os::FileSystem& fs, const match::Path& path);
 // Whether both are one folder, under the same name or through a link, `subst` or letter case.
 // `b` is one that is known to exist.
 bool same_folder(os::FileSystem& fs, const match::Path& a, const match::Path& b);

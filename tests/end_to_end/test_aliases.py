@@ -160,6 +160,58 @@ def test_an_alias_is_skipped_while_old_exists_and_paused_when_it_comes_back(repo
     assert (states(repo), repo.read(STEP)) == (["active"], [str(new)])
 
 
+def test_every_stored_root_is_followed_by_the_aliases(repo):
+    repo.align()
+    repo.set_aliases(("/x/a", "/x/b"), (repo.root / "media", "/x/c"))
+    for name in "12":
+        repo.fill(dialogue_files(f"/home/{name}/shop", name))
+        repo.write(f"{DIALOGUES}/{name}/plan.json", ["/x/a/1", f"/home/{name}/shop/media/2"])
+    repo.align()
+    for name in "12":
+        assert repo.read(f"{DIALOGUES}/{name}/plan.json") == ["/x/b/1", "/x/c/2"]
+
+
+@pytest.mark.parametrize("reuse", ["paused", "replaced", "retired"])
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [("P", "Q"), ("Q", "S")],
+        [("P", "Q/in"), ("Q", "S")],
+        [("P", "R"), ("R/a", "Q"), ("Q", "S")],
+        [("P", "Q"), ("Q/a", "W"), ("Q", "S")],
+        [("P", "Q"), ("Q/a", "S")],
+    ],
+    ids=range(5),
+)
+def test_old_paths_still_arrive_when_a_name_on_their_way_is_reused(repo, home, moves, reuse):
+    def move(old, new):
+        (home / new).parent.mkdir(exist_ok=True)
+        (home / old).rename(home / new)
+        repo.migrate(home / old, home / new, "--record")
+
+    for name in "ab":
+        (home / "P" / name).mkdir(parents=True)
+    backup = [home / "P/a", home / "P/b"]
+    repo.write("plan.json", backup)
+    for old, new in moves:
+        move(old, new)
+    wanted, middle = repo.read("plan.json"), moves[-1][0]
+
+    (home / ("other" if reuse == "retired" else middle)).mkdir()
+    if reuse != "paused":
+        move(*(("other", middle) if reuse == "retired" else (middle, "Z")))
+    repo.write("plan.json", backup)
+    repo.align()
+    assert repo.read("plan.json") == wanted
+
+
+def test_correcting_a_mistyped_new_corrects_the_aliases_that_lead_through_it(repo, home):
+    repo.migrate("/x/a", "/x/b", "--record")
+    repo.migrate("/x/b", "/x/typo", "--record")
+    repo.migrate("/x/b", repo.root / "src", "--record")
+    assert repo.aliases() == [("/x/a", "/x/b"), ("/x/b", f"{repo.root}/src")]
+
+
 def test_forget_removes_one_alias(repo):
     repo.set_aliases((r"D:\A", r"D:\B"), ("/x/a", "/x/b"))
     repo.migrate("--forget", "d:/a/", "--dry-run")

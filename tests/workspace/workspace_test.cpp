@@ -19,6 +19,10 @@ Step step(const char* source, std::string_view from, std::string_view to) {
   return {source, {{path(from), path(to)}}};
 }
 
+match::Path follow(const Chain& chain, const match::Path& start) {
+  return destination(matcher_for(chain), start);
+}
+
 bool covers(const std::vector<std::string>& globs, std::string_view file) {
   return GlobSet(globs).covers(file, false);
 }
@@ -112,7 +116,7 @@ TEST(AliasTable, KeepsWhatItDoesNotUnderstand) {
   AliasTable table(
       "\xef\xbb\xbf{\"id\":123456789012345678901234567890,\"version\":1,\r\n"
       R"("aliases":[{"why":[1.50],"old":"D:/a/","new":"/b"}]})");
-  table.apply({.record = Alias{path("/c"), path("/d")}});
+  table.apply({.record = Alias{path("/c"), path("/d")}}, [](const auto&) { return false; });
   const std::string text = table.text();
   EXPECT_TRUE(text.starts_with("\xef\xbb\xbf{\r\n  \"id\": 123456789012345678901234567890,\r\n"));
   EXPECT_NE(text.find("1.50"), std::string::npos);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "match/path.h"
+
+namespace paths_align::drift {
+
+struct Alias {
+  match::Path from;
+  match::Path to;
+
+  bool same_as(const Alias& other) const {
+    return from.same_as(other.from) && to.same_as(other.to);
+  }
+  std::string text() const { return from.text() + " -> " + to.text(); }
+};
+
+// With P -> Q and then Q -> S, old paths under P rely on both aliases. Before the second one goes,
+// the first must become P -> S. A shortcut is such a change to one earlier alias.
+struct Shortcut {
+  std::size_t index = 0;          // of that alias
+  std::optional<match::Path> to;  // its new NEW, if all of it leads on
+  std::vector<Alias> before;      // for parts of it that lead elsewhere; they go in front of it
+};
+
+// What lets the `earlier` aliases do without `leaving`, which follows them. The last comes first,
+// so that making one change does not shift the index of the next.
+std::vector<Shortcut> shortcuts_past(std::span<const Alias> earlier, const Alias& leaving);
+
+}  // namespace paths_align::drift
