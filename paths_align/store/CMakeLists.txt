@@ -1,5 +1,12 @@
-target_sources(paths_align PRIVATE describe.cpp input.cpp policy.cpp stores.cpp)
+target_sources(paths_align PRIVATE describe.cpp input.cpp names.cpp policy.cpp stores.cpp)
 
+add_subdirectory(binary)
+add_subdirectory(csv)
+add_subdirectory(detect)
 add_subdirectory(json)
 add_subdirectory(link)
 add_subdirectory(sqlite)
+add_subdirectory(text)
+add_subdirectory(toml)
+add_subdirectory(xml)
+add_subdirectory(yaml)

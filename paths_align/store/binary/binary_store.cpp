@@ -1,0 +1,52 @@
+#include "store/binary/binary_store.h"
+
+#include <algorithm>
+#include <string>
+
+#include "store/binary/remedies.h"
+#include "store/binary/search.h"
+#include "store/json/encoding.h"
+
+namespace paths_align::store::binary {
+namespace {
+
+// UTF-16 and UTF-32 are full of NULs, but have hardly any control characters once decoded.
+bool is_wide_text(std::string_view start) {
+  const json::Encoding encoding = json::Encoding::detect(start);
+  if (encoding.unit_size == 1) return false;
+  std::string buffer;
+  return std::ranges::none_of(encoding.to_utf8(start.substr(0, 512), buffer),
+                              [](char c) { return static_cast<unsigned char>(c) < '\a'; });
+}
+
+class BinaryStore final : public Store {
+ public:
+  // Nothing in such a file can be told to be a value.
+  std::optional<Fault> list_paths(Input& /*input*/, const PathVisitor& /*visit*/) override {
+    return std::nullopt;
+  }
+
+  Outcome plan(Input& input, const match::Matcher& rules, Sink& /*sink*/) override {
+    return binary::plan(input, rules);
+  }
+};
+
+}  // namespace
+
+bool claims(Input& input) {
+  const std::string_view start = input.head().substr(0, 8192);
+  // These two may be all ASCII, and still hold offsets.
+  if (start.starts_with("%PDF-") || start.starts_with("!<arch>\n")) return true;
+  return start.find('\0') != std::string_view::npos && !is_wide_text(start);
+}
+
+std::unique_ptr<Store> make_store(const Policy& /*policy*/) {
+  return std::make_unique<BinaryStore>();
+}
+
+Outcome plan(Input& input, const match::Matcher& rules) {
+  if (!holds_old_path(input, rules)) return {};
+  return {.leftover = leftover_for(input)};
+}
+
+}  // namespace paths_align::store::binary

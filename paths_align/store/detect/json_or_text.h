@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "store/store.h"
+
+// Decides which files the JSON stores get. Looking inside a file has a cost, so that is put off
+// until the file is known to mention an old path.
+namespace paths_align::store::detect {
+
+// Settings and compilation databases, whose "command" strings a shell will run.
+bool claims_settings(Input& input);
+std::unique_ptr<Store> make_settings_store(const Policy& policy);
+
+bool claims_json(Input& input);
+std::unique_ptr<Store> make_json_store(const Policy& policy);
+
+// For a name that says nothing: JSON if it parses or plainly starts as JSON, else plain text.
+std::unique_ptr<Store> make_unknown_store(const Policy& policy);
+
+}  // namespace paths_align::store::detect

@@ -1,0 +1,188 @@
+#include "store/text/document.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "match/unicode.h"
+#include "store/json/parser.h"
+#include "store/text/code_page.h"
+
+namespace paths_align::store::text {
+namespace {
+
+// A key, by its document and its path.
+using Address = std::pair<std::size_t, Field>;
+
+bool leads_to(const Field& field, const Field& path) {
+  return field.size() <= path.size() && std::equal(field.begin(), field.end(), path.begin(),
+                                                   [](const auto& wanted, const auto& key) {
+                                                     return wanted == "*" || wanted == key;
+                                                   });
+}
+
+std::string pointer_to(const Field& path) {
+  constexpr std::size_t kLongest = 400;
+  std::string pointer;
+  for (const std::string& key : path) {
+    if (pointer.size() > kLongest) return match::as_strict_utf8(pointer) + "/…";
+    pointer += '/' + replaced(replaced(key.substr(0, kLongest), "~", "~0"), "/", "~1");
+  }
+  return match::as_strict_utf8(pointer);
+}
+
+// Stands for all the strings of a document, in any order.
+std::size_t digest_of(std::string_view text) { return std::hash<std::string_view>()(text); }
+
+class DocumentEdit {
+ public:
+  DocumentEdit(Editor& editor, const Grammar& grammar)
+      : editor_(editor), policy_(editor.policy()), grammar_(grammar) {}
+
+  void run() {
+    grammar_.read(editor_.text(), [this](const Scalar& scalar) { collect(scalar); });
+    for (Candidate& each : candidates_) {
+      if (is_taken(each.scalar))
+        each.found = editor_.find(each.scalar.value, pointer_to(each.scalar.path));
+    }
+    std::erase_if(candidates_, [](const Candidate& each) { return !each.found; });
+    settle_keys();
+    for (const auto& [scalar, found] : candidates_) {
+      if (stays(scalar)) continue;
+      grammar_.write(editor_, scalar, found);
+      digest_ += digest_of(found.result(scalar.value)) - digest_of(scalar.value.text());
+    }
+    if (!editor_.edits().empty()) verify();
+  }
+
+ private:
+  struct Candidate {
+    Scalar scalar;
+    Found found;
+  };
+
+  void collect(const Scalar& scalar) {
+    const std::string& text = scalar.value.text();
+    digest_ += digest_of(text);
+    if (scalar.is_key && holds_any(text, "/\\")) keys_.emplace(scalar.record, scalar.path);
+    if (editor_.may_matter(text)) candidates_.push_back({scalar, {}});
+    for (const Scope& scope : policy_.take) {
+      if (!scalar.is_key && scope.where.size() == scalar.path.size() &&
+          leads_to(scope.where, scalar.path) && std::ranges::count(scope.values, text) > 0) {
+        met_scopes_.emplace(scalar.record, &scope);
+      }
+    }
+  }
+
+  bool is_taken(const Scalar& scalar) const {
+    if (std::ranges::find_first_of(scalar.path, policy_.skip_keys) != scalar.path.end())
+      return false;
+    const auto takes = [&](const Field& field) {
+      return leads_to(field, scalar.path) &&
+             (!scalar.is_key || field.size() < scalar.path.size() || field.back() == "*");
+    };
+    return policy_.take.empty() || std::ranges::any_of(policy_.take, [&](const Scope& scope) {
+             return (scope.where.empty() || met_scopes_.contains({scalar.record, &scope})) &&
+                    std::ranges::any_of(scope.fields, takes);
+           });
+  }
+
+  // A key stays if its new name is taken. It then holds on to its old name, which may stop another.
+  void settle_keys() {
+    for (const auto& [scalar, found] : candidates_) {
+      if (scalar.is_key) keys_.erase({scalar.record, scalar.path});
+    }
+    for (bool is_settled = false; !is_settled;) {
+      is_settled = true;
+      std::map<Address, Address> claimed;  // TOML names a table anew in each header below it
+      for (const auto& [scalar, found] : candidates_) {
+        if (!scalar.is_key) continue;
+        const Address before{scalar.record, scalar.path};
+        if (staying_.contains(before)) continue;
+        Address after = before;
+        after.second.back() = found.result(scalar.value);
+        if (!keys_.contains(after) && claimed.try_emplace(after, before).first->second == before) {
+          continue;
+        }
+        keys_.insert(before);
+        staying_.insert(before);
+        report_conflict(scalar, after.second.back());
+        is_settled = false;
+      }
+    }
+  }
+
+  void report_conflict(const Scalar& key, const std::string& new_name) {
+    const std::string stays = "the key \"" + match::as_strict_utf8(key.value.text()) + "\" stays, ";
+    if (policy_.keep_existing_rows) {
+      editor_.outcome().notes.push_back(stays + "and the settings that \"" +
+                                        match::as_strict_utf8(new_name) +
+                                        "\" has already are kept");
+    } else {
+      editor_.add_problem("key_conflict", key.begin,
+                          stays +
+                              "because its table would have the new name twice; merge the two "
+                              "entries or remove one");
+    }
+  }
+
+  // Where the existing key wins, the old one is left with all that lies below it.
+  bool stays(const Scalar& scalar) const {
+    if (staying_.empty()) return false;
+    Address address{scalar.record, scalar.path};
+    if (!policy_.keep_existing_rows) return scalar.is_key && staying_.contains(address);
+    for (; !address.second.empty(); address.second.pop_back()) {
+      if (staying_.contains(address)) return true;
+    }
+    return false;
+  }
+
+  void verify() const {
+    std::size_t digest = 0;
+    try {
+      grammar_.read(editor_.edited_text(),
+                    [&](const Scalar& scalar) { digest += digest_of(scalar.value.text()); });
+      if (digest == digest_) return;
+    } catch (const Error&) {
+      // The same message serves for a result that cannot be read at all.
+    }
+    throw Error("unwritable",
+                "with the new path in it the file would not read back the same, so it stays; write "
+                "the new path into it by hand");
+  }
+
+  Editor& editor_;
+  const Policy& policy_;
+  const Grammar& grammar_;
+  std::vector<Candidate> candidates_;
+  std::set<Address> keys_;  // those that a path could be renamed to
+  std::set<Address> staying_;
+  std::set<std::pair<std::size_t, const Scope*>> met_scopes_;
+  std::size_t digest_ = 0;
+};
+
+}  // namespace
+
+void edit_document(Editor& editor, const Grammar& grammar) { DocumentEdit(editor, grammar).run(); }
+
+void refuse_as_broken(std::string_view text, std::string_view kind, std::size_t line,
+                      std::size_t column, std::string_view cause) {
+  if (const std::size_t invalid = json::find_invalid_utf8(text); invalid < text.size()) {
+    const Fault fault = code_page_fault(
+        "line " + std::to_string(1 + std::ranges::count(text.substr(0, invalid), '\n')));
+    throw Error(fault.kind, fault.message);
+  }
+  throw Error(std::string(kind), "line " + std::to_string(line) + ", column " +
+                                     std::to_string(column) + ": " + match::as_strict_utf8(cause) +
+                                     "; repair the file, or exclude it");
+}
+
+void refuse_as_too_deep() {
+  throw Error("limit", "it nests more than 1,000 levels deep; flatten it, or exclude the file");
+}
+
+}  // namespace paths_align::store::text

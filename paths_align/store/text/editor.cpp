@@ -1,0 +1,223 @@
+#include "store/text/editor.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "match/ascii.h"
+#include "match/path.h"
+#include "match/quoting.h"
+#include "match/unicode.h"
+#include "store/describe.h"
+#include "store/json/faults.h"
+
+namespace paths_align::store::text {
+namespace {
+
+std::uint64_t count_lines(std::string_view text) {
+  std::uint64_t count = 0;
+  for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+    ++count;
+  return count;
+}
+
+}  // namespace
+
+bool Found::adds_any(std::string_view bytes) const {
+  const auto adds = [bytes](const match::Edit& edit) { return holds_any(edit.text, bytes); };
+  return std::ranges::any_of(findings, [&](const match::Finding& finding) {
+    return adds(finding.head) || std::ranges::any_of(finding.tail, adds);
+  });
+}
+
+std::string Found::result(const Value& value) const {
+  std::string out;
+  match::append_edited(out, value.text(), 0, value.text().size(), findings);
+  return out;
+}
+
+Editor::Editor(const Policy& policy, const match::Matcher& rules)
+    : policy_(policy), rules_(&rules) {}
+
+Editor::Editor(const Policy& policy, const PathVisitor& visit) : policy_(policy), visit_(&visit) {}
+
+void Editor::start(std::string_view text) {
+  text_ = text;
+  edits_.clear();
+  ++blocks_;
+  counted_ = 0;
+  line_ = next_block_line_;
+  next_block_line_ += count_lines(text);
+}
+
+bool Editor::may_matter(std::string_view decoded) const {
+  if (rules_ == nullptr) return match::begins_like_path(decoded);
+  return !policy_.use_filter || rules_->filter().passes(decoded);
+}
+
+Found Editor::find(const Value& value, std::string pointer) {
+  Found found{{}, std::move(pointer)};
+  if (!may_matter(value.text())) return found;
+  if (rules_ == nullptr) {
+    (*visit_)(value.text());
+    return found;
+  }
+  finder_.reset(*rules_, value.text());
+  for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
+    for (const match::Finding& finding : more) {
+      if (accepts(finding)) {
+        found.findings.push_back(finding);
+      } else {
+        note(value.text(), finding, value.file_begin(finding.head.begin), found.pointer);
+      }
+    }
+  }
+  return found;
+}
+
+bool Editor::accepts(const match::Finding& finding) {
+  if (!finding.replaces()) return false;
+  has_found_ = true;
+  // It would end a comment or a setting, and what follows it would be read as the next one.
+  if (holds_any(finding.head.text, "\r\n")) {
+    throw Error("unwritable", "the new path has a line break in it; rename the folder");
+  }
+  return true;
+}
+
+bool Editor::quote_as_command(const Value& value, Found& found) {
+  return match::quote_paths(value.text(), found.findings) != match::Quoting::unsafe;
+}
+
+void Editor::write(const Value& value, const Found& found, const Escape& escape) {
+  count(value, found);
+  const auto write_edit = [&](const match::Edit& edit) {
+    const std::size_t end = value.file_end(edit.end);
+    put(edit.begin == edit.end ? end : value.file_begin(edit.begin), end, escape(edit.text));
+  };
+  for (const match::Finding& finding : found.findings) {
+    write_edit(finding.head);
+    std::ranges::for_each(finding.tail, write_edit);
+  }
+}
+
+void Editor::count(const Value& value, const Found& found) {
+  for (const match::Finding& finding : found.findings) {
+    note(value.text(), finding, value.file_begin(finding.head.begin), found.pointer);
+  }
+}
+
+void Editor::put(std::size_t begin, std::size_t end, std::string text) {
+  edits_.push_back({begin, end, std::move(text)});
+}
+
+void Editor::refuse(const Value& value, const Found& found, std::string_view why) {
+  const match::Edit& head = found.findings.front().head;
+  add_problem("unsafe_command", value.file_begin(head.begin),
+              match::as_strict_utf8(value.text().substr(head.begin, head.end - head.begin)) +
+                  " stays, because " + std::string(why) + "; write the new path there by hand");
+}
+
+void Editor::edit_plain(std::size_t begin, std::size_t end) {
+  const std::string_view text = text_.substr(0, end);
+  while (begin < end) {
+    // Only the lines in which the filter sees something are looked at.
+    const bool can_skip = rules_ != nullptr && policy_.use_filter;
+    const std::size_t candidate = can_skip ? rules_->filter().find(text, begin) : begin;
+    if (candidate >= end) return;
+    begin += text.substr(begin, candidate - begin).rfind('\n') + 1;
+    const std::string_view line = text.substr(0, text.find('\n', candidate)).substr(begin);
+    const std::string_view shown = line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
+    if (rules_ == nullptr) {
+      list_plain(shown);
+    } else {
+      finder_.reset(*rules_, shown);
+      for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
+        for (const match::Finding& finding : more) {
+          note(shown, finding, begin, {});
+          if (!accepts(finding)) continue;
+          put(begin + finding.head.begin, begin + finding.head.end, finding.head.text);
+          for (const match::Edit& edit : finding.tail) {
+            put(begin + edit.begin, begin + edit.end, edit.text);
+          }
+        }
+      }
+    }
+    begin += line.size() + 1;
+  }
+}
+
+// In running text nothing says where a path ends. So only these count as values: a whole line, what
+// follows the `=` or `: ` of a setting, and a quotation.
+void Editor::list_plain(std::string_view line) const {
+  const auto offer = [this](std::string_view value) {
+    value.remove_prefix(match::skip_while(value, 0, is_blank));
+    while (!value.empty() && is_blank(value.back())) value.remove_suffix(1);
+    const bool is_comment = value.starts_with("//") || value.starts_with("/*");
+    if (is_comment || !match::begins_like_path(value)) return false;
+    (*visit_)(value);
+    return true;
+  };
+  if (offer(line)) return;
+  const std::size_t sign = std::min(line.find('='), line.find(": "));
+  if (sign != std::string_view::npos && offer(line.substr(sign + 1))) return;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (!match::is_quote(line[at]) || !match::begins_like_path(line.substr(at + 1))) continue;
+    const std::size_t close = line.find(line[at], at + 1);
+    if (close == std::string_view::npos) return;
+    offer(line.substr(at + 1, close - at - 1));
+    at = close;
+  }
+}
+
+void Editor::note(std::string_view decoded, const match::Finding& finding, std::size_t offset,
+                  const std::string& pointer) {
+  ++(finding.replaces() ? outcome_.replacements : outcome_.near_misses);
+  if (!policy_.collect_changes) return;
+  Change& change = outcome_.changes.emplace_back(describe(decoded, finding));
+  change.pointer = pointer;
+  change.line = line_at(offset);
+}
+
+std::uint64_t Editor::line_at(std::size_t offset) {
+  offset = std::min(offset, text_.size());
+  if (offset >= counted_) {
+    line_ += count_lines(text_.substr(counted_, offset - counted_));
+  } else {
+    line_ -= count_lines(text_.substr(offset, counted_ - offset));
+  }
+  counted_ = offset;
+  return line_;
+}
+
+std::string Editor::position(std::size_t offset) {
+  return "line " + std::to_string(line_at(offset));
+}
+
+void Editor::add_problem(std::string kind, std::size_t offset, const std::string& message) {
+  if (!json::has_room(outcome_.problems, kind)) return;
+  outcome_.problems.push_back({std::move(kind), position(offset) + ": " + message});
+}
+
+const std::vector<match::Edit>& Editor::edits() {
+  if (!std::ranges::is_sorted(edits_, {}, &match::Edit::begin)) {
+    std::ranges::stable_sort(edits_, {}, &match::Edit::begin);
+  }
+  const auto overlap = [](const match::Edit& a, const match::Edit& b) { return a.end > b.begin; };
+  if (const auto at = std::ranges::adjacent_find(edits_, overlap); at != edits_.end()) {
+    throw Error("unwritable", position(at->begin) +
+                                  ": one path is written inside another; edit the file by hand");
+  }
+  return edits_;
+}
+
+std::string Editor::edited_text() {
+  std::string out;
+  std::size_t at = 0;
+  for (const match::Edit& edit : edits()) {
+    out.append(text_.substr(at, edit.begin - at)).append(edit.text);
+    at = edit.end;
+  }
+  return out.append(text_.substr(at));
+}
+
+}  // namespace paths_align::store::text

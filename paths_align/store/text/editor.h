@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "match/finder.h"
+#include "store/store.h"
+#include "store/text/value.h"
+
+namespace paths_align::store::text {
+
+// The replacements that the rules make in one Value.
+struct Found {
+  std::vector<match::Finding> findings;
+  std::string pointer;  // of the value, in a format that has keys
+
+  explicit operator bool() const { return !findings.empty(); }
+  // Whether the new text has one of these bytes.
+  bool adds_any(std::string_view bytes) const;
+  // The whole value afterwards.
+  std::string result(const Value& value) const;
+};
+
+// Writes a piece of new text in the escaping of the place where it will stand.
+using Escape = std::function<std::string(std::string_view)>;
+inline std::string as_given(std::string_view text) { return std::string(text); }
+
+// What a format works with: it hands each value of the text to find(), and says how what was found
+// is to be written. To list paths the same is done with an Editor that finds nothing, so a format
+// is read by one piece of code. Offsets are those of text(), unless they are a Value's.
+class Editor {
+ public:
+  Editor(const Policy& policy, const match::Matcher& rules);
+  Editor(const Policy& policy, const PathVisitor& visit);
+
+  // Moves on to the whole text of a file, or to its next block.
+  void start(std::string_view text);
+  std::string_view text() const { return text_; }
+  bool is_first_block() const { return blocks_ == 1; }
+  const Policy& policy() const { return policy_; }
+
+  // A quick test of whether find() has anything to do with this decoded text.
+  bool may_matter(std::string_view decoded) const;
+  // Near misses are counted here, so ask once for each value.
+  Found find(const Value& value, std::string pointer = {});
+  // Adds the quotes that a value needs if a shell reads it as a command. False if there are none.
+  bool quote_as_command(const Value& value, Found& found);
+
+  // The ways to finish with what was found. It is written piece by piece,
+  void write(const Value& value, const Found& found, const Escape& escape);
+  // or the format calls put() itself,
+  void count(const Value& value, const Found& found);
+  void put(std::size_t begin, std::size_t end, std::string text);
+  // or it stays, and the user is told why the new path cannot stand in this command.
+  void refuse(const Value& value, const Found& found, std::string_view why);
+
+  // Text with no escapes, in which the new path stands as given.
+  void edit_plain(std::size_t begin, std::size_t end);
+
+  std::string position(std::size_t offset);  // "line 3"
+  void add_problem(std::string kind, std::size_t offset, const std::string& message);
+  Outcome& outcome() { return outcome_; }
+  // Whether find() has met a path to replace, whatever became of it.
+  bool has_found() const { return has_found_; }
+  // Those of this block, in order.
+  const std::vector<match::Edit>& edits();
+  std::string edited_text();
+
+ private:
+  std::uint64_t line_at(std::size_t offset);
+  void note(std::string_view decoded, const match::Finding& finding, std::size_t offset,
+            const std::string& pointer);
+  bool accepts(const match::Finding& finding);
+  void list_plain(std::string_view line) const;
+
+  const Policy& policy_;
+  const match::Matcher* rules_ = nullptr;
+  const PathVisitor* visit_ = nullptr;
+  match::Finder finder_;
+  Outcome outcome_;
+  bool has_found_ = false;
+
+  std::string_view text_;
+  std::vector<match::Edit> edits_;
+  std::size_t blocks_ = 0;
+  std::uint64_t next_block_line_ = 1;
+  std::size_t counted_ = 0;  // `line_` is the line of this offset
+  std::uint64_t line_ = 1;
+};
+
+}  // namespace paths_align::store::text

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "store/store.h"
+
+// Text with no escapes, in which the new path stands as given.
+namespace paths_align::store::text {
+
+// Names that are never JSON, whatever their first character.
+bool claims_plain(Input& input);
+std::unique_ptr<Store> make_plain_store(const Policy& policy);
+
+}  // namespace paths_align::store::text

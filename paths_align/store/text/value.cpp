@@ -1,0 +1,143 @@
+#include "store/text/value.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "match/ascii.h"
+#include "match/unicode.h"
+
+namespace paths_align::store::text {
+
+void Value::add(std::string_view file, std::size_t begin, std::size_t end, char quote) {
+  end = std::min(end, file.size());
+  if (begin >= end) return;
+  if (!pieces_.empty() && !pieces_.back().is_escape && pieces_.back().end == begin &&
+      pieces_.back().quote == quote) {
+    pieces_.back().end = end;
+  } else {
+    pieces_.push_back({text_.size(), begin, end, quote, false});
+  }
+  text_ += file.substr(begin, end - begin);
+}
+
+void Value::add_escape(std::size_t begin, std::size_t end, std::string_view meaning, char quote) {
+  if (meaning.empty()) return;
+  pieces_.push_back({text_.size(), begin, end, quote, true});
+  text_ += meaning;
+}
+
+void Value::clear() {
+  text_.clear();
+  pieces_.clear();
+}
+
+std::size_t Value::file_begin(std::size_t offset) const {
+  if (offset == text_.size()) return file_end(offset);
+  const Piece& piece = piece_at(offset);
+  return piece.is_escape ? piece.begin : piece.begin + (offset - piece.offset);
+}
+
+std::size_t Value::file_end(std::size_t offset) const {
+  const Piece& piece = piece_at(offset - 1);
+  return piece.is_escape ? piece.end : piece.begin + (offset - piece.offset);
+}
+
+const Value::Piece& Value::piece_at(std::size_t offset) const {
+  return *std::prev(std::partition_point(pieces_.begin(), pieces_.end(),
+                                         [offset](const Piece& p) { return p.offset <= offset; }));
+}
+
+Value verbatim(std::string_view file, std::size_t begin, std::size_t end) {
+  Value value;
+  value.add(file, begin, end);
+  return value;
+}
+
+Value undoubled(std::string_view file, std::size_t begin, std::size_t end, char mark) {
+  Value value;
+  const std::string pair(2, mark);
+  file = file.substr(0, end);
+  for (std::size_t at = file.find(pair, begin); at < end; at = file.find(pair, begin)) {
+    value.add(file, begin, at);
+    value.add_escape(at, at + 2, {&mark, 1});
+    begin = at + 2;
+  }
+  value.add(file, begin, end);
+  return value;
+}
+
+std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_t at,
+                                 std::string_view marks, char quote) {
+  constexpr std::string_view kLetters = "abefnrtv";
+  constexpr std::string_view kControls = "\a\b\x1b\f\n\r\t\v";
+  const char next = match::byte_at(file, at + 1);
+  const std::size_t digits = next == 'x' ? 2 : next == 'u' ? 4 : next == 'U' ? 8 : 0;
+  std::string meaning;
+  if (digits > 0) {
+    // Of eight digits the first two are zeros, since Unicode ends at 10FFFF.
+    const std::size_t zeros = digits == 8 ? 2 : 0;
+    const int code = match::hex_at(file, at + 2 + zeros, digits - zeros);
+    if (match::hex_at(file, at + 2, zeros) == 0 && code >= 0 && code <= 0x10FFFF) {
+      match::append_utf8(meaning, static_cast<char32_t>(code));
+    }
+  } else if (match::is_one_of(next, marks)) {
+    meaning = next;
+  } else if (match::is_one_of(next, kLetters)) {
+    meaning = kControls[kLetters.find(next)];
+  }
+  if (meaning.empty()) {
+    value.add(file, at, at + 1, quote);
+    return at + 1;
+  }
+  value.add_escape(at, at + 2 + digits, meaning, quote);
+  return at + 2 + digits;
+}
+
+std::string escaped(std::string_view text, std::string_view special, char escape) {
+  std::string out;
+  for (const char c : text) {
+    if (match::is_one_of(c, special)) out += escape;
+    out += c;
+  }
+  return out;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string out;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    out.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return out.append(text);
+}
+
+std::string backslashed(std::string_view text) {
+  constexpr std::string_view kHex = "0123456789ABCDEF";
+  std::string out;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [c, size] = match::code_point_at(text, at);
+    if (c == '\n' || c == '\t') {
+      out += c == '\n' ? "\\n" : "\\t";
+    } else if (c < ' ' || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029 || c == 0xFEFF) {
+      // YAML takes the last three for line breaks or for no characters at all.
+      out += "\\u";
+      for (int shift = 12; shift >= 0; shift -= 4) out += kHex[(c >> shift) & 0xF];
+    } else {
+      out += escaped(text.substr(at, size), "\"\\");
+    }
+    at += size;
+  }
+  return out;
+}
+
+bool holds_any(std::string_view text, std::string_view bytes) {
+  return text.find_first_of(bytes) != std::string_view::npos;
+}
+
+bool is_ascii_text(std::string_view text) { return std::ranges::all_of(text, match::is_ascii); }
+
+std::size_t line_end(std::string_view text, std::size_t at) {
+  return match::skip_while(text, at, [](char c) { return !match::is_line_break(c); });
+}
+
+}  // namespace paths_align::store::text

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace paths_align::store::text {
+
+// A string as a file's own reader would see it, without quotes and escapes, which knows where each
+// of its bytes stands in the file. Paths are sought in text(), and replaced in the file.
+class Value {
+ public:
+  // These two add the next piece. `quote` is the format's own note of what surrounds it.
+  void add(std::string_view file, std::size_t begin, std::size_t end, char quote = '\0');
+  void add_escape(std::size_t begin, std::size_t end, std::string_view meaning, char quote = '\0');
+  void clear();
+
+  const std::string& text() const { return text_; }
+  // Where the byte at this offset of text() begins in the file, and where the byte before it ends.
+  // Quotes between two bytes belong to neither.
+  std::size_t file_begin(std::size_t offset) const;
+  std::size_t file_end(std::size_t offset) const;
+  char quote_at(std::size_t offset) const { return piece_at(offset).quote; }
+
+ private:
+  struct Piece {
+    std::size_t offset;  // in text()
+    std::size_t begin;
+    std::size_t end;
+    char quote;
+    bool is_escape;
+  };
+
+  const Piece& piece_at(std::size_t offset) const;
+
+  std::string text_;
+  std::vector<Piece> pieces_;
+};
+
+// The text of `file` from `begin` to `end`, as it stands.
+Value verbatim(std::string_view file, std::size_t begin, std::size_t end);
+
+// The same, but that `mark` written twice stands for itself.
+Value undoubled(std::string_view file, std::size_t begin, std::size_t end, char mark);
+
+// Adds the escape whose backslash is at `at`, and returns where it ends. It knows what C, Python,
+// TOML and YAML share: `\n` and its like, `\x`, `\u`, `\U`, and a backslash before one of `marks`.
+// Any other backslash stands for itself.
+std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_t at,
+                                 std::string_view marks, char quote = '\0');
+
+// `text` with `escape` put before each byte that is one of `special`.
+std::string escaped(std::string_view text, std::string_view special, char escape = '\\');
+// `text` with each `from` written as `to`.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+// `text` as it stands between double quotes in TOML, YAML and Python.
+std::string backslashed(std::string_view text);
+
+bool holds_any(std::string_view text, std::string_view bytes);
+bool is_ascii_text(std::string_view text);
+// The offset of the line break that ends the line at `at`, or the text's size.
+std::size_t line_end(std::string_view text, std::size_t at);
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+}  // namespace paths_align::store::text
