@@ -7,13 +7,18 @@
 #include <system_error>
 #include <utility>
 
+#include "store/json/encoding.h"
 #include "store/sqlite/sql_text.h"
-#include "store/sqlite/utf16.h"
 
 namespace paths_align::store::sqlite {
 namespace {
 
 constexpr int kBusyMilliseconds = 2000;
+
+// SQLite's own conversion would alter lone surrogates and U+FFFF.
+json::Encoding utf16_of(Connection::Encoding encoding) {
+  return {.unit_size = 2, .big_endian = encoding == Connection::Encoding::utf16be};
+}
 
 void read_column(sqlite3_stmt* statement, int column, Connection::Encoding encoding, Value& value) {
   value.number = 0;
@@ -36,8 +41,9 @@ void read_column(sqlite3_stmt* statement, int column, Connection::Encoding encod
     // As a BLOB, text comes as it is stored.
     const auto* data = static_cast<const char*>(sqlite3_column_blob(statement, column));
     if (data == nullptr) throw std::bad_alloc();
-    value.bytes.assign(data, static_cast<std::size_t>(size));
-    if (wide) value.bytes = from_utf16(value.bytes, encoding == Connection::Encoding::utf16be);
+    const std::string_view stored(data, static_cast<std::size_t>(size - (wide ? size % 2 : 0)));
+    std::string buffer;
+    value.bytes = wide ? utf16_of(encoding).to_utf8(stored, buffer) : stored;
   }
 }
 
@@ -155,16 +161,18 @@ int Statement::bind_text(int index, const std::string& text) {
     return sqlite3_bind_text64(handle_.get(), index, text.data(), text.size(), SQLITE_TRANSIENT,
                                SQLITE_UTF8);
   }
+  const json::Encoding utf16 = utf16_of(connection_.encoding());
   // SQLite drops a leading byte order mark, so it gets one that is not the value's own.
-  const bool big_endian = connection_.encoding() == Connection::Encoding::utf16be;
-  const std::optional<std::string> wide = to_utf16("\xEF\xBB\xBF" + text, big_endian);
-  if (!wide) {
+  const std::string marked = "\xEF\xBB\xBF" + text;
+  std::string wide;
+  utf16.append(wide, marked);
+  if (std::string buffer; utf16.to_utf8(wide, buffer) != marked) {
     throw Error("database",
                 "the new path is not valid Unicode, which a UTF-16 database needs. Rename the "
                 "folder, or exclude the file");
   }
-  return sqlite3_bind_text64(handle_.get(), index, wide->data(), wide->size(), SQLITE_TRANSIENT,
-                             big_endian ? SQLITE_UTF16BE : SQLITE_UTF16LE);
+  return sqlite3_bind_text64(handle_.get(), index, wide.data(), wide.size(), SQLITE_TRANSIENT,
+                             utf16.big_endian ? SQLITE_UTF16BE : SQLITE_UTF16LE);
 }
 
 void Statement::bind(const Row& parameters) {

@@ -132,6 +132,12 @@ TEST_F(Access, KeepsEveryUnitOfUtf16Text) {
   }
 }
 
+TEST_F(Access, AUtf16DatabaseCannotTakeANameThatIsNotUnicode) {
+  moves_ = {{"/old", "/caf\xE9"}};
+  sql(std::string("PRAGMA encoding = 'UTF-16le';") + kOneRow);
+  expect_refusal("database", "not valid Unicode");
+}
+
 TEST_F(Access, ADamagedOrMissingFileIsAnError) {
   sql(kOneRow);
   const Plan planned = make_plan(false);
