@@ -30,12 +30,16 @@ KnownMoves::KnownMoves(const run::Session& session, const run::Survey& survey, d
     : session_(session) {
   const std::optional<selection::Location> previous = memory.location;
   drift_ = drift::arrive(session.fs, session.location, previous, true, memory);
+  PathIndex known;
+  for (const match::Rule& rule : drift_) known.add(rule.from, 0);
   std::set<std::string> seen;
   for (const run::Testimony& testimony : survey.testimonies) {
     const std::optional<selection::Location>& stored = testimony.stored;
     if (!stored || !seen.insert(stored->workspace.text()).second) continue;
     if (is_remote(stored->workspace)) continue;  // telling whether it is drift takes a look at it
-    drift::add_rules(drift_, drift::drift_rules(session.fs, *stored, session.location));
+    for (match::Rule& rule : drift::drift_rules(session.fs, *stored, session.location)) {
+      if (known.add(rule.from, 0)) drift_.push_back(std::move(rule));
+    }
   }
   for (const match::Rule& rule : drift_) moves_.push_back({rule});
   std::stable_sort(moves_.begin(), moves_.end(), [](const Move& a, const Move& b) {
@@ -53,17 +57,17 @@ KnownMoves::KnownMoves(const run::Session& session, const run::Survey& survey, d
       stages.push_back({moves_.back().rule});
     }
   }
+  for (std::size_t at = 0; at < moves_.size(); ++at) index_.add(moves_[at].rule.from, at);
   if (!stages.empty()) matcher_.emplace(std::move(stages));
 }
 
 bool KnownMoves::claim(std::string_view text, const match::Path& path, std::uint64_t references) {
-  const auto move = std::find_if(moves_.begin(), moves_.end(),
-                                 [&](const Move& each) { return each.rule.from.contains(path); });
-  if (move == moves_.end() || !matcher_ ||
+  const std::vector<std::size_t> moves = index_.holding(path);
+  if (moves.empty() || !matcher_ ||
       rewriter_.rewrite_text(text, *matcher_, nullptr).replacements == 0) {
     return false;
   }
-  move->references += references;
+  moves_[*std::min_element(moves.begin(), moves.end())].references += references;
   return true;
 }
 

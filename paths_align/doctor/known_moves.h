@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "doctor/path_index.h"
 #include "drift/memory.h"
 #include "match/matcher.h"
 #include "run/session.h"
@@ -36,7 +37,8 @@ class KnownMoves {
 
   const run::Session& session_;
   match::Stage drift_;
-  std::vector<Move> moves_;
+  std::vector<Move> moves_;  // in the order in which they apply
+  PathIndex index_;
   std::optional<match::Matcher> matcher_;
   store::json::Rewriter rewriter_{{}};
 };

@@ -2,124 +2,75 @@
 
 #include <algorithm>
 #include <map>
-#include <memory>
 #include <set>
 
+#include "doctor/file_probe.h"
+#include "doctor/path_index.h"
 #include "match/ascii.h"
-#include "run/reader.h"
 #include "select/config.h"
-#include "store/sqlite/database.h"
 #include "support/files.h"
 #include "support/json_file.h"
-#include "support/parallel.h"
 #include "support/text.h"
 
 namespace paths_align::doctor_detail {
 namespace {
 
-// A workspace may also hold videos and logs of any size. Of those, only the start is read.
-constexpr std::size_t kHeadSize = 4096;
-constexpr std::size_t kMostRead = std::size_t{4} << 20;
+// A workspace may also hold videos and logs of any size. In those, only whole values count, which
+// spares reading a binary file at all.
+constexpr std::uint64_t kMostSearched = std::uint64_t{4} << 20;
 constexpr std::size_t kFilesNamed = 10;
 constexpr std::size_t kMostGlobs = 8;
 
-enum class Mention : char { none, in_store, in_other_text };
-
-std::string head_of(os::File& file, std::size_t most) {
-  std::string head(static_cast<std::size_t>(std::min<std::uint64_t>(file.status().size, most)), 0);
-  head.resize(file.read(0, head.data(), head.size()));
-  return head;
-}
-
-bool is_binary(std::string_view head) {
-  return head.find('\0') != std::string_view::npos && !head.starts_with("\xFF\xFE") &&
-         !head.starts_with("\xFE\xFF");
-}
-
-class Inspector {
+// A mention is whatever a move would rewrite; where to is of no account.
+class MentionTest {
  public:
-  Inspector(const run::Session& session, const match::Stage& roots, const match::Matcher& matcher)
-      : session_(session),
-        roots_(roots),
-        matcher_(matcher),
-        rewriter_({.skip_keys = session.selection.skip_keys}) {}
+  MentionTest(os::FileSystem& fs, const match::Stage& roots) : fs_(fs), matcher_({roots}) {
+    for (const match::Rule& rule : roots) roots_.add(rule.from, 0);
+  }
 
-  Mention inspect(const std::string& key) {
-    const std::string path = session_.location.absolute(key);
-    require_closed_here(path);
-    std::unique_ptr<os::File> file = session_.fs.open(path);
-    const std::string head = head_of(*file, kHeadSize);
-    if (head.starts_with(store::sqlite::kHeader)) {
-      file.reset();
-      return database_mentions_root(path) ? Mention::in_store : Mention::none;
+  bool passes(const std::string& path, FileProbe& probe) const {
+    bool is_named = false;
+    // Nobody asked for this file, so it cannot be a problem.
+    try {
+      probe.list_paths(path, false, [&](std::string_view text) {
+        if (is_named) return;
+        const std::optional<match::Path> stored = match::whole_path(text);
+        is_named = stored && !roots_.holding(*stored).empty();
+      });
+      return is_named || (fs_.status(path).size <= kMostSearched &&
+                          probe.preview(path, false, matcher_).replacements > 0);
+    } catch (const os::Error&) {
+      return is_named;
+    } catch (const store::Error&) {
+      return is_named;
     }
-    if (is_binary(head)) return Mention::none;
-    if (file->status().size > kMostRead) {
-      const bool is_json =
-          head.starts_with('{') || head.starts_with("[{") || head.starts_with("[\n");
-      return in_text(head_of(*file, kMostRead),
-                     is_json ? Mention::in_store : Mention::in_other_text);
-    }
-    const bool is_lines = reader_.read(*file, key) == run::Format::lines;
-    const store::Outcome outcome =
-        is_lines ? rewriter_.rewrite_lines(run::source_of(*file), matcher_, {})
-                 : rewriter_.rewrite(reader_.bytes(), matcher_, nullptr);
-    if (outcome.replacements != 0) return Mention::in_store;
-    if (outcome.problems.empty()) return Mention::none;
-    return in_text(reader_.bytes(), Mention::in_other_text);
   }
 
  private:
-  Mention in_text(std::string_view text, Mention if_found) {
-    return rewriter_.rewrite_text(text, matcher_, nullptr).replacements != 0 ? if_found
-                                                                             : Mention::none;
-  }
-
-  bool database_mentions_root(const std::string& path) {
-    bool found = false;
-    store::sqlite::visit_paths(path, {}, rewriter_, [&](std::string_view text) {
-      if (found) return;
-      const std::optional<match::Path> stored = match::whole_path(text);
-      found = stored && std::any_of(roots_.begin(), roots_.end(), [&](const match::Rule& root) {
-                return root.from.contains(*stored);
-              });
-    });
-    return found;
-  }
-
-  const run::Session& session_;
-  const match::Stage& roots_;
-  const match::Matcher& matcher_;
-  run::Reader reader_;
-  store::json::Rewriter rewriter_;
+  os::FileSystem& fs_;
+  match::Matcher matcher_;
+  PathIndex roots_;
 };
 
-std::vector<Mention> find_mentions(const run::Session& session,
-                                   const std::vector<std::string>& keys,
-                                   const match::Stage& drift) {
-  std::vector<Mention> mentions(keys.size());
-  // A mention is whatever a move would rewrite; where to is of no account.
+std::vector<std::string> keys_that_mention(const run::Session& session,
+                                           const std::vector<std::string>& keys,
+                                           const match::Stage& drift) {
   const std::optional<match::Path> nowhere = match::Path::parse("/paths_align/nowhere");
   const match::Path& root = session.location.top();
-  if (keys.empty() || !nowhere || root.text() == "/") return mentions;
+  if (keys.empty() || !nowhere || root.text() == "/") return {};
   match::Stage roots = drift;
   roots.push_back({root, *nowhere});
   for (match::Rule& rule : roots) rule.to = *nowhere;
-  const match::Matcher matcher({roots});
+  const MentionTest test(session.fs, roots);
 
-  std::vector<std::unique_ptr<Inspector>> inspectors(session.jobs);
-  parallel_for(keys.size(), session.jobs, 32, [&](std::size_t index, unsigned worker) {
-    session.check_cancelled();
-    if (!session.selection.include.verdict(keys[index], false).value_or(true)) return;  // by `!`
-    std::unique_ptr<Inspector>& inspector = inspectors[worker];
-    if (!inspector) inspector = std::make_unique<Inspector>(session, roots, matcher);
-    try {
-      mentions[index] = inspector->inspect(keys[index]);
-    } catch (const std::runtime_error&) {
-      mentions[index] = Mention::none;  // nobody asked for this file, so it cannot be a problem
-    }
+  std::vector<std::string> found(keys.size());
+  probe_each(session, keys.size(), false, [&](std::size_t at, unsigned /*worker*/, FileProbe& probe) {
+    if (!session.selection.include.verdict(keys[at], false).value_or(true)) return;  // by `!`
+    if (test.passes(session.location.absolute(keys[at]), probe)) found[at] = keys[at];
   });
-  return mentions;
+  std::erase(found, "");
+  std::sort(found.begin(), found.end());
+  return found;
 }
 
 std::string glob_for(std::string_view name, bool with_any_number) {
@@ -190,24 +141,11 @@ std::string name_files(const std::vector<std::string>& keys) {
 
 void note_unselected(const run::Session& session, const std::vector<std::string>& keys,
                      const match::Stage& drift) {
-  const std::vector<Mention> mentions = find_mentions(session, keys, drift);
-  const auto keys_with = [&](Mention mention) {
-    std::vector<std::string> chosen;
-    for (std::size_t at = 0; at < keys.size(); ++at) {
-      if (mentions[at] == mention) chosen.push_back(keys[at]);
-    }
-    std::sort(chosen.begin(), chosen.end());
-    return chosen;
-  };
-  std::vector<std::string>& notes = session.report.notes;
-  if (const std::vector<std::string> stores = keys_with(Mention::in_store); !stores.empty()) {
-    notes.push_back(name_files(stores) +
-                    ". To heal such files too, put this in .paths_align.json: " +
-                    include_line(session, stores));
-  }
-  if (const std::vector<std::string> texts = keys_with(Mention::in_other_text); !texts.empty()) {
-    notes.push_back(name_files(texts) + ". Only valid JSON and SQLite can be healed.");
-  }
+  const std::vector<std::string> found = keys_that_mention(session, keys, drift);
+  if (found.empty()) return;
+  session.report.notes.push_back(name_files(found) +
+                                 ". To heal such files too, put this in .paths_align.json: " +
+                                 include_line(session, found));
 }
 
 }  // namespace paths_align::doctor_detail

@@ -8,7 +8,7 @@
 
 namespace paths_align::doctor_detail {
 
-// Adds notes on the files among `keys` that mention the root, or one of its earlier places.
+// Adds a note on the files among `keys` that mention the root, or one of its earlier places.
 void note_unselected(const run::Session& session, const std::vector<std::string>& keys,
                      const match::Stage& drift);
 

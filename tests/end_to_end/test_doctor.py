@@ -261,10 +261,10 @@ def test_unselected_files_are_named_with_a_line_that_selects_them(repo):
     repo.fill({"SECRET.json": mention, "other.json": {"cwd": f"{repo.root}2"}})
     repo.write("notes.md", f"Look in {repo.root}/src".encode())
     repo.write("image.png", f"\0{repo.root}/src".encode())
-    stores_note, text_note = (line for line in output(repo).splitlines() if "unselected" in line)
-    assert ", ".join(stores) + "." in stores_note
-    assert "mentions the root: notes.md." in text_note
-    line = stores_note[stores_note.index('"include"') :]
+    stores = sorted([*stores, "notes.md"])
+    (note,) = (line for line in output(repo).splitlines() if "unselected" in line)
+    assert ", ".join(stores) + "." in note
+    line = note[note.index('"include"') :]
     (repo.root / ".paths_align.json").write_text(f"{{{line}}}")
     assert '"include"' not in output(repo)
     assert [file["path"] for file in repo.migrate("-n", repo.root, "/new")["files"]] == stores

@@ -15,7 +15,7 @@ bool is_text_blob(std::string_view bytes) {
 }
 
 std::optional<Leftover> UnwrittenBlobs::leftover() const {
-  const std::string by_flag = "run again with --blobs, or set \"blobs\": true in .paths_align.json";
+  const std::string by_flag = "migrate with --blobs, or set \"blobs\": true in .paths_align.json";
   const std::string by_hand = "change the path with the database's application";
   if (has_text && has_binary) {
     return Leftover{"text and binary BLOB",
