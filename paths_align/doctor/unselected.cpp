@@ -64,10 +64,12 @@ std::vector<std::string> keys_that_mention(const run::Session& session,
   const MentionTest test(session.fs, roots);
 
   std::vector<std::string> found(keys.size());
-  probe_each(session, keys.size(), false, [&](std::size_t at, unsigned /*worker*/, FileProbe& probe) {
-    if (!session.selection.include.verdict(keys[at], false).value_or(true)) return;  // by `!`
-    if (test.passes(session.location.absolute(keys[at]), probe)) found[at] = keys[at];
-  });
+  probe_each(session, keys.size(), false,
+             [&](std::size_t at, unsigned /*worker*/, FileProbe& probe) {
+               if (!session.selection.include.verdict(keys[at], false).value_or(true))
+                 return;  // by `!`
+               if (test.passes(session.location.absolute(keys[at]), probe)) found[at] = keys[at];
+             });
   std::erase(found, "");
   std::sort(found.begin(), found.end());
   return found;
@@ -143,9 +145,9 @@ void note_unselected(const run::Session& session, const std::vector<std::string>
                      const match::Stage& drift) {
   const std::vector<std::string> found = keys_that_mention(session, keys, drift);
   if (found.empty()) return;
-  session.report.notes.push_back(name_files(found) +
-                                 ". To heal such files too, put this in .paths_align.json: " +
-                                 include_line(session, found));
+  session.report.notes.push_back(
+      name_files(found) +
+      ". To heal such files too, put this in .paths_align.json: " + include_line(session, found));
 }
 
 }  // namespace paths_align::doctor_detail
