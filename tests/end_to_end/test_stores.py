@@ -131,3 +131,23 @@ def test_undo_will_not_leave_the_workspace_for_a_file_that_also_does_not_name(wh
     whole.align()
     whole.configure()
     assert kinds(whole.migrate("--undo", code=2)) == ["state"]
+
+
+def test_blobs_are_rewritten_on_request_and_stay_blobs(repo, home):
+    database = repo.workspace / "app.db"
+    query(database, "CREATE TABLE t(p)")
+    query(database, "INSERT INTO t VALUES(?)", b"/a/old/1.mp3")
+    move = ("/a/old", home, "--include", "app.db")
+    assert repo.migrate(*move)["replacements"] == 0
+    assert repo.migrate(*move, "--blobs")["replacements"] == 1
+    assert query(database, "SELECT p FROM t") == [(f"{home}/1.mp3".encode(),)]
+    repo.migrate("--undo")
+    assert query(database, "SELECT p FROM t") == [(b"/a/old/1.mp3",)]
+
+
+def test_a_hard_linked_backup_of_a_database_changes_too(repo, home):
+    database = repo.workspace / "app.db"
+    query(database, "CREATE TABLE t AS SELECT '/a/old' AS p")
+    os.link(database, home / "backup.db")
+    repo.migrate("/a/old", home, "--include", "app.db")
+    assert query(home / "backup.db", "SELECT p FROM t") == [(str(home),)]

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -110,6 +111,12 @@ class Search {
 
 bool holds_old_path(Input& input, const match::Matcher& rules) {
   return any_piece(input, Search(rules));
+}
+
+std::function<bool(std::string_view bytes)> old_path_test(const match::Matcher& rules) {
+  return [search = std::make_shared<Search>(rules)](std::string_view bytes) {
+    return (*search)(bytes, true, true);
+  };
 }
 
 }  // namespace paths_align::store::binary

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 
+#include "match/matcher.h"
 #include "store/outcome.h"
 
 namespace paths_align::store::sqlite {
@@ -12,11 +14,22 @@ namespace paths_align::store::sqlite {
 bool is_text_blob(std::string_view bytes);
 
 // The BLOBs of one database that hold an old path and are not rewritten.
-struct UnwrittenBlobs {
-  bool has_text = false;    // --blobs would rewrite one
-  bool has_binary = false;  // nothing would rewrite one
+class UnwrittenBlobs {
+ public:
+  explicit UnwrittenBlobs(const match::Matcher& rules);
 
+  // For one that --blobs would rewrite.
+  void note_text() { has_text_ = true; }
+  // For any that is not text.
+  void search_binary(std::string_view bytes) {
+    has_binary_ = has_binary_ || holds_old_path_(bytes);
+  }
   std::optional<Leftover> leftover() const;
+
+ private:
+  std::function<bool(std::string_view)> holds_old_path_;
+  bool has_text_ = false;
+  bool has_binary_ = false;
 };
 
 }  // namespace paths_align::store::sqlite

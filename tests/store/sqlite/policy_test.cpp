@@ -26,7 +26,8 @@ TEST_F(Policies, ATextBlobIsALeftoverUnlessBlobsAreAskedFor) {
 TEST_F(Policies, ABinaryBlobIsAlwaysALeftover) {
   policy_.blobs = true;
   // `/old/a` after a length, after a length that is a letter, before a stray byte, and in UTF-16.
-  for (const std::string hex : {"0A062F6F6C642F61", "2F6F6C642F61FF", "2F006F006C0064002F006100"}) {
+  for (const std::string hex :
+       {"0A062F6F6C642F61", "01672F6F6C642F61", "2F6F6C642F61FF", "2F006F006C0064002F006100"}) {
     sql("DROP TABLE IF EXISTS t; CREATE TABLE t(p); INSERT INTO t VALUES (x'" + hex + "')");
     const Outcome outcome = migrate();
     EXPECT_EQ(outcome.leftover.value_or(Leftover()).kind, "binary BLOB") << hex;
