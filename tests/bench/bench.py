@@ -43,6 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--dialogues", type=positive, default=400, help="49 files each; sizes the large files too")
     add("--bin", type=Path, default=PROJECT / "build/bin", help="folder with the two commands")
     add("--scratch", type=Path, help="folder on the disk to measure (default: the temporary one)")
+    add("--tmpfs", type=Path, default=Path("/dev/shm"), help="folder in memory (default: /dev/shm)")
     add("--chart", type=Path, metavar="FILE", help="write the ratios as an SVG bar chart")
     arguments = parser.parse_args()
     for name in arguments.sections:
@@ -66,7 +67,7 @@ def describe_machine(runner: Runner) -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     models = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
     processor = f"{len(os.sched_getaffinity(0))} cores of {(models or [platform.machine()])[0]}"
-    disk = runner.output(["df", "--output=fstype", runner.scratch]).split()[-1]
+    disk = runner.file_system_of(runner.scratch)
     tools = [runner.output([tool, "--version"]).splitlines()[0] for tool in ("rg", "sd")]
     python = f"Python {platform.python_version()}"
     return ", ".join([processor, f"Linux {platform.release()}", disk, *tools, python])
@@ -80,8 +81,9 @@ def main() -> int:
         with tempfile.TemporaryDirectory(prefix="bench-", dir=arguments.scratch) as scratch:
             runner = Runner(Path(scratch).resolve())
             print(describe_machine(runner))
+            commands = arguments.bin.resolve()
             bench = Bench(
-                runner, results, arguments.bin.resolve(), arguments.dialogues, arguments.rounds
+                runner, results, commands, arguments.dialogues, arguments.rounds, arguments.tmpfs
             )
             for name in arguments.sections or SECTIONS:
                 print(f"\n== {name}: {SECTIONS[name].__doc__}", flush=True)

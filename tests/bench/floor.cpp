@@ -2,6 +2,9 @@
 // The system calls that the work cannot do without, on every core, with no parsing. Lists and reads
 // every file. With STAGING, also copies there the files that hold TEXT, flushes, exchanges each
 // with its original, and flushes again.
+//
+// Usage: floor --large WORKSPACE [STAGING]
+// The same for a few large files that all change. The cores share them in blocks.
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -83,12 +86,62 @@ void flush(const std::string& path) {
   close(folder);
 }
 
+// An empty name in `staged` stands for a file that stays.
+void exchange(const std::vector<std::string>& files, const std::vector<std::string>& staged,
+              const std::string& staging) {
+  flush(staging);
+  for (std::size_t at = 0; at < files.size(); ++at) {  // the kernel does these one at a time
+    if (staged[at].empty()) continue;
+    require(
+        renameat2(AT_FDCWD, staged[at].c_str(), AT_FDCWD, files[at].c_str(), RENAME_EXCHANGE) == 0,
+        files[at]);
+  }
+  flush(staging);
+}
+
+void copy_large_files(const std::string& workspace, const std::string& staging) {
+  constexpr off_t kBlockSize = 256 << 10;
+  struct Block {
+    int from;
+    int to;
+    off_t offset;
+  };
+  const std::vector<std::string> files = list_files(workspace);
+  if (!staging.empty()) std::filesystem::create_directories(staging);
+  std::vector<std::string> staged;
+  std::vector<Block> blocks;
+  for (const std::string& path : files) {
+    staged.push_back(staging + '/' + std::to_string(staged.size()));
+    const int from = open(path.c_str(), O_RDONLY);
+    const int to = staging.empty() ? -1 : open(staged.back().c_str(), O_WRONLY | O_CREAT, 0644);
+    const off_t size = lseek(from, 0, SEEK_END);
+    require(size >= 0, path);
+    for (off_t offset = 0; offset < size; offset += kBlockSize)
+      blocks.push_back({from, to, offset});
+  }
+  std::vector<std::vector<char>> buffers(kWorkers, std::vector<char>(kBlockSize));
+  in_parallel(blocks.size(), [&](std::size_t at, unsigned worker) {
+    const Block& block = blocks[at];
+    char* const buffer = buffers[worker].data();
+    const ssize_t size = pread(block.from, buffer, kBlockSize, block.offset);
+    require(size > 0, workspace);
+    if (staging.empty()) return;
+    require(pwrite(block.to, buffer, static_cast<std::size_t>(size), block.offset) == size,
+            staging);
+  });
+  if (!staging.empty()) exchange(files, staged, staging);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc < 3) return EXIT_FAILURE;
   const std::string_view text = argv[2];
   const std::string staging = argc > 3 ? argv[3] : "";
+  if (std::string_view(argv[1]) == "--large") {
+    copy_large_files(argv[2], staging);
+    return EXIT_SUCCESS;
+  }
   // A folder for each thread, so that they do not queue for one folder's lock.
   const auto folder_of = [&](unsigned worker) { return staging + '/' + std::to_string(worker); };
   for (unsigned worker = 0; worker < kWorkers && !staging.empty(); ++worker) {
@@ -104,15 +157,6 @@ int main(int argc, char** argv) {
     staged[at] = folder_of(worker) + '/' + std::to_string(at);
     write_file(staged[at], content);
   });
-  if (staging.empty()) return EXIT_SUCCESS;
-
-  flush(staging);
-  for (std::size_t at = 0; at < files.size(); ++at) {  // the kernel does these one at a time
-    if (staged[at].empty()) continue;
-    require(
-        renameat2(AT_FDCWD, staged[at].c_str(), AT_FDCWD, files[at].c_str(), RENAME_EXCHANGE) == 0,
-        files[at]);
-  }
-  flush(staging);
+  if (!staging.empty()) exchange(files, staged, staging);
   return EXIT_SUCCESS;
 }

@@ -43,6 +43,13 @@ for folder, _, names in os.walk(workspace):
 os.sync()
 """
 
+UPDATE_ROWS = """
+import sqlite3, sys
+path, old, new = sys.argv[1:]
+with sqlite3.connect(path) as connection:
+    connection.execute("UPDATE files SET path = replace(path, ?, ?)", (old, new))
+"""
+
 # The scratch folder may lie in a checkout, whose ignore files must not hide it.
 RG = "rg --no-ignore"
 
@@ -54,6 +61,14 @@ def count_with_rg(workspace: Path, old: str) -> list[str]:
 def replace_with_sd(workspace: Path, old: str, new: str) -> list[str]:
     script = f'{RG} -l0F "$2" "$1" | xargs -0 -P2 sd -s "$2" "$3" && sync -f "$1"'
     return ["sh", "-c", script, "sh", str(workspace), old, new]
+
+
+def replace_in_file_with_sd(file: Path, old: str, new: str) -> list[str]:
+    return ["sh", "-c", 'sd -s "$2" "$3" "$1" && sync -f "$1"', "sh", str(file), old, new]
+
+
+def replace_with_sql(database: Path, old: str, new: str) -> list[str]:
+    return [*PYTHON, UPDATE_ROWS, str(database), old, new]
 
 
 def replace_with_sed(workspace: Path, old: str, new: str) -> list[str]:

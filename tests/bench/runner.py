@@ -36,7 +36,7 @@ class Contender:
 
 
 class Runner:
-    """Keeps every process inside `scratch`, which is also its home."""
+    """Starts every process in `scratch`, which also holds its home."""
 
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -70,6 +70,9 @@ class Runner:
             line = shlex.join(map(str, command))
             raise BenchError(f"{line} exited with {done.returncode}:\n{done.stderr[-2000:]}")
         return done.stdout
+
+    def file_system_of(self, folder: Path) -> str:
+        return self.output(["df", "--output=fstype", folder.resolve()]).split()[-1]
 
     def time(self, contender: Contender) -> None:
         contender.prepare()

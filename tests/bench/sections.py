@@ -11,8 +11,9 @@ from pathlib import Path
 
 import peers
 from generator import Files, generate
+from long_logs import database, log, logs
 from runner import BenchError, Contender
-from setting import LIBRARY, NEW, OLD, Bench
+from setting import DISK, LIBRARY, NEW, OLD, Bench
 from trees import LargeFile, Tree
 
 DROP_CACHES = Path("/proc/sys/vm/drop_caches")
@@ -23,7 +24,7 @@ def rewrite(bench: Bench) -> None:
     """rewrite and flush, against sd, sed and Python"""
     tree = bench.moved
     ours = bench.our_rewrite("paths_migrate", tree, tree.restore)
-    sd = bench.sd_rewrite(tree.restore)
+    sd = bench.sd_rewrite(tree, tree.restore)
     floor = Contender(
         "floor: stage, flush, exchange, flush",
         [bench.runner.floor, tree.workspace, OLD, tree.root / "staging"],
@@ -45,14 +46,16 @@ def rewrite(bench: Bench) -> None:
 
 def steady(bench: Bench) -> None:
     """a rewrite that also prunes the oldest undo"""
-    tree = bench.moved
-    tree.restore()
-    for _ in range(RUNS_KEPT_FOR_UNDO):
-        bench.runner.time(bench.our_rewrite("", tree, tree.restore_files))
-    ours = bench.our_rewrite("paths_migrate, pruning", tree, tree.restore_files)
-    sd = bench.sd_rewrite(tree.restore_files)
-    bench.race([ours, sd])
-    bench.results.ratio("Rewrite that prunes an undo / sd", ours, sd)
+    for medium, folder in bench.media():
+        tree = bench.moved if medium == DISK else replace(bench.moved, root=folder / "moved")
+        tree.restore()
+        for _ in range(RUNS_KEPT_FOR_UNDO):
+            bench.runner.time(bench.our_rewrite("", tree, tree.restore_files))
+        ours = bench.our_rewrite(f"paths_migrate, pruning, {medium}", tree, tree.restore_files)
+        sd = bench.sd_rewrite(tree, tree.restore_files)
+        bench.race([ours, sd])
+        bounds = (0.8, 0.5) if medium == DISK else ()
+        bench.results.ratio(f"Rewrite that prunes an undo, {medium} / sd", ours, sd, *bounds)
 
 
 def preview(bench: Bench) -> None:
@@ -139,7 +142,10 @@ def cold(bench: Bench) -> None:
     tree = bench.moved
     compare("preview / rg", bench.our_preview("paths_migrate --dry-run", tree), bench.rg_preview())
     compare("boot / Python", bench.our_boot("paths_align"), bench.python_boot())
-    pair = bench.our_rewrite("paths_migrate", tree, tree.restore), bench.sd_rewrite(tree.restore)
+    pair = (
+        bench.our_rewrite("paths_migrate", tree, tree.restore),
+        bench.sd_rewrite(tree, tree.restore),
+    )
     compare("rewrite / sd", *(replace(each, once=True) for each in pair))
 
 
@@ -199,5 +205,6 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (
         *(preview, boot, aliases, windows, doctor),
         *(rewrite, steady, cold, scale, lines, document),
+        *(logs, log, database),
     )
 }

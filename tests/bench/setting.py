@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +19,7 @@ from trees import Tree
 
 OLD, NEW = "/home/ana/projects/familiars", "/srv/agents/familiars-2026"
 LIBRARY = "/mnt/library/photos"
+TMPFS, DISK = "tmpfs", "disk"
 
 
 @dataclass
@@ -26,6 +29,20 @@ class Bench:
     commands: Path
     dialogues: int
     rounds: int
+    tmpfs: Path
+
+    def media(self) -> Iterator[tuple[str, Path]]:
+        """A folder in memory, if there is room for one, and then one on the disk."""
+        needed = self.dialogues * 5_000_000
+        is_tmpfs = self.tmpfs.is_dir() and self.runner.file_system_of(self.tmpfs) == TMPFS
+        if is_tmpfs and shutil.disk_usage(self.tmpfs).free >= needed:
+            with tempfile.TemporaryDirectory(prefix="bench-", dir=self.tmpfs) as folder:
+                yield TMPFS, Path(folder).resolve()
+        else:
+            self.results.skip(
+                f"{self.tmpfs} is no tmpfs with {needed / 1e9:g} GB free; see --tmpfs"
+            )
+        yield DISK, self.runner.scratch
 
     def make_tree(self, name: str, old: str, new: str, library: str) -> Tree:
         before, after = (generate(self.dialogues, root, library, old) for root in (old, new))
@@ -101,9 +118,9 @@ class Bench:
     def rg_preview(self) -> Contender:
         return Contender("rg -cF", peers.count_with_rg(self.moved.workspace, OLD))
 
-    def sd_rewrite(self, prepare: Callable[[], None]) -> Contender:
-        command = peers.replace_with_sd(self.moved.workspace, OLD, NEW)
-        return Contender("rg | xargs sd; sync -f", command, prepare, self.moved.count_wrong)
+    def sd_rewrite(self, tree: Tree, prepare: Callable[[], None]) -> Contender:
+        command = peers.replace_with_sd(tree.workspace, OLD, NEW)
+        return Contender("rg | xargs sd; sync -f", command, prepare, tree.count_wrong)
 
     def python_boot(self) -> Contender:
         command = peers.load_dialogues(self.settled.workspace)
