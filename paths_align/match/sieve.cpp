@@ -1,11 +1,6 @@
 #include "match/sieve.h"
 
-// GCC for Windows does not align the stack for 32-byte vectors (GCC bug 54412).
-#if defined(__x86_64__) && (defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32)))
-#include <immintrin.h>
-#include <simdjson.h>
-#define PATHS_ALIGN_AVX2 __attribute__((target("avx2")))
-#endif
+#include "match/avx2.h"
 
 namespace paths_align::match {
 namespace {
@@ -18,19 +13,9 @@ using SieveTables = std::array<SieveTable, 1 + Sieve::kFollowers>;
 // Each mark stands at the index of its own low four bits, so it alone looks itself up.
 constexpr SieveTable kMarks = {0, 0, 0, 0, 0, '%', 0, 0, 0, 0, 0, 0, '\\', 0, 0, '/'};
 
-// "haswell" is simdjson's name for a CPU, and an OS, that can run AVX2.
-bool has_avx2() {
-  const simdjson::implementation* kernel = simdjson::get_available_implementations()["haswell"];
-  return kernel != nullptr && kernel->supported_by_runtime_system();
-}
-
 PATHS_ALIGN_AVX2 inline __m256i look_up_lanes(const SieveTable& table, __m256i indexes) {
   const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(table.data()));
   return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), indexes);
-}
-
-PATHS_ALIGN_AVX2 inline __m256i load_lanes(const char* bytes) {
-  return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
 }
 
 // For each of 32 places, the groups whose shapes it fits.
@@ -84,8 +69,7 @@ void Sieve::add(std::size_t group, std::string_view marks,
 
 Sieve::Block Sieve::next([[maybe_unused]] std::string_view text, std::size_t from) const {
 #ifdef PATHS_ALIGN_AVX2
-  static const bool can_sift = has_avx2();
-  if (can_sift) return sift(groups_, text, from);
+  if (has_avx2()) return sift(groups_, text, from);
 #endif
   return {from, 0};
 }

@@ -154,6 +154,10 @@ void Editor::edit_json(std::string_view text, std::span<const Route> routes, Edi
 }
 
 void Editor::edit_text(std::string_view text, EditSink& sink) {
+  if (record_->line > 0 && policy_.use_filter && text.size() <= RecentFindings::kMaxTextSize) {
+    accept(text, recent_.find(text, record_->matcher, finder_), sink);
+    return;
+  }
   finder_.reset(record_->matcher, text);
   for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
     accept(text, findings, sink);

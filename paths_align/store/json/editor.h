@@ -17,6 +17,7 @@
 #include "store/json/faults.h"
 #include "store/json/field_cursor.h"
 #include "store/json/parser.h"
+#include "store/json/recent_findings.h"
 #include "store/json/rewriter.h"
 #include "store/json/uri_object.h"
 
@@ -47,6 +48,8 @@ class Editor {
   // Both add to `outcome`, unless there is an error.
   std::optional<SyntaxError> edit_document(const Record& record, Outcome& outcome);
   void edit_plain_text(const Record& record, Outcome& outcome);
+  // Call it before a line that may have other rules than the last.
+  void forget_findings() { recent_.clear(); }
 
  private:
   friend class Level;
@@ -57,6 +60,8 @@ class Editor {
   std::optional<SyntaxError> repeat(const Record& record, Outcome& outcome, Pass pass);
   Level& enter(std::string_view text, std::span<const Route> routes, std::size_t first_candidate,
                EditSink& sink);
+  // Inside a key the edits always matter, as they make its new name.
+  bool only_counts() const { return record_->edits == nullptr && depth_ == 1; }
   // Returns whether anything was replaced.
   bool edit_string(std::string_view decoded, EditSink& sink);
   // For a string that is not taken itself, but whose JSON may have fields that are.
@@ -82,6 +87,7 @@ class Editor {
   const Policy& policy_;
   Parser& parser_;
   match::Finder finder_;
+  RecentFindings recent_;
   std::vector<std::unique_ptr<Level>> levels_;
   std::size_t depth_ = 0;
 

@@ -58,9 +58,9 @@ void FieldCursor::close() {
 
 void FieldCursor::key(std::string_view raw) {
   steps_.back().raw_key = raw;
-  if (taken_depth_ >= depth()) follow(decode(raw, buffer_));
-  if (skip_keys_.empty() || (skipped_depth_ != 0 && skipped_depth_ < depth())) return;
   const std::string_view name = decode(raw, buffer_);
+  if (taken_depth_ >= depth()) follow(name);
+  if (skipped_depth_ != 0 && skipped_depth_ < depth()) return;
   const bool skips = std::find(skip_keys_.begin(), skip_keys_.end(), name) != skip_keys_.end();
   skipped_depth_ = skips ? depth() : 0;
 }

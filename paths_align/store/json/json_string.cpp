@@ -1,6 +1,9 @@
 #include "store/json/json_string.h"
 
 #include <algorithm>
+#include <array>
+#include <boost/nowide/utf/utf.hpp>
+#include <cstring>
 
 #include "match/ascii.h"
 #include "match/byte_search.h"
@@ -15,16 +18,28 @@ using match::CodePoint;
 constexpr std::string_view kEscapeLetters = "n\"\\/trbf";
 constexpr std::string_view kEscapeValues = "\n\"\\/\t\r\b\f";
 
+// For each letter of a short escape its value; for any other byte 0.
+constexpr std::array<char, 256> kValueOfLetter = [] {
+  std::array<char, 256> values{};
+  for (std::size_t i = 0; i < kEscapeLetters.size(); ++i) {
+    values.at(static_cast<unsigned char>(kEscapeLetters[i])) = kEscapeValues[i];
+  }
+  return values;
+}();
+
+char short_escape_at(std::string_view raw, std::size_t at) {
+  return kValueOfLetter[static_cast<unsigned char>(byte_at(raw, at + 1))];
+}
+
 int code_unit_at(std::string_view raw, std::size_t at) {
   const bool escape = byte_at(raw, at) == '\\' && byte_at(raw, at + 1) == 'u';
   return escape ? match::hex_at(raw, at + 2, 4) : -1;
 }
 
 // A surrogate pair is one escape, and an invalid escape is a plain backslash.
-CodePoint read_escape(std::string_view raw, std::size_t at) {
-  const char letter = byte_at(raw, at + 1);
-  for (std::size_t i = 0; i < kEscapeLetters.size(); ++i) {
-    if (kEscapeLetters[i] == letter) return {static_cast<unsigned char>(kEscapeValues[i]), 2};
+inline CodePoint read_escape(std::string_view raw, std::size_t at) {
+  if (const char value = short_escape_at(raw, at); value != 0) {
+    return {static_cast<unsigned char>(value), 2};
   }
   const int unit = code_unit_at(raw, at);
   if (unit < 0) return {'\\', 1};
@@ -47,34 +62,42 @@ void append_code_unit(std::string& out, char32_t unit, bool upper_hex) {
 }  // namespace
 
 std::size_t escape_size(std::string_view raw, std::size_t at) {
-  if (match::is_one_of(byte_at(raw, at + 1), kEscapeLetters)) return 2;
+  if (short_escape_at(raw, at) != 0) return 2;
   return code_unit_at(raw, at) < 0 ? 0 : 6;
 }
 
-bool has_valid_escapes(std::string_view raw) {
-  std::size_t checked = 0;
-  return match::ByteSearch<0, '\\'>::find<match::NewlineEscapes::may_skip>(
-             raw, 0, [&](std::size_t at) {
-               if (at < checked) return false;
-               checked = at + escape_size(raw, at);
-               return checked == at;
-             }) == raw.size();
-}
-
 std::string_view decode(std::string_view raw, std::string& buffer) {
-  std::size_t escape = raw.find('\\');
-  if (escape == std::string_view::npos) return raw;
-  buffer.clear();
-  if (buffer.capacity() < raw.size()) buffer.reserve(raw.size());
+  const std::size_t first_escape = raw.find('\\');
+  if (first_escape == std::string_view::npos) return raw;
+  buffer.resize(raw.size());  // no escape is shorter than its value
+  char* out = buffer.data();
   std::size_t copied = 0;
-  while (escape != std::string_view::npos) {
-    buffer.append(raw.data() + copied, escape - copied);
-    const CodePoint c = read_escape(raw, escape);
-    match::append_utf8(buffer, c.value);
-    copied = escape + c.size;
-    escape = byte_at(raw, copied) == '\\' ? copied : raw.find('\\', copied);
-  }
-  return buffer.append(raw.substr(copied));
+  const auto copy_up_to = [&](std::size_t end) {
+    // Escapes come every few dozen bytes, and a copy of a fixed size needs no guess at a branch.
+    constexpr std::size_t kFixedSize = 64;
+    if (end - copied <= kFixedSize && raw.size() - copied >= kFixedSize) {
+      std::memcpy(out, raw.data() + copied, kFixedSize);
+    } else {
+      std::memcpy(out, raw.data() + copied, end - copied);
+    }
+    out += end - copied;
+  };
+  match::ByteSearch<0, '\\'>::find(raw, first_escape, [&](std::size_t at) {
+    if (at < copied) return false;
+    copy_up_to(at);
+    if (const char value = short_escape_at(raw, at); value != 0) {
+      *out++ = value;
+      copied = at + 2;
+      return false;
+    }
+    const CodePoint c = read_escape(raw, at);
+    out = boost::nowide::utf::utf_traits<char>::encode(c.value, out);
+    copied = at + c.size;
+    return false;
+  });
+  copy_up_to(raw.size());
+  buffer.resize(static_cast<std::size_t>(out - buffer.data()));
+  return buffer;
 }
 
 EscapeStyle style_of(std::string_view raw) {
@@ -100,11 +123,15 @@ EscapeStyle style_of(std::string_view raw) {
 
 void append_encoded(std::string& out, std::string_view decoded, const EscapeStyle& style) {
   for (std::size_t at = 0; at < decoded.size();) {
-    const char byte = decoded[at];
-    if (match::is_portable(byte) || (byte == '/' && !style.escapes_slashes)) {
-      out += decoded[at++];
+    const std::size_t plain_end = match::skip_while(decoded, at, [&style](char c) {
+      return match::is_portable(c) || (c == '/' && !style.escapes_slashes);
+    });
+    if (plain_end > at) {
+      out += decoded.substr(at, plain_end - at);
+      at = plain_end;
       continue;
     }
+    const char byte = decoded[at];
     const CodePoint c = match::code_point_at(decoded, at);
     const bool stays_raw =
         c.value < 0x80 ? c.value >= ' '
@@ -124,17 +151,19 @@ void append_encoded(std::string& out, std::string_view decoded, const EscapeStyl
 }
 
 std::size_t OffsetMap::raw_offset(std::size_t decoded_offset) {
+  // Each round goes as far as it would have to if there were no escapes.
   while (decoded_at_ < decoded_offset && raw_at_ < raw_.size()) {
-    if (raw_[raw_at_] == '\\') {
-      const CodePoint c = read_escape(raw_, raw_at_);
-      raw_at_ += c.size;
-      decoded_at_ += utf8_size(c.value);
-    } else {
-      const std::string_view ahead = raw_.substr(raw_at_, decoded_offset - decoded_at_);
-      const std::size_t plain = std::min(ahead.find('\\'), ahead.size());
-      raw_at_ += plain;
-      decoded_at_ += plain;
-    }
+    const std::string_view ahead = raw_.substr(0, raw_at_ + decoded_offset - decoded_at_);
+    match::ByteSearch<0, '\\'>::find(ahead, raw_at_, [this](std::size_t at) {
+      if (at < raw_at_) return false;
+      const CodePoint c = read_escape(raw_, at);
+      decoded_at_ += at - raw_at_ + utf8_size(c.value);
+      raw_at_ = at + c.size;
+      return false;
+    });
+    if (raw_at_ >= ahead.size()) continue;
+    decoded_at_ += ahead.size() - raw_at_;
+    raw_at_ = ahead.size();
   }
   return raw_at_;
 }

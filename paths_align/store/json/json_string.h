@@ -10,7 +10,6 @@ namespace paths_align::store::json {
 
 // The size of the escape whose backslash is at `at`; 0 if JSON has no such escape.
 std::size_t escape_size(std::string_view raw, std::size_t at);
-bool has_valid_escapes(std::string_view raw);
 
 // Returns `raw` itself if it has no escapes, else a view of `buffer`. Lone surrogates are encoded
 // like other characters, and an invalid escape stays as it is.

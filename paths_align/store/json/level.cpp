@@ -65,18 +65,23 @@ void Level::string(std::string_view raw) {
   const std::span<const Route> routes = cursor_.routes_into_value();
   // A URI object's host holds no path, but changes with the path.
   if (routes.empty() || (!has_candidate(raw) && cursor_.raw_key() != "authority")) return;
+  edit_value(raw, routes);
+}
+
+void Level::edit_value(std::string_view raw, std::span<const Route> routes) {
   StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);
+  EditSink& sink = editor_.only_counts() ? *sink_ : escaper;
   const std::string_view text = decode(raw, decoded_);
   if (!cursor_.takes_value()) {
-    editor_.edit_fields(text, routes, escaper);
+    editor_.edit_fields(text, routes, sink);
   } else if (const UriObject* uri = uris_.object_at(cursor_.raw_key())) {
-    const std::string authority = editor_.edit_uri_field(*uri, cursor_.raw_key(), text, escaper);
+    const std::string authority = editor_.edit_uri_field(*uri, cursor_.raw_key(), text, sink);
     if (!authority.empty()) add_authority(raw, authority);
   } else if (policy_.quote_commands && cursor_.is_at_key("command") &&
              !editor_.is_noted(string_offset_) && !holds_json(text)) {
-    if (editor_.edit_command(text, escaper)) commands_.push_back(string_offset_);
+    if (editor_.edit_command(text, sink)) commands_.push_back(string_offset_);
   } else {
-    editor_.edit_string(text, escaper);
+    editor_.edit_string(text, sink);
   }
 }
 
@@ -88,7 +93,7 @@ void Level::add_authority(std::string_view after_raw, std::string_view authority
 }
 
 // The filter passes over the document once, just ahead of the scan.
-bool Level::has_candidate(std::string_view raw) {
+inline bool Level::has_candidate(std::string_view raw) {
   string_offset_ = static_cast<std::size_t>(raw.data() - text_.data());
   if (!policy_.use_filter) return true;
   if (candidate_ < string_offset_) candidate_ = filter_->find(text_, string_offset_);

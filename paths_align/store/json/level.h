@@ -46,6 +46,7 @@ class Level final : public JsonVisitor {
   };
 
   bool has_candidate(std::string_view raw);
+  void edit_value(std::string_view raw, std::span<const Route> routes);
   void add_authority(std::string_view after_raw, std::string_view authority);
 
   Editor& editor_;

@@ -15,11 +15,6 @@ void ObjectKeys::reset(std::string_view document) {
   renames_.clear();
 }
 
-void ObjectKeys::add(std::string_view raw) {
-  keys_.push_back({static_cast<std::uint32_t>(raw.data() - document_.data()),
-                   static_cast<std::uint32_t>(raw.size())});
-}
-
 void ObjectKeys::rename_last(std::string_view decoded_name) {
   renames_.push_back({keys_.size() - 1, hash_of(decoded_name)});
 }

@@ -17,7 +17,10 @@ class ObjectKeys {
   void reset(std::string_view document);
 
   std::size_t size() const { return keys_.size(); }
-  void add(std::string_view raw);
+  void add(std::string_view raw) {
+    keys_.push_back({static_cast<std::uint32_t>(raw.data() - document_.data()),
+                     static_cast<std::uint32_t>(raw.size())});
+  }
   void rename_last(std::string_view decoded_name);
   // Ends the object whose keys start at `first`. Returns the offsets of those that must keep their
   // names. Of two that would get the same name, the first gets it.

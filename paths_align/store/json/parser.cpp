@@ -3,101 +3,127 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <span>
 
 #include "match/ascii.h"
 #include "match/unicode.h"
-#include "store/json/json_string.h"
-#include "store/json/rewriter.h"
+#include "store/input.h"
+#include "store/json/vector_search.h"
 
 namespace paths_align::store::json {
 namespace {
 
-namespace ondemand = simdjson::ondemand;
-
 static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
 
-// simdjson's index can take four times the document's size, and walking it takes stack.
+// simdjson's index can take four times the document's size.
 constexpr std::size_t kMaxIndexedSize = std::size_t{16} << 20;
-constexpr std::size_t kMaxWalkedDepth = 64;
 
 std::string_view without_trailing_space(std::string_view text) {
   while (!text.empty() && is_json_space(text.back())) text.remove_suffix(1);
   return text;
 }
 
-// On-Demand checks only what is asked for, and refuses some of what Python writes. So this visits
-// every value, and checks raw tokens itself.
-class Walk {
+// Follows the grammar through simdjson's index, which lists where each token starts. Making the
+// index has checked the UTF-8 and the strings, but for their escapes. simdjson's own front ends do
+// not fit: one hides where strings lie, and both refuse some of what Python writes.
+class IndexWalk {
  public:
-  explicit Walk(JsonVisitor& visitor) : visitor_(visitor) {}
+  IndexWalk(std::string_view text, std::span<const std::uint32_t> starts, JsonVisitor& visitor)
+      : text_(text), next_(starts.data()), end_(starts.data() + starts.size()), visitor_(visitor) {}
 
   std::size_t events() const { return events_; }
 
-  bool document(ondemand::parser& parser, std::string_view text) {
-    if (parser.iterate(text.data(), text.size(), text.size() + kPadding).get(root_)) return false;
-    ondemand::value top;
-    return !root_.get_value().get(top) && value(top, 0);
+  // False at anything but plain JSON with an object or a list at the top.
+  bool run() {
+    if (peek() != '{' && peek() != '[') return false;
+    do {
+      const char first = peek();
+      if (first == '{' || first == '[') {
+        if (!open(first == '{')) return false;
+        if (peek() != closer()) {
+          if (!read_key()) return false;
+          continue;
+        }
+      } else if (!read_leaf(first)) {
+        return false;
+      }
+      while (depth_ > 0 && take(closer())) close();
+      if (depth_ > 0 && !(take(',') && read_key())) return false;
+    } while (depth_ > 0);
+    return next_ == end_;
   }
 
  private:
-  bool value(ondemand::value item, std::size_t depth) {
-    const std::string_view token = without_trailing_space(item.raw_json_token());
-    if (token == "{" || token == "[") {
-      if (depth == kMaxWalkedDepth) return false;
-      next().open(token == "{");
-      if (!(token == "{" ? members(item, depth + 1) : elements(item, depth + 1))) return false;
-      next().close();
-      // On-Demand would read past the end of `[[]`, and would not notice what follows `[]`.
-      const bool at_end = root_.current_location().error() == simdjson::OUT_OF_BOUNDS;
-      return at_end == (depth == 0);
-    }
-    if (!token.starts_with('"')) {
-      if (!is_scalar(token)) return false;
-      next().scalar();
+  static constexpr std::size_t kMaxWalkedDepth = 64;
+
+  char peek() const { return next_ != end_ ? text_[*next_] : '\0'; }
+  bool is_in_object() const { return (is_object_ & 1U) != 0; }
+  char closer() const { return is_in_object() ? '}' : ']'; }
+
+  bool take(char token) {
+    if (peek() != token) return false;
+    ++next_;
+    return true;
+  }
+
+  // A token that is not the last ends at the blanks before the next.
+  std::string_view take_token() {
+    const std::size_t begin = *next_++;
+    return without_trailing_space({text_.data() + begin, *next_ - begin});
+  }
+
+  std::string_view take_string() {
+    const std::string_view token = take_token();
+    return {token.data() + 1, token.size() - 2};
+  }
+
+  bool open(bool is_object) {
+    if (depth_ == kMaxWalkedDepth) return false;
+    ++next_;
+    ++depth_;
+    is_object_ = is_object_ << 1U | (is_object ? 1U : 0U);
+    told().open(is_object);
+    return true;
+  }
+
+  void close() {
+    --depth_;
+    is_object_ >>= 1U;
+    told().close();
+  }
+
+  bool read_key() {
+    if (!is_in_object()) return true;
+    if (end_ - next_ < 2 || peek() != '"') return false;
+    const std::string_view raw = take_string();
+    if (!take(':')) return false;
+    told().key(raw);
+    return true;
+  }
+
+  bool read_leaf(char first) {
+    if (end_ - next_ < 2) return false;
+    if (first == '"') {
+      told().string(take_string());
       return true;
     }
-    // Consumed, because On-Demand takes a skipped string before a colon for a key.
-    if (item.get_raw_json_string().error() != simdjson::SUCCESS) return false;
-    const std::string_view raw = token.substr(1, token.size() - 2);
-    if (!has_valid_escapes(raw)) return false;
-    next().string(raw);
+    if (!is_scalar(take_token())) return false;
+    told().scalar();
     return true;
   }
 
-  bool members(ondemand::value item, std::size_t depth) {
-    ondemand::object object;
-    if (item.get_object().get(object)) return false;
-    for (auto member : object) {
-      ondemand::field field;
-      if (std::move(member).get(field)) return false;
-      const char* const begin = field.key().raw();
-      const char* end = field.value().raw_json_token().data();
-      while (*--end != '"') {
-      }
-      const std::string_view raw(begin, static_cast<std::size_t>(end - begin));
-      if (!has_valid_escapes(raw)) return false;
-      next().key(raw);
-      if (!value(field.value(), depth)) return false;
-    }
-    return true;
-  }
-
-  bool elements(ondemand::value item, std::size_t depth) {
-    ondemand::array array;
-    if (item.get_array().get(array)) return false;
-    for (auto element : array) {
-      if (element.error() || !value(element.value_unsafe(), depth)) return false;
-    }
-    return true;
-  }
-
-  JsonVisitor& next() {
+  JsonVisitor& told() {
     ++events_;
     return visitor_;
   }
 
+  std::string_view text_;
+  const std::uint32_t* next_;
+  const std::uint32_t* end_;
   JsonVisitor& visitor_;
-  ondemand::document root_;
+  std::size_t depth_ = 0;
+  std::uint64_t is_object_ = 0;  // a bit for each open container, the innermost lowest
   std::size_t events_ = 0;
 };
 
@@ -121,22 +147,31 @@ class Resumed final : public JsonVisitor {
   std::size_t count_ = 0;
 };
 
-// If so, only the end of a container can take the walk to the end of simdjson's index.
-bool is_bracketed(std::string_view text) {
-  const char first = match::byte_at(text, match::skip_while(text, 0, is_json_space));
-  text = without_trailing_space(text);
-  return (first == '{' && text.back() == '}') || (first == '[' && text.back() == ']');
-}
-
 }  // namespace
 
 struct Parser::Index {
-  ondemand::parser simd;
+  std::unique_ptr<simdjson::internal::dom_parser_implementation> simd;
+  std::size_t capacity = 0;
+
+  // Where each token starts; nothing if the text is too large, or cannot be JSON.
+  std::span<const std::uint32_t> of(std::string_view text) {
+    if (text.empty() || text.size() > kMaxIndexedSize || !make_room(text.size())) return {};
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+    if (simd->stage1(bytes, text.size(), simdjson::stage1_mode::regular) != simdjson::SUCCESS) {
+      return {};
+    }
+    return {simd->structural_indexes.get(), simd->n_structural_indexes};
+  }
 
   // Grows in steps, or each slightly larger file would allocate anew.
   bool make_room(std::size_t size) {
-    if (size <= simd.capacity()) return true;
-    return simd.allocate(std::max<std::size_t>(2 * size, 1 << 15)) == simdjson::SUCCESS;
+    if (size <= capacity) return true;
+    capacity = std::max<std::size_t>(2 * size, 1 << 15);
+    if (simdjson::get_active_implementation()->create_dom_parser_implementation(
+            capacity, 1, simd) != simdjson::SUCCESS) {
+      capacity = 0;
+    }
+    return capacity != 0;
   }
 };
 
@@ -144,11 +179,8 @@ Parser::Parser() : index_(std::make_unique<Index>()) {}
 Parser::~Parser() = default;
 
 std::optional<SyntaxError> Parser::scan(std::string_view text, JsonVisitor& visitor) {
-  Walk walk(visitor);
-  if (text.size() <= kMaxIndexedSize && is_bracketed(text) && index_->make_room(text.size()) &&
-      walk.document(index_->simd, text)) {
-    return std::nullopt;
-  }
+  IndexWalk walk(text, index_->of(text), visitor);
+  if (has_valid_escapes(text) && walk.run()) return std::nullopt;
   const std::size_t invalid = find_invalid_utf8(text);
   if (invalid < text.size()) {
     // Text that stops in mid-character was cut off, and the plain scanner will say so.

@@ -59,11 +59,11 @@ SignatureSearch::SignatureSearch(const Policy& policy) : policy_(policy) {
   for (const Signature& signature : policy.signatures) {
     while (!signature.key.ends_with(ending_)) ending_.erase(0, 1);
   }
-  ending_ += '"';
 }
 
 bool SignatureSearch::finds_in(std::string_view record) const {
-  if (ending_.empty() || find_word(record, ending_) == record.size()) return false;
+  if (policy_.signatures.empty() || find_quote_after(record, ending_) == record.size())
+    return false;
   std::vector<Route> routes;
   find_routes(record, policy_.take, routes);
   SignatureReader reader(policy_, routes);
@@ -73,9 +73,9 @@ bool SignatureSearch::finds_in(std::string_view record) const {
 
 bool SignatureSearch::finds_in_lines(Lines lines) const {
   std::string buffer;
-  while (!ending_.empty() && !lines.bytes.empty()) {
+  while (!policy_.signatures.empty() && !lines.bytes.empty()) {
     if (lines.encoding.unit_size == 1) {
-      const std::size_t found = find_word(lines.bytes, ending_);
+      const std::size_t found = find_quote_after(lines.bytes, ending_);
       if (found == lines.bytes.size()) break;
       lines.skip_to(found);
     }

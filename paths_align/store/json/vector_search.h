@@ -3,10 +3,14 @@
 #include <cstddef>
 #include <string_view>
 
-// The searches that pass over every byte of a log. Neither needs padding.
+// Searches that pass over every byte of a log, and so use the widest vectors that the CPU has.
+// Neither needs padding.
 namespace paths_align::store::json {
 
-// The offset of the first `word`, which must not be empty, or the text's size.
-std::size_t find_word(std::string_view text, std::string_view word);
+// Whether each backslash that is not itself escaped begins an escape that JSON has.
+bool has_valid_escapes(std::string_view text);
+
+// The offset of the first quote that follows `ending`, or the text's size.
+std::size_t find_quote_after(std::string_view text, std::string_view ending);
 
 }  // namespace paths_align::store::json

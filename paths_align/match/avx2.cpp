@@ -1,0 +1,17 @@
+#include "match/avx2.h"
+
+#ifdef PATHS_ALIGN_AVX2
+#include <simdjson.h>
+
+namespace paths_align::match {
+
+// "haswell" is simdjson's name for a CPU, and an OS, that can run AVX2.
+bool has_avx2() {
+  static const simdjson::implementation* const kernel =
+      simdjson::get_available_implementations()["haswell"];
+  static const bool is_supported = kernel != nullptr && kernel->supported_by_runtime_system();
+  return is_supported;
+}
+
+}  // namespace paths_align::match
+#endif

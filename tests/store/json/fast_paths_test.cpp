@@ -1,0 +1,138 @@
+// Each fast routine beside a plain one that does the same.
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <nlohmann/json.hpp>
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/json/harness.h"
+#include "store/json/json_string.h"
+#include "store/json/parser.h"
+#include "store/json/vector_search.h"
+
+namespace paths_align {
+namespace {
+
+constexpr int kRounds = 2000;
+
+std::string drawn_from(const std::vector<std::string>& pieces, std::size_t most,
+                       std::mt19937& random) {
+  std::string text;
+  for (std::size_t count = random() % most; count > 0; --count) {
+    text += pieces[random() % pieces.size()];
+  }
+  return text;
+}
+
+const std::vector<std::string> kStringPieces = {"a",
+                                                "word n",
+                                                std::string(70, 'x'),
+                                                "é",
+                                                R"(\n)",
+                                                R"(\\)",
+                                                R"(\")",
+                                                R"(\/\b)",
+                                                R"(\r\t)",
+                                                R"(\f)",
+                                                R"(\u0041)",
+                                                R"(\u20AC)",
+                                                R"(\ud83d\ude00)"};
+
+TEST(FastPaths, EscapesAreCheckedAsAnIndependentParserChecksThem) {
+  std::mt19937 random(1);
+  int invalid = 0;
+  for (int round = 0; round < kRounds; ++round) {
+    std::string raw = drawn_from(kStringPieces, 20, random);
+    raw += drawn_from({"\\", "\\", "u", "0", "q", "R", "b", "$"}, 5, random) + ' ';
+    raw += drawn_from(kStringPieces, 20, random);
+    const bool is_valid = nlohmann::json::accept('"' + raw + '"');
+    ASSERT_EQ(store::json::has_valid_escapes(raw), is_valid) << raw;
+    invalid += is_valid ? 0 : 1;
+  }
+  EXPECT_GT(invalid, kRounds / 10);
+}
+
+TEST(FastPaths, AStringDecodesAndMapsBackPieceByPiece) {
+  std::mt19937 random(2);
+  const auto value_of = [](const std::string& raw) {
+    return nlohmann::json::parse('"' + raw + '"').get<std::string>();
+  };
+  std::string buffer;
+  for (int round = 0; round < kRounds / 4; ++round) {
+    const std::string first = drawn_from(kStringPieces, 20, random);
+    const std::string second = first + drawn_from(kStringPieces, 4, random);
+    const std::string raw = second + drawn_from(kStringPieces, 20, random);
+    ASSERT_EQ(store::json::decode(raw, buffer), value_of(raw));
+    store::json::OffsetMap map(raw);
+    for (const std::string& start : {first, second, raw}) {
+      ASSERT_EQ(map.raw_offset(value_of(start).size()), start.size()) << raw;
+    }
+  }
+}
+
+TEST(FastPaths, TheEndOfAKeyIsFoundAnywhere) {
+  std::mt19937 random(3);
+  for (int round = 0; round < kRounds; ++round) {
+    const std::string text =
+        drawn_from({"sig", "\"", "sag\"", "ig\"", std::string(29, 's')}, 30, random);
+    const std::size_t word = text.find("sig\"");
+    ASSERT_EQ(store::json::find_quote_after(text, "sig"),
+              word == std::string::npos ? text.size() : word + 3);
+  }
+}
+
+struct Events final : store::json::JsonVisitor {
+  void open(bool is_object) override { seen += is_object ? '{' : '['; }
+  void close() override { seen += ')'; }
+  void key(std::string_view raw) override { seen.append(raw) += ':'; }
+  void string(std::string_view raw) override { seen.append(raw) += ';'; }
+  void scalar() override { seen += '0'; }
+
+  std::string seen;
+};
+
+TEST(FastPaths, TheIndexIsWalkedAsThePlainScannerReads) {
+  const std::vector<std::string> tokens = {
+      "{",  "}",  "[",  "]",       "[",         "]",    ",",   ",",    ":",    "\"s\"", " ", "1",
+      "[]", "{}", "1,", "{\"k\":", ",\"l\" : ", "\"\"", "nul", "\x0C", "\x1A", "\\",    "\""};
+  std::mt19937 random(4);
+  store::json::Parser parser;
+  int valid = 0;
+  for (int round = 0; round < 10 * kRounds; ++round) {
+    const std::string inside = drawn_from(tokens, 7, random);
+    const std::string text = round % 2 == 0 ? '[' + inside + ']' : "{\"k\":" + inside + '}';
+    Events fast;
+    Events plain;
+    const bool is_valid = !store::json::scan_plainly(text, plain);
+    ASSERT_EQ(!parser.scan(harness::Padded(text).view(), fast), is_valid) << text;
+    if (!is_valid) continue;
+    ASSERT_EQ(fast.seen, plain.seen) << text;
+    ++valid;
+  }
+  EXPECT_GT(valid, kRounds);
+}
+
+TEST(FastPaths, RepeatedTextsFollowTheRulesOfTheirOwnFile) {
+  std::string log;
+  for (int line = 0; line < 300; ++line) {
+    log += R"({"cwd":"/old/)" + std::to_string(line % 70) + R"(","[\"/old\"]":"/old2"})" + '\n';
+  }
+  store::json::Rewriter rewriter({});
+  for (const char* to : {"/new", R"(D:\n)"}) {
+    const match::Matcher rules = harness::moving("/old", to);
+    const auto plain = harness::rewrite_lines(log, rules, {.use_filter = false});
+    const auto fast = harness::run(rewriter, harness::Format::lines, log, rules, log.size());
+    const auto counted = rewriter.rewrite_lines(harness::source_of(log, 999), rules, nullptr);
+    EXPECT_EQ(fast.bytes, plain.bytes);
+    for (const store::Outcome& outcome : {fast.outcome, plain.outcome, counted}) {
+      EXPECT_EQ(outcome.replacements, 600U);
+      EXPECT_EQ(outcome.near_misses, 300U);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace paths_align
