@@ -6,13 +6,18 @@
 #include "store/binary/binary_store.h"
 #include "store/csv/csv_store.h"
 #include "store/detect/json_or_text.h"
+#include "store/git/git_store.h"
 #include "store/json/json_store.h"
+#include "store/launcher/launcher_store.h"
 #include "store/link/link_store.h"
+#include "store/recipe/recipe_store.h"
+#include "store/script/script_store.h"
 #include "store/sqlite/sqlite_store.h"
 #include "store/text/plain_store.h"
 #include "store/toml/toml_store.h"
 #include "store/xml/xml_store.h"
 #include "store/yaml/yaml_store.h"
+#include "store/zstd/zstd_store.h"
 
 namespace paths_align::store {
 namespace {
@@ -29,6 +34,8 @@ constexpr std::array kKinds{
     Kind{link::claims, link::make_store},
     Kind{sqlite::claims, sqlite::make_store},
     Kind{json::claims_lines, json::make_lines_store},
+    Kind{zstd::claims, zstd::make_store},
+    Kind{launcher::claims, launcher::make_store},
     Kind{detect::claims_settings, detect::make_settings_store},
     Kind{detect::claims_json, detect::make_json_store},
     Kind{binary::claims, binary::make_store},
@@ -36,6 +43,9 @@ constexpr std::array kKinds{
     Kind{yaml::claims, yaml::make_store},
     Kind{xml::claims, xml::make_store},
     Kind{csv::claims, csv::make_store},
+    Kind{git::claims, git::make_store},
+    Kind{recipe::claims, recipe::make_store},
+    Kind{script::claims, script::make_store},
     Kind{text::claims_plain, text::make_plain_store},
     Kind{anything, detect::make_unknown_store},
 };

@@ -15,8 +15,10 @@ bool is_wide_text(std::string_view start) {
   const json::Encoding encoding = json::Encoding::detect(start);
   if (encoding.unit_size == 1) return false;
   std::string buffer;
-  return std::ranges::none_of(encoding.to_utf8(start.substr(0, 512), buffer),
-                              [](char c) { return static_cast<unsigned char>(c) < '\a'; });
+  const std::size_t size = std::min<std::size_t>(start.size(), 512);
+  start = encoding.to_utf8(start.substr(0, size - size % encoding.unit_size), buffer);
+  // What is no character at all is decoded to 0xFF.
+  return std::ranges::none_of(start, [](unsigned char c) { return c < '\a' || c == 0xFF; });
 }
 
 class BinaryStore final : public Store {

@@ -29,8 +29,8 @@ std::string_view folder_with(const Input& input, std::string_view name) {
 bool is_cache(const Input& input) {
   return is_named(input, {"*.pyc", "*.pyo", ".ninja_deps", ".DS_Store"}) ||
          is_below(input, "__pycache__") || is_below(input, ".mypy_cache") ||
-         is_below(input, ".ruff_cache") || is_below(input, "clangd") ||
-         (is_below(input, "node_modules") && is_below(input, ".cache"));
+         is_below(input, ".ruff_cache") || is_below(input, ".cache/clangd") ||
+         is_below(input, "node_modules/.cache");
 }
 
 Leftover in_python_environment(const Input& input, std::string_view environment) {

@@ -29,10 +29,24 @@ bool Found::adds_any(std::string_view bytes) const {
   });
 }
 
+bool Found::brings_any(const Value& value, std::string_view bytes) const {
+  return std::ranges::any_of(findings, [&](const match::Finding& finding) {
+    const match::Edit& head = finding.head;
+    const auto stored = std::string_view(value.text()).substr(head.begin, head.end - head.begin);
+    return std::ranges::any_of(head.text, [&](char c) {
+      return match::is_one_of(c, bytes) && !match::is_one_of(c, stored);
+    });
+  });
+}
+
 std::string Found::result(const Value& value) const {
   std::string out;
   match::append_edited(out, value.text(), 0, value.text().size(), findings);
   return out;
+}
+
+bool quote_as_command(const Value& value, Found& found) {
+  return match::quote_paths(value.text(), found.findings) != match::Quoting::unsafe;
 }
 
 Editor::Editor(const Policy& policy, const match::Matcher& rules)
@@ -82,10 +96,6 @@ bool Editor::accepts(const match::Finding& finding) {
     throw Error("unwritable", "the new path has a line break in it; rename the folder");
   }
   return true;
-}
-
-bool Editor::quote_as_command(const Value& value, Found& found) {
-  return match::quote_paths(value.text(), found.findings) != match::Quoting::unsafe;
 }
 
 void Editor::write(const Value& value, const Found& found, const Escape& escape) {

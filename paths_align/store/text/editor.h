@@ -21,9 +21,17 @@ struct Found {
   explicit operator bool() const { return !findings.empty(); }
   // Whether the new text has one of these bytes.
   bool adds_any(std::string_view bytes) const;
+  // The same, but for bytes that the old path had too: the file copes with those already.
+  bool brings_any(const Value& value, std::string_view bytes) const;
   // The whole value afterwards.
   std::string result(const Value& value) const;
 };
+
+// What a shell does not take literally in the middle of a word, or may not.
+inline constexpr std::string_view kShellSigns = " \t!\"#$&'()*;<>?[\\]^`{|}";
+
+// Adds the quotes that a value needs if a shell reads it as a command. False if none are safe.
+bool quote_as_command(const Value& value, Found& found);
 
 // Writes a piece of new text in the escaping of the place where it will stand.
 using Escape = std::function<std::string(std::string_view)>;
@@ -41,14 +49,13 @@ class Editor {
   void start(std::string_view text);
   std::string_view text() const { return text_; }
   bool is_first_block() const { return blocks_ == 1; }
+  bool is_listing() const { return rules_ == nullptr; }
   const Policy& policy() const { return policy_; }
 
   // A quick test of whether find() has anything to do with this decoded text.
   bool may_matter(std::string_view decoded) const;
   // Near misses are counted here, so ask once for each value.
   Found find(const Value& value, std::string pointer = {});
-  // Adds the quotes that a value needs if a shell reads it as a command. False if there are none.
-  bool quote_as_command(const Value& value, Found& found);
 
   // The ways to finish with what was found. It is written piece by piece,
   void write(const Value& value, const Found& found, const Escape& escape);

@@ -31,6 +31,17 @@ void Value::clear() {
   pieces_.clear();
 }
 
+void Value::remove_prefix(std::size_t size) {
+  if (size >= text_.size()) return clear();
+  Piece first = piece_at(size);
+  first.begin = file_begin(size);
+  first.offset = size;
+  std::erase_if(pieces_, [size](const Piece& piece) { return piece.offset <= size; });
+  pieces_.insert(pieces_.begin(), first);
+  for (Piece& piece : pieces_) piece.offset -= size;
+  text_.erase(0, size);
+}
+
 std::size_t Value::file_begin(std::size_t offset) const {
   if (offset == text_.size()) return file_end(offset);
   const Piece& piece = piece_at(offset);

@@ -15,6 +15,7 @@ class Value {
   void add(std::string_view file, std::size_t begin, std::size_t end, char quote = '\0');
   void add_escape(std::size_t begin, std::size_t end, std::string_view meaning, char quote = '\0');
   void clear();
+  void remove_prefix(std::size_t size);
 
   const std::string& text() const { return text_; }
   // Where the byte at this offset of text() begins in the file, and where the byte before it ends.

@@ -120,6 +120,11 @@ class TokenReader {
         read_escape();
         continue;
       }
+      if (peek() == '\r' && peek(1) == '\n') {
+        scalar_.value.add_escape(at_, at_ + 2, "\n");
+        at_ += 2;
+        continue;
+      }
       std::size_t end = match::skip_all(source_, at_, mark);
       if (end - at_ >= marks) {
         // Up to two marks may stand inside the closing three.
@@ -129,7 +134,7 @@ class TokenReader {
         return;
       }
       end = match::skip_while(source_, std::max(end, at_ + 1),
-                              [mark](char c) { return c != mark && c != '\\'; });
+                              [mark](char c) { return c != mark && c != '\\' && c != '\r'; });
       scalar_.value.add(source_, at_, end);
       at_ = end;
     }

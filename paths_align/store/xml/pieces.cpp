@@ -103,9 +103,13 @@ class PieceReader {
 
   // Before the root, a token in quotes is the value of an entity or the address of a file.
   void other() {
-    if (!scalar_.path.empty() || end_ < begin_ + 2 || begin_ < text_begin_) return;
-    const char mark = source_[begin_];
-    if (match::is_quote(mark) && source_[end_ - 1] == mark) visit(begin_ + 1, end_ - 1, mark);
+    if (!scalar_.path.empty() || begin_ < text_begin_) return;
+    const std::string_view token = source_.substr(begin_, end_ - begin_);
+    if (token.size() > 1 && match::is_quote(token.front()) && token.back() == token.front()) {
+      visit(begin_ + 1, end_ - 1, expects_address_ ? kAddress : token.front());
+    }
+    expects_address_ =
+        token == "SYSTEM" || token == "PUBLIC" || (expects_address_ && !token.starts_with("<!"));
     text_begin_ = end_;
   }
 
@@ -140,8 +144,8 @@ class PieceReader {
 
   void visit(std::size_t begin, std::size_t end, char style) {
     if (begin >= end) return;
-    scalar_.value =
-        style == kCdata ? text::verbatim(source_, begin, end) : unescaped(source_, begin, end);
+    scalar_.value = style == kCdata || style == kAddress ? text::verbatim(source_, begin, end)
+                                                         : unescaped(source_, begin, end);
     scalar_.begin = begin;
     scalar_.end = end;
     scalar_.style = style;
@@ -155,6 +159,7 @@ class PieceReader {
   std::size_t begin_ = 0;  // of the current event
   std::size_t end_ = 0;
   std::size_t text_begin_ = 0;
+  bool expects_address_ = false;
   text::Scalar scalar_;
 };
 

@@ -9,6 +9,7 @@ namespace paths_align::store::xml {
 // A scalar's style is the quotation mark of an attribute, or one of these.
 inline constexpr char kText = 't';
 inline constexpr char kCdata = 'c';
+inline constexpr char kAddress = 'a';  // after SYSTEM or PUBLIC, where there are no escapes
 
 // Visits each attribute, run of text and CDATA section, and the values of entities. Its path is the
 // names of the elements around it, and then the attribute's. Throws store::Error if Expat refuses

@@ -41,8 +41,10 @@ std::string escape(std::string_view piece, char style, bool ascii_only) {
 void write(text::Editor& editor, const text::Scalar& scalar, const text::Found& found) {
   const bool ascii_only = declares_code_page(editor.text());
   const auto escape_piece = [&](std::string_view piece) {
-    return escape(piece, scalar.style, ascii_only);
+    std::string out = escape(piece, scalar.style, ascii_only);
+    return scalar.path.empty() ? text::replaced(out, "%", "&#37;") : out;  // in an entity's value
   };
+  if (scalar.style == kAddress) return editor.write(scalar.value, found, text::as_given);
   if (scalar.style != kCdata) return editor.write(scalar.value, found, escape_piece);
 
   const auto is_ascii = [](const match::Finding& each) {

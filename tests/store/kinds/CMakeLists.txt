@@ -1,1 +1,1 @@
-# The tests of the stores for text and for binary files.
+paths_align_add_tests(kinds_tests binary_test.cpp data_test.cpp scripts_test.cpp)

@@ -1,0 +1,1 @@
+target_sources(paths_align PRIVATE git_store.cpp)

@@ -1,0 +1,106 @@
+#include "store/git/git_store.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <string>
+#include <utility>
+
+#include "match/ascii.h"
+#include "store/names.h"
+#include "store/text/text_store.h"
+#include "support/text.h"
+
+namespace paths_align::store::git {
+namespace {
+
+// Git gives the values of these settings to a shell, and any value that starts with `!`.
+bool is_command(std::string_view name) {
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"command", "cmd", "editor", "pager", "helper",
+                                              "clean", "smudge", "process", "textconv", "driver",
+                                              "external", "fsmonitor"},
+      [name](std::string_view end) { return ends_with_ignoring_case(name, end); });
+}
+
+// Reads from `at` to a comment or the end of the line, and moves there. Quotes may open and close
+// anywhere in a value.
+text::Value read_value(std::string_view source, std::size_t& at, bool is_subsection) {
+  text::Value value;
+  char quote = is_subsection ? '"' : '\0';
+  while (at < source.size() && !match::is_line_break(source[at])) {
+    const char c = source[at];
+    if (quote == '\0') {
+      const char after_blanks =
+          match::byte_at(source, match::skip_while(source, at, text::is_blank));
+      if (match::is_one_of(after_blanks, {"#;\r\n\0", 5})) break;
+    }
+    if (c == '"') {
+      ++at;
+      if (is_subsection) break;
+      quote = quote == '\0' ? '"' : '\0';
+    } else if (c == '\\' && match::is_line_break(match::byte_at(source, at + 1))) {
+      at += source.substr(at + 1).starts_with("\r\n") ? 3 : 2;
+    } else if (c == '\\') {
+      at = text::add_backslash_escape(value, source, at, "\\\"", quote);
+    } else {
+      value.add(source, at, at + 1, quote);
+      ++at;
+    }
+  }
+  return value;
+}
+
+void edit_value(text::Editor& editor, text::Value value, std::string_view name) {
+  const bool runs = value.text().starts_with('!') || is_command(name);
+  if (value.text().starts_with('!')) value.remove_prefix(1);
+  text::Found found = editor.find(value);
+  if (!found) return;
+  if (runs && !text::quote_as_command(value, found)) {
+    return editor.refuse(value, found, "the new path needs quotes that cannot be added safely");
+  }
+  for (const match::Finding& finding : found.findings) {
+    const bool was_quoted = value.quote_at(finding.head.begin) != '\0';
+    const bool ends_quoted = value.quote_at(finding.head.end - 1) != '\0';
+    bool is_head = true;
+    editor.write(value, {{finding}, {}}, [&](std::string_view piece) {
+      std::string out = text::replaced(text::escaped(piece, "\\\""), "\t", "\\t");
+      if (!std::exchange(is_head, false)) return out;
+      if (!was_quoted && (text::holds_any(piece, "#;") || piece.ends_with(' ')))
+        out = '"' + out + '"';
+      return was_quoted == ends_quoted ? out : out + '"';
+    });
+  }
+}
+
+void edit(text::Editor& editor, const Input& /*input*/) {
+  const std::string_view source = editor.text();
+  for (std::size_t at = 0; at < source.size();) {
+    at = match::skip_while(source, at, [](char c) { return match::is_one_of(c, " \t\r\n]"); });
+    const std::size_t begin = at;
+    at = match::skip_while(source, at, [](char c) { return !match::is_one_of(c, "=\"#;]\r\n"); });
+    const char sign = match::byte_at(source, at);
+    if (sign == '"') {  // `[includeIf "gitdir:/a/"]`
+      edit_value(editor, read_value(source, ++at, true), "");
+    } else if (sign == '=') {
+      const std::string_view name = source.substr(begin, at - begin);
+      at = match::skip_while(source, at + 1, text::is_blank);
+      edit_value(editor, read_value(source, at, false), name.substr(0, name.find_first_of(" \t")));
+    } else if (sign == '#' || sign == ';') {
+      editor.edit_plain(at, text::line_end(source, at));
+      at = text::line_end(source, at);
+    }
+  }
+}
+
+}  // namespace
+
+bool claims(Input& input) {
+  if (is_named(input, {"*.gitconfig", ".gitmodules", "config.worktree"})) return true;
+  return is_named(input, {"config"}) &&
+         (input.head().starts_with("[core]") || is_below(input, ".git") ||
+          input.path().ends_with("/git/config"));
+}
+
+std::unique_ptr<Store> make_store(const Policy& policy) { return text::make_store(policy, edit); }
+
+}  // namespace paths_align::store::git

@@ -1,0 +1,1 @@
+target_sources(paths_align PRIVATE launcher_store.cpp)

@@ -1,0 +1,148 @@
+#include "store/recipe/recipe_store.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "match/ascii.h"
+#include "store/binary/remedies.h"
+#include "store/names.h"
+#include "store/text/text_store.h"
+
+// A path in a Makefile is read by make, or by a shell, or by both, and each wants other escapes.
+// Only the program that generated the file knows which. So a new path is written only where it
+// needs none, and otherwise that program must run again.
+namespace paths_align::store::recipe {
+namespace {
+
+using match::byte_at;
+
+bool is_cmake_script(const Input& input) { return is_named(input, {"*.cmake", "CMakeLists.txt"}); }
+
+// A `.d` file may also be a program in D.
+bool lists_dependencies(const Input& input) {
+  if (!is_named(input, {"*.d"})) return false;
+  const std::string_view line = input.head().substr(0, input.head().find('\n'));
+  return line.find(": ") != std::string_view::npos || line.ends_with('\\') || line.ends_with(':');
+}
+
+std::optional<Leftover> leftover_if_generated(const Input& input) {
+  const std::string_view start = input.head().substr(0, 512);
+  std::optional<std::string> build = binary::cmake_build_folder(input);
+  const bool is_generated =
+      (build && build != ".") || start.find("enerated") != std::string_view::npos ||
+      is_below(input, "CMakeFiles") ||
+      is_named(input, {"*.ninja", "*.d", "*.pc", "*.rsp", "cmake_install.cmake"});
+  if (!is_generated) return std::nullopt;
+  if (!build && start.find("CMAKE") != std::string_view::npos) build = "build";
+  return Leftover{"generated build file",
+                  build ? "cmake -S . -B " + *build : "configure and build the project again"};
+}
+
+// The line without the escapes of make and Ninja, so that an old path with a blank is found.
+text::Value unescaped_line(std::string_view block, std::size_t begin, std::size_t end) {
+  text::Value value;
+  char quote = '\0';
+  for (std::size_t at = begin; at < end; ++at) {
+    const char next = at + 1 < end ? block[at + 1] : '\0';
+    if ((block[at] == '\\' && match::is_one_of(next, " #&'$()")) ||
+        (block[at] == '$' && match::is_one_of(next, " :$"))) {
+      // The shell's escape may stand before make's.
+      const std::size_t size = block.substr(at).starts_with("\\$$") && at + 2 < end ? 3 : 2;
+      value.add_escape(at, at + size, {&next, 1}, quote);
+      at += size - 1;
+      continue;
+    }
+    if (block[at] == '"') quote = quote == '\0' ? '"' : '\0';
+    value.add(block, at, at + 1, quote);
+  }
+  return value;
+}
+
+bool needs_new_quoting(std::string_view block, const text::Value& line, const text::Found& found,
+                       bool is_cmake) {
+  return std::ranges::any_of(found.findings, [&](const match::Finding& finding) {
+    const text::Found one{{finding}, {}};
+    if (is_cmake && line.quote_at(finding.head.begin) != '\0') {
+      // A blank is harmless in a string that is only a path, but not in a string of flags.
+      const bool is_whole = match::is_one_of(byte_at(line.text(), finding.head.begin - 1), "\";");
+      return one.brings_any(line, is_whole ? "\"\\$;" : text::kShellSigns);
+    }
+    const std::size_t begin = line.file_begin(finding.head.begin);
+    const std::size_t stored_size = line.file_end(finding.head.end) - begin;
+    const bool had_escapes = stored_size != finding.head.end - finding.head.begin;
+    if (had_escapes && byte_at(block, begin + 1) != '$') return one.adds_any(text::kShellSigns);
+    if (had_escapes) return one.adds_any(text::replaced(text::kShellSigns, "\\", ""));
+    return one.brings_any(line, text::kShellSigns) || one.brings_any(line, "%=:");
+  });
+}
+
+void edit_recipe(text::Editor& editor, const Input& input) {
+  const std::string_view block = editor.text();
+  for (std::size_t at = 0, end = 0; at < block.size(); at = end + 1) {
+    end = std::min(block.find('\n', at), block.size());
+    if (!editor.is_listing() && !editor.may_matter(block.substr(at, end - at))) continue;
+    if (block[at] == '#' || editor.is_listing()) {
+      editor.edit_plain(at, end);
+      continue;
+    }
+    const text::Value line = unescaped_line(block, at, end);
+    const text::Found found = editor.find(line);
+    if (needs_new_quoting(block, line, found, is_cmake_script(input))) {
+      editor.outcome().leftover = leftover_if_generated(input);
+      if (editor.outcome().leftover) return;
+      editor.refuse(line, found, "the new path needs quotes, and a build file has several kinds");
+      continue;
+    }
+    for (const match::Finding& finding : found.findings) {
+      // Ninja escapes the colon of a drive where it would end a list of outputs.
+      const bool escapes_colon =
+          block.substr(line.file_begin(finding.head.begin) + 1).starts_with("$:");
+      editor.write(line, {{finding}, {}}, [escapes_colon](std::string_view piece) {
+        return text::escaped(piece, escapes_colon ? ":" : "", '$');
+      });
+    }
+  }
+}
+
+// CMake refuses to generate anything while its cache names another folder, so this is always
+// rewritten. Its values have no escapes, but flags go into commands as they are.
+void edit_cache(text::Editor& editor) {
+  const std::string_view block = editor.text();
+  for (std::size_t at = 0, end = 0; at < block.size(); at = end + 1) {
+    end = text::line_end(block, at);
+    const std::size_t equals = block.substr(0, end).find('=', at);
+    if (equals == std::string_view::npos || match::is_one_of(block[at], "#/")) {
+      editor.edit_plain(at, end);
+      continue;
+    }
+    const text::Value value = text::verbatim(block, equals + 1, end);
+    text::Found found = editor.find(value);
+    const std::string_view key = block.substr(at, equals - at);
+    const bool is_flags = key.starts_with("CMAKE_") && key.find("_FLAGS") != std::string_view::npos;
+    if (found && is_flags && !text::quote_as_command(value, found)) {
+      editor.refuse(value, found, "the new path needs quotes that cannot be added safely");
+    } else {
+      editor.write(value, found, text::as_given);
+    }
+  }
+}
+
+void edit(text::Editor& editor, const Input& input) {
+  is_named(input, {"CMakeCache.txt"}) ? edit_cache(editor) : edit_recipe(editor, input);
+}
+
+}  // namespace
+
+bool claims(Input& input) {
+  return is_cmake_script(input) || lists_dependencies(input) ||
+         is_named(input, {"CMakeCache.txt", "Makefile", "Makefile2", "GNUmakefile", "*.mk",
+                          "*.make", "*.ninja", "*.pc", "*.rsp"}) ||
+         (is_named(input, {"link.txt"}) && is_below(input, "CMakeFiles"));
+}
+
+std::unique_ptr<Store> make_store(const Policy& policy) {
+  return text::make_store(policy, edit, {.streams = true});
+}
+
+}  // namespace paths_align::store::recipe

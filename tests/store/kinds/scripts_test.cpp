@@ -1,0 +1,93 @@
+#include <string>
+
+#include "store/kinds/kinds_test.h"
+
+// Exact results for the languages that tests/end_to_end cannot run everywhere.
+namespace paths_align::harness {
+namespace {
+
+using Scripts = KindsTest;
+
+TEST_F(Scripts, BatchQuotesArgumentsAndTheVariablesThatCarryThePath) {
+  const auto expect = [&](std::string_view before, std::string_view after) {
+    expect_rewrite("a.bat", "C:\\old", "D:\\R&D 5%", before, after);
+  };
+  expect(R"(cd /d C:\old\a && "C:\old\b.exe")", R"(cd /d "D:\R&D 5%%\a" && "D:\R&D 5%%\b.exe")");
+  expect(R"(@echo C:\old)", R"(@echo D:\R^&D 5%%)");
+  expect(R"(start C:\old\a.exe)", R"(start "" "D:\R&D 5%%\a.exe")");
+  expect(R"(@for %%i in ("C:\old") do @set "V=%%~fi")",
+         R"(@for %%i in ("D:\R&D 5%%") do @set "V=%%~fi")");
+  expect("set V=C:\\old\r\nif x==x (set PATH=%v%\\Scripts;%PATH%)\r\nset A=1",
+         "set \"V=D:\\R&D 5%%\"\r\nif x==x (set \"PATH=%v%\\Scripts;%PATH%\")\r\nset A=1");
+  const PlannedFile refused = plan("a.bat", "set V=C:\\old\ncd %V%", "C:\\old", "D:\\R&D");
+  EXPECT_EQ(refused.outcome.problems.at(0).kind, "unsafe_command");
+}
+
+TEST_F(Scripts, ALegacyCodePageIsWarnedOf) {
+  EXPECT_EQ(plan("a.bat", "cd C:\\old", "C:\\old", "D:\\新").outcome.warnings.size(), 1U);
+  EXPECT_EQ(plan("a.bat", "chcp 65001\ncd C:\\old", "C:\\old", "D:\\新").outcome.warnings.size(),
+            0U);
+  EXPECT_EQ(plan("a.ps1", "cd C:\\old", "C:\\old", "D:\\新").outcome.warnings.size(), 1U);
+  EXPECT_EQ(plan("a.ps1", "\xEF\xBB\xBF cd C:\\old", "C:\\old", "D:\\新").outcome.warnings.size(),
+            0U);
+}
+
+TEST_F(Scripts, PowerShellHasItsOwnEscapes) {
+  const auto expect = [&](std::string_view before, std::string_view after) {
+    expect_rewrite("a.ps1", "C:\\old", "D:\\it's $5’", before, after);
+  };
+  expect(R"($a = 'C:\old' <# it's #>; "C:\old\$b")",
+         R"($a = 'D:\it''s $5’’' <# it's #>; "D:\it's `$5’\$b")");
+  expect(R"(C:\old\a.exe -Path:C:\old\$b)", R"(& "D:\it's `$5’\a.exe" -Path:"D:\it's `$5’\$b")");
+  expect("& C:\\old\\a.exe @'\nC:\\old\n'@", "& \"D:\\it's `$5’\\a.exe\" @'\nD:\\it's $5’\n'@");
+}
+
+TEST_F(Scripts, NushellFallsBackOnDoubleQuotes) {
+  expect_rewrite("activate.nu", "/old", "/it's", "let a = '/old/v'; cd /old; r#'/old'#",
+                 "let a = \"/it's/v\"; cd \"/it's\"; r#'/it's'#");
+}
+
+TEST_F(Scripts, AWindowsPathStaysOneInEachLanguage) {
+  const auto expect = [&](const char* name, std::string_view before, std::string_view after) {
+    expect_rewrite(name, "C:\\old", "D:\\new", before, after);
+  };
+  expect("activate", R"(V="C:\old\v" W=$(cygpath 'C:\old'))",
+         R"(V="D:\new\v" W=$(cygpath 'D:\new'))");
+  expect(".env", R"(A=C:\old\a)", R"(A=D:\new\a)");
+  expect(".env", R"(A="C:\old\a")", R"(A='D:\new\a')");
+  expect("a.py", R"(M = {'a': 'C:\\old\\a', "b": r"C:\old"})",
+         R"(M = {'a': 'D:\\new\\a', "b": r"D:\new"})");
+  expect("a.pth", "C:\\old\nimport a; a.b('C:\\\\old')", "D:\\new\nimport a; a.b('D:\\\\new')");
+  expect("build.ninja", "build a: cc C$:\\old\\a.c", "build a: cc D$:\\new\\a.c");
+}
+
+TEST_F(Scripts, AShebangTakesPipsForm) {
+  expect_rewrite("pip", "/old", "/a b", "#!/old/python\nimport a\n",
+                 "#!/bin/sh\n'''exec' \"/a b/python\" \"$0\" \"$@\"\n' '''\nimport a\n");
+  expect_rewrite("a.py", "C:\\old", "D:\\a b", "#!C:\\old\\python.exe\r\n",
+                 "#!\"D:\\a b\\python.exe\"\r\n");
+}
+
+TEST_F(Scripts, GitRunsSomeOfItsSettings) {
+  expect_rewrite(".git/config", "/old", "/a b",
+                 "[core]\nhooksPath = /old/h\n[alias]\nx = !/old/x y",
+                 "[core]\nhooksPath = /a b/h\n[alias]\nx = !\\\"/a b/x\\\" y");
+}
+
+TEST_F(Scripts, AGeneratedBuildFileThatNeedsQuotesIsALeftover) {
+  const std::string rule = "a.o: /old/a.c\n";
+  expect_rewrite("Makefile", "/old", "/新", rule, "a.o: /新/a.c\n");
+  EXPECT_EQ(plan("Makefile", "a.o: /a\\ b/a.c\n", "/a b", "/old").bytes, rule);
+  EXPECT_EQ(plan("Makefile", rule, "/old", "/a b").outcome.problems.at(0).kind, "unsafe_command");
+
+  plan("CMakeLists.txt", "", "/old", "/a b");
+  expect_rewrite("build/CMakeCache.txt", "/old", "/a b", "A:PATH=/old\nCMAKE_C_FLAGS:STRING=-I/old",
+                 "A:PATH=/a b\nCMAKE_C_FLAGS:STRING=-I\"/a b\"");
+  expect_rewrite("build/a.cmake", "/old", "/a b", "set(A \"/old\")", "set(A \"/a b\")");
+  const PlannedFile left = plan("build/Makefile", "# /old\n" + rule, "/old", "/a b");
+  EXPECT_EQ(left.outcome.replacements, 0U);
+  EXPECT_EQ(left.outcome.leftover.value().remedy, "cmake -S . -B build");
+}
+
+}  // namespace
+}  // namespace paths_align::harness
