@@ -14,6 +14,7 @@ target_link_libraries(paths_align PRIVATE
 add_subdirectory(match)
 add_subdirectory(store)
 add_subdirectory(os)
+add_subdirectory(plan)
 add_subdirectory(commit)
 add_subdirectory(select)
 add_subdirectory(drift)

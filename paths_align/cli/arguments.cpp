@@ -27,7 +27,8 @@ constexpr const char* kAlignExamples = R"(Examples:
 constexpr const char* kMigrateHelp = R"(Rewrite one folder's path to another in a workspace's files.
 
 Usage: paths_migrate [OPTIONS] OLD NEW [--record]
-       paths_migrate [OPTIONS] --list | --forget OLD | --undo
+       paths_migrate [OPTIONS] --list | --forget OLD
+       paths_migrate [OPTIONS] --undo | --history | --prune
 )";
 
 constexpr const char* kMigrateExamples = R"(Examples:
@@ -116,13 +117,14 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
           ->option_text("OLD");
   const auto* undo =
       app.add_flag("--undo")->description("Take back the last run that changed something");
+  const auto* history = app.add_flag("--history")->description("List the runs that can be undone");
+  const auto* prune =
+      app.add_flag("--prune")->description("Delete all copies of replaced files, and all undo");
   parse(app, arguments);
 
   const std::initializer_list<std::pair<const CLI::Option*, Action>> actions{
-      {old_path, Action::migrate},
-      {list, Action::list},
-      {forget, Action::forget},
-      {undo, Action::undo}};
+      {old_path, Action::migrate}, {list, Action::list},   {forget, Action::forget},
+      {history, Action::history},  {prune, Action::prune}, {undo, Action::undo}};
   int chosen = 0;
   for (const auto& [option, action] : actions) {
     if (option->count() == 0) continue;
@@ -131,7 +133,7 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
   }
   if (chosen != 1 || old_path->count() != new_path->count()) {
     throw CLI::ValidationError(
-        "give either OLD and NEW, or one of --list, --forget OLD and --undo");
+        "give either OLD and NEW, or one of --list, --forget OLD, --undo, --history and --prune");
   }
   if (request.options.record && request.action != Action::migrate) {
     throw CLI::ValidationError("--record goes with OLD NEW");

@@ -27,6 +27,10 @@ Report perform(const Request& request, const std::atomic<bool>& interrupted) {
       return migrate(request.old_path, request.new_path, options);
     case Action::undo:
       return undo(options);
+    case Action::history:
+      return history(options);
+    case Action::prune:
+      return prune(options);
     case Action::list:
       return list_aliases(options);
     case Action::forget:

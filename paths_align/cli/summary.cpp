@@ -114,6 +114,17 @@ void print_aliases(Console& out, const Report& report) {
   }
 }
 
+void print_history(Console& out, const Report& report) {
+  if (report.history->empty() && report.ok()) out.line("No run can be undone.");
+  for (const Report::Run& run : *report.history) {
+    out.add(run.time, Style::bold)
+        .line("  " + counted(run.files, "file") + ", " + size_text(run.size) + " kept");
+    print_some(out, run.rules, "rule", [&](const Report::Rule& rule) {
+      out.line("  " + rule.old_path + " -> " + rule.new_path);
+    });
+  }
+}
+
 void print_missing(Console& out, const Report& report) {
   if (report.missing->empty() && report.ok()) {
     out.line("No missing folder found (" + counted(report.files_scanned, "file") + " scanned).");
@@ -169,6 +180,8 @@ void print_summary(Console& out, const Request& request, const Report& report) {
   if (report.missing) {
     print_missing(out, report);
     for (const std::string& note : report.notes) out.line("Note: " + note);
+  } else if (report.history) {
+    print_history(out, report);
   } else if (report.aliases) {
     print_aliases(out, report);
   } else {

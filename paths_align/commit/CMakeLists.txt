@@ -1,2 +1,3 @@
 target_sources(paths_align PRIVATE
-  journal.cpp staging.cpp state_folder.cpp swap.cpp transaction.cpp undo.cpp)
+  apply.cpp barrier.cpp copies.cpp journal.cpp kept_runs.cpp probe.cpp staging.cpp
+  state_folder.cpp transaction.cpp undo.cpp)

@@ -1,24 +1,13 @@
 #include "commit/staging.h"
 
-#include <chrono>
+#include <algorithm>
+#include <utility>
 
 #include "support/failure.h"
 #include "support/files.h"
 
 namespace paths_align::commit {
 namespace {
-
-// Each worker fills a folder of its own, since the OS creates one file at a time in a folder.
-constexpr std::uint32_t kSlotsPerBlock = 512;
-
-// A write in the same tick of the file system's clock as the one before leaves the times as they
-// are, so the status of a file that has just changed proves nothing.
-bool is_settled(const os::Status& status) {
-  using namespace std::chrono;
-  const bool has_fine_clock = status.changed % 10'000'000 != 0;
-  const nanoseconds tick = has_fine_clock ? milliseconds(50) : milliseconds(3000);
-  return nanoseconds(status.changed) < system_clock::now().time_since_epoch() - tick;
-}
 
 template <typename Write>
 auto writing(Write write) {
@@ -40,14 +29,30 @@ void imitating(Write write) {
   }
 }
 
+// A file whose write errors end the run.
+class StagedFile final : public os::NewFile {
+ public:
+  explicit StagedFile(std::unique_ptr<os::NewFile> file) : file_(std::move(file)) {}
+
+  void append(std::string_view bytes) override {
+    writing([&] { file_->append(bytes); });
+  }
+  void imitate(const os::File& original, std::int64_t modified) override {
+    imitating([&] { file_->imitate(original, modified); });
+  }
+  void close() override {
+    writing([&] { file_->close(); });
+  }
+
+ private:
+  std::unique_ptr<os::NewFile> file_;
+};
+
 }  // namespace
 
-std::string slot_file(const std::string& run_folder, std::uint32_t slot) {
-  return run_folder + '/' + std::to_string(slot / kSlotsPerBlock) + '/' + std::to_string(slot);
-}
-
-std::string original_file(const std::string& run_folder, const Entry& entry) {
-  return slot_file(run_folder, entry.slot) + (entry.method == Method::rename ? ".old" : "");
+std::string RunFolders::slot(const plan::Operation& operation) const {
+  return copies_for(operation) + '/' + std::to_string(operation.slot / kSlotsPerBlock) + '/' +
+         std::to_string(operation.slot);
 }
 
 void fail_to_stage(const os::Error& error) {
@@ -56,119 +61,110 @@ void fail_to_stage(const os::Error& error) {
                     ". No file was replaced. Free some space or mend the disk, and run again");
 }
 
-void Draft::append(std::string_view bytes) {
-  writing([&] { file_->append(bytes); });
-  hasher_.add(bytes);
-  size_ += bytes.size();
+Staging::Staging(const Context& context, RunNumber run, const Journal& journal,
+                 std::function<void()> on_first_use)
+    : fs_(context.fs),
+      state_(context.state),
+      run_(run),
+      folders_{context.state.run_folder(run), journal},
+      on_first_use_(std::move(on_first_use)),
+      workers_(context.jobs),
+      unflushed_(context.fs) {}
+
+void Staging::make_run_folder() {
+  if (std::exchange(was_used_, true)) return;
+  on_first_use_();
+  fs_.create_directory(state_.runs_folder());
+  fs_.create_directory(folders_.own);
+  for (const std::string& folder :
+       {folders_.own, state_.runs_folder(), state_.path(), std::string(parent_of(state_.path()))}) {
+    unflushed_.add_folder(Barrier::kStateDisk, folder);
+  }
 }
 
-Staging::Staging(os::FileSystem& fs, const StateFolder& state, RunNumber run, unsigned jobs)
-    : fs_(fs),
-      runs_folder_(state.runs_folder()),
-      folder_(state.run_folder(run)),
-      next_slot_(jobs) {}
-
-void Staging::create_run_folder() {
-  fs_.create_directory(runs_folder_);
-  fs_.create_directory(folder_);
+void Staging::make_copies_folder(const plan::Operation& operation) {
+  make_run_folder();
+  const std::string copies = folders_.copies_for(operation);
+  if (operation.is_staged_in_place && std::ranges::count(folders_elsewhere_, copies) == 0) {
+    folders_elsewhere_.push_back(copies);
+    state_.note_folders_elsewhere(run_, folders_elsewhere_);
+    unflushed_.add_folder(Barrier::disk_of(operation), std::string(parent_of(copies)));
+  }
+  fs_.create_directory(copies);
+  unflushed_.add_folder(Barrier::disk_of(operation), copies);
 }
 
-std::uint32_t Staging::reserve_slot(unsigned worker) {
-  std::uint32_t& next = next_slot_.at(worker);
+void Staging::reserve_slot(unsigned worker, plan::Operation& operation) {
+  std::uint32_t& next = workers_.at(worker).next_slot[Barrier::disk_of(operation)];
   if (next % kSlotsPerBlock == 0) {
     const std::scoped_lock lock(mutex_);
+    const auto block = [&] {
+      return join(folders_.copies_for(operation), std::to_string(next_block_));
+    };
     writing([&] {
-      if (!method_) {
-        create_run_folder();
-        method_ = probe_exchange() ? Method::exchange : Method::rename;
-      }
+      make_copies_folder(operation);
       // An interrupted run's blocks stay as they are.
-      while (!fs_.create_directory(join(folder_, std::to_string(next_block_)))) ++next_block_;
+      while (!fs_.create_directory(block())) ++next_block_;
     });
-    blocks_.push_back(join(folder_, std::to_string(next_block_)));
+    unflushed_.add_folder(Barrier::disk_of(operation), block());
     next = next_block_++ * kSlotsPerBlock;
   }
-  return next++;
+  operation.slot = next++;
 }
 
-bool Staging::probe_exchange() {
-  const std::string first = join(folder_, "probe-a");
-  const std::string second = join(folder_, "probe-b");
-  write_file(fs_, first, "");
-  write_file(fs_, second, "");
-  bool works = false;
-  try {
-    fs_.exchange(first, second);
-    works = fs_.status(first).type == os::FileType::file;  // a driver may take it for a rename
-  } catch (const os::Error& error) {
-    if (error.cause() == os::Cause::other) throw;
+std::unique_ptr<os::NewFile> Staging::create_file(unsigned worker, plan::Operation& operation) {
+  reserve_slot(worker, operation);
+  std::string slot = folders_.slot(operation);
+  const bool has_no_original = operation.action == plan::Action::create;
+  auto file =
+      std::make_unique<StagedFile>(writing([&] { return fs_.create(slot, has_no_original); }));
+  const std::scoped_lock lock(mutex_);
+  unflushed_.add_file(Barrier::disk_of(operation), std::move(slot));
+  return file;
+}
+
+void Staging::create_link(unsigned worker, plan::Operation& operation, const std::string& target) {
+  reserve_slot(worker, operation);
+  imitating([&] { fs_.create_link(folders_.slot(operation), target, operation.seen); });
+}
+
+void Staging::open_records(Worker& worker) {
+  const std::scoped_lock lock(mutex_);
+  make_run_folder();
+  std::string path;
+  do {
+    worker.record_name = "edits-" + std::to_string(next_record_file_++);
+    path = join(folders_.own, worker.record_name);
+  } while (fs_.status(path).type != os::FileType::missing);
+  worker.records = std::make_unique<StagedFile>(fs_.create(path, true));
+  unflushed_.add_file(Barrier::kStateDisk, path);
+}
+
+void Staging::add_to_record(unsigned worker, plan::Operation& operation, std::string_view piece) {
+  Worker& own = workers_.at(worker);
+  if (!own.records) writing([&] { open_records(own); });
+  plan::Record& record = operation.record;
+  if (record.file.empty()) {
+    record.file = own.record_name;
+    record.offset = own.size;
   }
-  fs_.remove(first);
-  fs_.remove(second);
-  return works;
+  record.content.size += piece.size();
+  own.size += piece.size();
+  own.unwritten += piece;
+  if (own.unwritten.size() < 1 << 18) return;
+  own.records->append(own.unwritten);
+  own.unwritten.clear();
 }
 
-Draft Staging::draft(unsigned worker) {
-  const std::uint32_t slot = reserve_slot(worker);
-  return {slot, writing([&] { return fs_.create(slot_file(folder_, slot), false); })};
-}
-
-void Staging::add_file(Entry entry, Draft draft, os::File& original, const std::string& path) {
-  entry.method = *method_;
-  entry.slot = draft.slot_;
-  entry.new_hash = draft.hash();
-  entry.scanned = original.status();
-  entry.status_is_proof = entry.method == Method::exchange && is_settled(entry.scanned);
-  const std::int64_t advance = draft.size_ == entry.scanned.size ? kSameSizeAdvance : 0;
-  imitating([&] { draft.file_->imitate(original, entry.scanned.modified + advance); });
-  writing([&] { draft.file_->close(); });
-  if (entry.method == Method::rename) keep_original(entry, original, path);
-  add(std::move(entry), slot_file(folder_, draft.slot_));
-}
-
-void Staging::keep_original(const Entry& entry, os::File& original, const std::string& path) {
-  const std::string kept = original_file(folder_, entry);
-  bool linked = false;
-  imitating([&] { linked = fs_.hard_link(path, kept); });
-  if (linked) return;
-
-  const auto copy = writing([&] { return fs_.create(kept, false); });
-  for_each_piece(original, entry.scanned.size,
-                 [&](std::string_view piece) { writing([&] { copy->append(piece); }); });
-  imitating([&] { copy->imitate(original, entry.scanned.modified); });
-  writing([&] { copy->close(); });
-  const std::scoped_lock lock(mutex_);
-  files_.push_back(kept);
-}
-
-void Staging::add_link(unsigned worker, Entry entry, const os::Status& original,
-                       const std::string& old_target, const std::string& new_target) {
-  entry.slot = reserve_slot(worker);
-  entry.method = *method_;
-  entry.old_hash = link_hash(old_target);
-  entry.new_hash = link_hash(new_target);
-  entry.scanned = original;
-  imitating([&] {
-    fs_.create_link(slot_file(folder_, entry.slot), new_target, original);
-    if (entry.method == Method::rename) {
-      fs_.create_link(original_file(folder_, entry), old_target, original);
-    }
-  });
-  add(std::move(entry), std::nullopt);
-}
-
-void Staging::add_content(unsigned worker, Entry entry, std::string_view content) {
-  entry.slot = reserve_slot(worker);
-  entry.new_hash = hash_of(content);
-  std::string file = slot_file(folder_, entry.slot);
-  writing([&] { write_file(fs_, file, content); });
-  add(std::move(entry), std::move(file));
-}
-
-void Staging::add(Entry entry, std::optional<std::string> file) {
-  const std::scoped_lock lock(mutex_);
-  entries_.push_back(std::move(entry));
-  if (file) files_.push_back(std::move(*file));
+Barrier Staging::close() {
+  make_run_folder();
+  for (Worker& worker : workers_) {
+    if (!worker.records) continue;
+    worker.records->append(worker.unwritten);
+    worker.records->close();
+  }
+  workers_.clear();
+  return std::move(unflushed_);
 }
 
 }  // namespace paths_align::commit

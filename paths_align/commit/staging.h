@@ -1,85 +1,85 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "commit/journal.h"
-#include "commit/state_folder.h"
+#include "commit/barrier.h"
+#include "commit/context.h"
+#include "plan/staging.h"
 
 namespace paths_align::commit {
 
-// Added to the modification time, in nanoseconds, of a file whose size stays the same. Backup tools
-// go by size and time, and FAT counts time in steps of two seconds.
-inline constexpr std::int64_t kSameSizeAdvance = 2'000'000'000;
+// Each worker fills a folder of its own, since the OS creates one file at a time in a folder.
+inline constexpr std::uint32_t kSlotsPerBlock = 512;
 
-// Where a run keeps the content of one entry.
-std::string slot_file(const std::string& run_folder, std::uint32_t slot);
-std::string original_file(const std::string& run_folder, const Entry& entry);
+// Where the files of one run are. A slot holds an operation's new content until that is swapped
+// in, and the displaced file afterwards.
+struct RunFolders {
+  std::string own;  // in the state folder
+  const Journal& journal;
+
+  std::string copies() const { return join(own, "copies"); }
+  std::string copies_in(plan::PlaceId place) const {
+    return join(journal.places.at(place).folder, journal.staging_name);
+  }
+  std::string copies_for(const plan::Operation& operation) const {
+    return operation.is_staged_in_place ? copies_in(operation.file.place) : copies();
+  }
+  std::string slot(const plan::Operation& operation) const;
+};
 
 // Throws the Failure that ends a run whose new content cannot be written.
 [[noreturn]] void fail_to_stage(const os::Error& error);
 
-// New content on its way into a slot.
-class Draft {
+// Fills a run's folders, which it makes when they are first needed. Touches nothing of the user's.
+class Staging final : public plan::Staging {
  public:
-  Draft(std::uint32_t slot, std::unique_ptr<os::NewFile> file)
-      : slot_(slot), file_(std::move(file)) {}
-  void append(std::string_view bytes);
-  Hash hash() const { return hasher_.result(); }
+  // `on_first_use` is called once, before anything is written.
+  Staging(const Context& context, RunNumber run, const Journal& journal,
+          std::function<void()> on_first_use);
+
+  std::unique_ptr<os::NewFile> create_file(unsigned worker, plan::Operation& operation) override;
+  void create_link(unsigned worker, plan::Operation& operation, const std::string& target) override;
+  void reserve_slot(unsigned worker, plan::Operation& operation) override;
+  void add_to_record(unsigned worker, plan::Operation& operation, std::string_view piece) override;
+
+  bool was_used() const { return was_used_; }
+  // Closes the records, and returns all that has to be flushed. Nothing may be staged afterwards.
+  Barrier close();
+  void abandon() { workers_.clear(); }
 
  private:
-  friend class Staging;
+  struct Worker {
+    std::map<Barrier::Disk, std::uint32_t> next_slot;
+    std::string record_name;
+    std::unique_ptr<os::NewFile> records;
+    std::string unwritten;
+    std::uint64_t size = 0;
+  };
 
-  std::uint32_t slot_;
-  std::unique_ptr<os::NewFile> file_;
-  Hasher hasher_;
-  std::uint64_t size_ = 0;
-};
-
-// Fills a run's folder, which it creates when first needed. Touches nothing of the user's. Each
-// worker may call it at the same time. An os::Error concerns the one file; a Failure, the run.
-class Staging {
- public:
-  Staging(os::FileSystem& fs, const StateFolder& state, RunNumber run, unsigned jobs);
-
-  Draft draft(unsigned worker);
-  // These complete an entry whose key, chain, replacements and old hash are set.
-  void add_file(Entry entry, Draft draft, os::File& original, const std::string& path);
-  void add_link(unsigned worker, Entry entry, const os::Status& original,
-                const std::string& old_target, const std::string& new_target);
-  // Method::create or Method::database.
-  void add_content(unsigned worker, Entry entry, std::string_view content);
-
-  bool empty() const { return entries_.empty(); }
-  std::vector<Entry> take_entries() { return std::move(entries_); }
-  // What has to be flushed for those entries.
-  std::vector<std::string> take_files() { return std::move(files_); }
-  std::vector<std::string> folders() const { return blocks_; }
-
-  void create_run_folder();
-
- private:
-  std::uint32_t reserve_slot(unsigned worker);
-  bool probe_exchange();
-  void keep_original(const Entry& entry, os::File& original, const std::string& path);
-  void add(Entry entry, std::optional<std::string> file);
+  void make_run_folder();
+  void make_copies_folder(const plan::Operation& operation);
+  void open_records(Worker& worker);
 
   os::FileSystem& fs_;
-  std::string runs_folder_;
-  std::string folder_;
-  std::vector<std::uint32_t> next_slot_;  // by worker
+  const StateFolder& state_;
+  RunNumber run_;
+  RunFolders folders_;
+  std::function<void()> on_first_use_;
+  std::vector<Worker> workers_;
 
   std::mutex mutex_;
-  std::optional<Method> method_;  // set before the first slot is given out
+  bool was_used_ = false;
+  std::vector<std::string> folders_elsewhere_;
   std::uint32_t next_block_ = 0;
-  std::vector<std::string> blocks_;
-  std::vector<std::string> files_;
-  std::vector<Entry> entries_;
+  std::uint32_t next_record_file_ = 0;
+  Barrier unflushed_;
 };
 
 }  // namespace paths_align::commit

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <thread>
+#include <utility>
 
+#include "plan/folder_model.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -11,6 +13,8 @@
 namespace paths_align::commit {
 namespace {
 
+constexpr unsigned kVersion = 2;
+constexpr std::string_view kElsewhere = "elsewhere";
 constexpr std::array<std::string_view, 3> kEndings{".pending", ".done", ".undoing"};
 
 std::string journal_name(RunNumber run, Phase phase) {
@@ -21,34 +25,36 @@ std::optional<RunNumber> number_of(std::string_view name) {
   return to_number<RunNumber>(take_until(name, '.'));
 }
 
+}  // namespace
+
+StateFolder::StateFolder(os::FileSystem& fs, std::string path, std::string shown)
+    : fs_(fs), path_(std::move(path)), shown_(std::move(shown)) {
+  if (!is_real_folder(path_)) return;
+  checked_version();
+  look_at_runs();
+}
+
 // Whatever is written or pruned through a link would land somewhere else.
-bool is_real_folder(os::FileSystem& fs, const std::string& path) {
-  const os::FileType type = fs.status(path).type;
+bool StateFolder::is_real_folder(const std::string& path) const {
+  const os::FileType type = fs_.status(path).type;
   if (type == os::FileType::directory || type == os::FileType::missing) {
     return type == os::FileType::directory;
   }
   throw Failure("state", path + " is a link or a file, not a folder. Move it away and run again",
-                std::string(selection::kStateName));
+                shown_);
 }
 
-}  // namespace
-
-StateFolder::StateFolder(os::FileSystem& fs, const selection::Location& location)
-    : fs_(fs), path_(location.absolute(selection::kStateName)) {
-  if (!is_real_folder(fs_, path_)) return;
-  check_version();
-  look_at_runs();
-}
-
-void StateFolder::check_version() const {
+unsigned StateFolder::checked_version() const {
   const std::string text = read_file(fs_, join(path_, "version")).value_or("");
-  const auto version = to_number<unsigned>(text.substr(0, text.find_first_of("\r\n")));
-  if (version.value_or(1) > 1) {
+  const unsigned version =
+      to_number<unsigned>(text.substr(0, text.find_first_of("\r\n"))).value_or(0);
+  if (version > kVersion) {
     throw Failure("state",
-                  "a newer release wrote this folder (version " + std::to_string(*version) +
+                  "a newer release wrote this folder (version " + std::to_string(version) +
                       "). Upgrade paths_align",
-                  std::string(selection::kStateName));
+                  shown_);
   }
+  return version;
 }
 
 void StateFolder::lock(std::chrono::milliseconds patience,
@@ -58,22 +64,18 @@ void StateFolder::lock(std::chrono::milliseconds patience,
   while (!(lock_ = fs_.try_lock(join(path_, "lock")))) {
     check_cancelled();
     if (std::chrono::steady_clock::now() >= deadline) {
-      throw Failure("busy",
-                    "another paths_align or paths_migrate is still at work in this "
-                    "workspace. Let it finish and run again");
+      throw Failure("busy", "another paths_align or paths_migrate is still at work with " + path_ +
+                                ". Let it finish and run again");
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  check_version();  // the other run may have been a newer release
-  create_file_once(".gitignore", "*\n");
-  create_file_once("version", "1\n");
+  // The other run may have been a newer release. These files are not flushed: one that a power
+  // cut left short is simply written again.
+  const unsigned version = checked_version();
+  if (fs_.status(join(path_, ".gitignore")).size < 2)
+    write_file(fs_, join(path_, ".gitignore"), "*\n");
+  if (version < kVersion) write_file(fs_, join(path_, "version"), std::to_string(kVersion) + "\n");
   look_at_runs();
-}
-
-// Not flushed: a file that a power cut left short is simply written again.
-void StateFolder::create_file_once(std::string_view name, std::string_view content) {
-  const std::string file = join(path_, name);
-  if (fs_.status(file).size < content.size()) write_file(fs_, file, content);
 }
 
 std::string StateFolder::memory_file() const { return join(path_, "memory.json"); }
@@ -90,7 +92,7 @@ std::string StateFolder::journal_file(RunNumber run, Phase phase) const {
 
 void StateFolder::look_at_runs() {
   run_names_.clear();
-  if (!is_real_folder(fs_, runs_folder())) return;
+  if (!is_real_folder(runs_folder())) return;
   for (os::DirectoryEntry& entry : fs_.list(runs_folder())) {
     if (number_of(entry.name)) run_names_.push_back(std::move(entry.name));
   }
@@ -112,7 +114,7 @@ RunNumber StateFolder::next_run() const {
   return last + 1;
 }
 
-void StateFolder::remove_leftovers(unsigned jobs) {
+void StateFolder::remove_abandoned(unsigned jobs) {
   for (const std::string& name : run_names_) {
     const auto is_its_journal = [&](const std::string& other) {
       return other.starts_with(name + ".");
@@ -120,11 +122,31 @@ void StateFolder::remove_leftovers(unsigned jobs) {
     if (name.find('.') != std::string::npos || std::ranges::any_of(run_names_, is_its_journal))
       continue;
     try {
-      remove_tree(fs_, join(runs_folder(), name), jobs);
+      remove_run_folder(join(runs_folder(), name), jobs);
     } catch (const os::Error&) {
       continue;  // it only takes space, and the next run tries again
     }
   }
+}
+
+void StateFolder::note_folders_elsewhere(RunNumber run,
+                                         const std::vector<std::string>& folders) const {
+  std::string text;
+  for (const std::string& folder : folders) text += escape_bytes(folder) + '\n';
+  const std::string file = join(run_folder(run), kElsewhere);
+  write_file(fs_, file + ".new", text);
+  fs_.flush({file + ".new"}, {});
+  fs_.rename(file + ".new", file);
+  fs_.flush({}, {run_folder(run), runs_folder(), path_, std::string(parent_of(path_))});
+}
+
+void StateFolder::remove_run_folder(const std::string& folder, unsigned jobs) {
+  const std::string elsewhere = read_file(fs_, join(folder, kElsewhere)).value_or("");
+  for (const std::string_view line : split(elsewhere, '\n')) {
+    const std::string other = plan::with_slashes(unescape_bytes(line));
+    if (name_of(other).starts_with(kStagingPrefix)) remove_tree(fs_, other, jobs);
+  }
+  remove_tree(fs_, folder, jobs);
 }
 
 void StateFolder::save_memory(std::string_view text) {

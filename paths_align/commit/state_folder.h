@@ -1,34 +1,37 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "commit/journal.h"
 #include "os/file_system.h"
-#include "select/location.h"
 
 namespace paths_align::commit {
 
-using RunNumber = std::uint32_t;
+// Begins the name of each folder that a run makes outside its state folder.
+inline constexpr std::string_view kStagingPrefix = ".paths_align-staging-";
 
-// The ending of a journal's name says how far its run has come.
+// The ending of a journal's name says how far its run has come. Only version 1 wrote `undoing`.
 enum class Phase { pending, done, undoing };
 
-// <workspace>/.paths_align: where things are in it, its lock, and which runs it holds.
+// A workspace's .paths_align, or the user's state folder: where things are in it, its lock, and
+// which runs it holds.
 class StateFolder {
  public:
   // Only reads. Throws Failure if the folder is a link or of a newer version.
-  StateFolder(os::FileSystem& fs, const selection::Location& location);
+  // `shown` is its name in problems.
+  StateFolder(os::FileSystem& fs, std::string path, std::string shown);
 
-  // Creates what is missing, and waits for another run to end. `check_cancelled` may throw.
+  // Creates the folder, in one that exists, and waits for another run to end. `check_cancelled`
+  // may throw.
   void lock(std::chrono::milliseconds patience, const std::function<void()>& check_cancelled);
 
   const std::string& path() const { return path_; }
+  const std::string& shown() const { return shown_; }
   std::string memory_file() const;
   std::string dialogues_file() const;
   std::string runs_folder() const;
@@ -44,18 +47,22 @@ class StateFolder {
   void look_at_runs();
 
   // Deletes the folders of runs that have no journal: abandoned, undone or pruned ones.
-  void remove_leftovers(unsigned jobs);
+  void remove_abandoned(unsigned jobs);
+  // Notes a folder that the run is about to make on another disk, so that it is deleted as well.
+  void note_folders_elsewhere(RunNumber run, const std::vector<std::string>& folders) const;
   // For a run that changes nothing else. Atomic and flushed.
   void save_memory(std::string_view text);
   // Puts a flushed file in the memory's place; for the empty memory, removes it.
   void install_memory(const std::string& staged, std::string_view text);
 
  private:
-  void check_version() const;
-  void create_file_once(std::string_view name, std::string_view content);
+  bool is_real_folder(const std::string& path) const;
+  unsigned checked_version() const;
+  void remove_run_folder(const std::string& folder, unsigned jobs);
 
   os::FileSystem& fs_;
   std::string path_;
+  std::string shown_;
   std::unique_ptr<os::Lock> lock_;
   std::vector<std::string> run_names_;
 };

@@ -1,184 +1,345 @@
 #include "commit/transaction.h"
 
 #include <algorithm>
-#include <iterator>
+#include <chrono>
 #include <mutex>
+#include <optional>
 #include <set>
+#include <utility>
 
-#include "commit/swap.h"
-#include "store/outcome.h"
-#include "support/failure.h"
+#include "commit/apply.h"
+#include "commit/kept_runs.h"
+#include "commit/probe.h"
+#include "commit/undo.h"
 #include "support/files.h"
 #include "support/parallel.h"
-#include "support/text.h"
 
 namespace paths_align::commit {
 namespace {
 
+using plan::Operation;
+
 constexpr std::size_t kRunsKept = 3;
 
-// Databases go first, one at a time. Dialogues go last: they are the evidence of drift, which so
-// outlives even the loss of the journal.
-int wave_of(const Entry& entry) {
-  if (entry.method == Method::database) return 0;
-  return equal_ignoring_case(name_of(entry.key), selection::kDialogueName) ? 2 : 1;
+// Within a step, databases go first, one at a time, and evidence last.
+int wave_of(const Operation& operation) {
+  if (operation.action == plan::Action::edit_in_place) return 0;
+  return operation.role == plan::Role::evidence ? 2 : 1;
+}
+
+std::optional<std::uint32_t> first_open_step(const Journal& journal, std::uint32_t from) {
+  std::optional<std::uint32_t> first;
+  for (const Operation& operation : journal.operations) {
+    if (operation.is_applied || operation.step < from) continue;
+    first = std::min(first.value_or(operation.step), operation.step);
+  }
+  return first;
 }
 
 }  // namespace
 
-std::vector<std::string> folders_of(const Context& context, RunNumber run,
-                                    const std::vector<Entry>& entries) {
-  const std::string run_folder = context.state.run_folder(run);
-  std::set<std::string_view> parents;
-  std::set<std::string> folders{context.state.path(), run_folder};
-  for (const Entry& entry : entries) {
-    if (entry.method == Method::database) continue;
-    if (parents.insert(parent_of(entry.key)).second) {
-      folders.insert(context.location.absolute(parent_of(entry.key)));
-    }
-    folders.emplace(parent_of(slot_file(run_folder, entry.slot)));
-  }
-  return {folders.begin(), folders.end()};
+Transaction::Transaction(const Context& context)
+    : Transaction(context, context.state.next_run(), {}) {
+  is_published_ = false;
 }
 
-Transaction::Transaction(const Context& context)
-    : context_(context),
-      run_(context.state.next_run()),
-      staging_(context.fs, context.state, run_, context.jobs) {}
-
-Transaction::Transaction(const Context& context, RunNumber run, std::vector<Entry> entries)
+Transaction::Transaction(const Context& context, RunNumber run, Journal journal)
     : context_(context),
       run_(run),
-      staging_(context.fs, context.state, run_, context.jobs),
-      published_(true) {
-  journal_.entries = std::move(entries);
+      journal_(std::move(journal)),
+      folders_{context.state.run_folder(run), journal_},
+      staging_(context_, run, journal_, [this] { release_older_copies(); }),
+      copies_(context_, folders_, salvage_),
+      is_published_(true) {
+  if (journal_.staging_name.empty()) {
+    journal_.staging_name = std::string(kStagingPrefix) + std::to_string(hash_of(folders_.own));
+  }
 }
 
 Transaction::~Transaction() {
-  if (published_) return;
   try {
-    if (context_.fs.status(in_run("")).type != os::FileType::missing) {
-      remove_tree(context_.fs, in_run(""), context_.jobs);
-    }
+    if (older_copies_.valid()) older_copies_.get().report_to(context_.report);
+    salvage_.report_to(context_.report);
+    if (is_published_ || !staging_.was_used()) return;
+    staging_.abandon();
+    context_.state.look_at_runs();
+    context_.state.remove_abandoned(context_.jobs);
   } catch (const std::exception&) {
     return;  // the next run removes a folder that has no journal
   }
 }
 
-std::string Transaction::in_run(std::string_view name) const {
-  return join(context_.state.run_folder(run_), name);
+// Only the newest run keeps the files that it displaced. Deleting the others mostly waits for the
+// disk, so it goes on beside the planning.
+void Transaction::release_older_copies() {
+  const auto release = [this, runs = context_.state.runs(Phase::done)] {
+    Salvage salvage;
+    for (const RunNumber run : runs) {
+      try {
+        release_copies(context_, run, Phase::done, salvage);
+      } catch (const os::Error&) {
+        continue;  // they only take space, and mark_done() does not retire a run that has them
+      }
+    }
+    return salvage;
+  };
+  if (context_.state.runs(Phase::done).empty()) return;
+  const auto when =
+      context_.jobs > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
+  older_copies_ = std::async(when, release);
+  if (context_.jobs == 1) older_copies_.wait();
 }
 
-std::vector<std::string> Transaction::stage_journal() {
-  write_file(context_.fs, in_run("journal"), to_text(journal_));
-  write_file(context_.fs, in_run("memory"), journal_.memory_after);
-  return {in_run("journal"), in_run("memory")};
+plan::Planner::Setting Transaction::planning(bool dry_run, std::function<void()> check_cancelled) {
+  return {.fs = context_.fs,
+          .places = journal_.places,
+          .state_folder = context_.state.path(),
+          .staging = dry_run ? nullptr : &staging_,
+          .jobs = context_.jobs,
+          .check_cancelled = std::move(check_cancelled)};
 }
 
-void Transaction::publish(std::string intent, std::string memory_before, std::string memory_after) {
+void Transaction::resume() {
+  if (journal_.undoes != 0 && !phase_of(context_, journal_.undoes)) {
+    // An undo deletes the other run only when it has finished.
+    for (Operation& operation : journal_.operations) operation.is_applied = true;
+  }
+  const std::optional<std::uint32_t> step = first_open_step(journal_, 0);
+  if (!step) return;
+  open_step_ = *step;
+  std::vector<Operation>& operations = journal_.operations;
+  const auto is_open = [&](const Operation& o) { return !o.is_applied && o.step == step; };
+  for (const Operation& operation : operations) {
+    if (is_open(operation)) require_disk(context_.fs, folders_, operation);
+  }
+  is_overtaken_.resize(operations.size());
+  for (std::size_t i = 0; i < operations.size(); ++i) {
+    // A database is simply edited again, which finds the values that are left to do.
+    if (!is_open(operations[i]) || operations[i].action == plan::Action::edit_in_place) continue;
+    const Progress progress = probe(context_.fs, folders_, operations[i]);
+    is_overtaken_[i] = progress == Progress::overtaken;
+    operations[i].is_applied =
+        progress == Progress::applied || progress == Progress::applied_and_grown;
+  }
+}
+
+std::vector<Operation> Transaction::keep_only_applied() {
+  std::vector<Operation>& operations = journal_.operations;
+  std::vector<Operation> again;
+  std::mutex mutex;
+  parallel_for(operations.size(), context_.jobs, 32, [&](std::size_t index, unsigned) {
+    Operation& operation = operations[index];
+    if (operation.is_applied && operation.action != plan::Action::edit_in_place) return;
+    const Progress progress = probe(context_.fs, folders_, operation);
+    operation.is_applied = progress == Progress::applied || progress == Progress::applied_and_grown;
+    const std::scoped_lock lock(mutex);
+    if (progress != Progress::applied) again.push_back(operation);
+  });
+  // This comes first so that the lines which it puts back are planned too.
+  copies_.release_disturbed();
+  drop_unapplied(0);
+  return again;
+}
+
+void Transaction::stage_journal(Barrier& barrier) {
+  for (const auto& [name, text] :
+       {std::pair{"journal", to_text(journal_)}, std::pair{"memory", journal_.memory_after}}) {
+    write_file(context_.fs, join(folders_.own, name), text);
+    barrier.add_file(Barrier::kStateDisk, join(folders_.own, name));
+  }
+  is_journal_outdated_ = false;
+}
+
+void Transaction::add_changed_folders(Barrier& barrier, std::uint32_t step) const {
+  const plan::Places& places = journal_.places;
+  std::set<std::pair<plan::PlaceId, std::string_view>> folders;
+  std::set<std::pair<Barrier::Disk, std::uint32_t>> blocks;
+  const auto folder_of = [&](const plan::FileRef& file) {
+    return places.absolute({file.place, std::string(parent_of(file.relative))});
+  };
+  const auto is_new = [&](const plan::FileRef& file) {
+    return folders.emplace(file.place, parent_of(file.relative)).second;
+  };
+  for (const Operation& operation : journal_.operations) {
+    if (operation.step != step || operation.action == plan::Action::edit_in_place) continue;
+    if (operation.changes_name()) {
+      if (is_new(operation.file)) barrier.add_folder(folder_of(operation.file));
+      if (operation.action == plan::Action::rename && is_new(operation.to)) {
+        barrier.add_folder(folder_of(operation.to));
+      }
+      continue;
+    }
+    const Barrier::Disk disk = Barrier::disk_of(operation);
+    if (is_new(operation.file)) barrier.add_folder(disk, folder_of(operation.file));
+    if (!operation.record.is_version_1 &&
+        blocks.emplace(disk, operation.slot / kSlotsPerBlock).second) {
+      barrier.add_folder(disk, std::string(parent_of(folders_.slot(operation))));
+    }
+  }
+}
+
+void Transaction::publish(std::vector<Operation> operations) {
   os::FileSystem& fs = context_.fs;
   const StateFolder& state = context_.state;
-  journal_.intent = std::move(intent);
-  journal_.memory_before = std::move(memory_before);
-  journal_.memory_after = std::move(memory_after);
-  std::vector<Entry> staged = staging_.take_entries();
-  staged.insert(staged.begin(), journal_.entries.begin(), journal_.entries.end());
-  journal_.entries = std::move(staged);
-
   try {
-    staging_.create_run_folder();
-    std::vector<std::string> files = staging_.take_files();
-    std::ranges::move(stage_journal(), std::back_inserter(files));
-    std::vector<std::string> folders = staging_.folders();
-    folders.insert(folders.end(),
-                   {in_run(""), state.runs_folder(), state.path(), context_.location.absolute("")});
-    fs.flush(files, folders);
-    fs.rename(in_run("journal"), state.journal_file(run_, Phase::pending));
-    published_ = true;
-    fs.flush({}, {state.runs_folder(), in_run("")});
+    Barrier barrier = staging_.close();
+    add_changed_folders(barrier, open_step_);  // what an interrupted run did may not be on disk yet
+    operations.insert(operations.begin(), journal_.operations.begin(), journal_.operations.end());
+    journal_.operations = std::move(operations);
+    if (journal_.time == 0) {
+      journal_.time =
+          std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    }
+    stage_journal(barrier);
+    barrier.pass();
+    fs.rename(join(folders_.own, "journal"), state.journal_file(run_, Phase::pending));
+    is_published_ = true;
+    fs.flush({}, {state.runs_folder(), folders_.own});
   } catch (const os::Error& error) {
     fail_to_stage(error);
   }
 }
 
-std::optional<Report::Problem> Transaction::put_in_place(const Entry& entry) {
-  os::FileSystem& fs = context_.fs;
-  const std::string target = context_.location.absolute(entry.key);
-  const std::string slot = slot_file(in_run(""), entry.slot);
-  try {
-    bool done = false;
-    if (entry.method == Method::database) {
-      edit_database(fs, in_run(""), entry, target, store::Direction::forward, false);
-      done = true;
-    } else if (entry.method == Method::create) {
-      done = fs.status(target).type == os::FileType::missing;
-      if (done) fs.rename(slot, target);
-    } else {
-      done = swap_in(fs, slot, target, {entry.old_hash, &entry.scanned, entry.status_is_proof},
-                     entry.method == Method::exchange);
-    }
-    if (done) return std::nullopt;
-  } catch (const store::DiskError& error) {
-    // Databases go first, so no file has been replaced yet. The journal stays for the next run.
-    throw Failure(error.kind(), error.what(), entry.key);
-  } catch (const store::Error& error) {
-    return Report::Problem{entry.key, error.kind(), error.what()};
-  } catch (const os::Error& error) {
-    if (error.cause() != os::Cause::missing) return problem_from(error, entry.key);
-  }
-  return Report::Problem{entry.key, "busy",
-                         "it changed during the run, so it was left. Stop the program that writes "
-                         "it and run again"};
+bool Transaction::has_failed(plan::Group group) const {
+  return std::ranges::count(journal_.failed_groups, group) > 0;
 }
 
-std::vector<Left> Transaction::swap() {
-  std::vector<Entry>& entries = journal_.entries;
-  std::vector<Left> left;
+bool Transaction::stands(const Operation& operation) const {
+  return operation.is_applied && !has_failed(operation.group);
+}
+
+void Transaction::note_setback(const Operation& operation, store::Fault fault) {
+  is_journal_outdated_ = true;
+  if (journal_.undoes != 0) {
+    journal_.is_undo_incomplete = journal_.is_undo_incomplete || may_pass(fault);
+  } else if (operation.group != 0 && !has_failed(operation.group)) {
+    journal_.failed_groups.push_back(operation.group);
+  }
+  setbacks_.push_back({journal_.places.absolute(operation.file), operation.file, operation.group,
+                       operation.rules, std::move(fault)});
+}
+
+void Transaction::apply_step(std::uint32_t step) {
+  std::vector<Operation>& operations = journal_.operations;
+  Applier applier(context_.fs, folders_, context_.state.run_folder(journal_.undoes));
   std::mutex mutex;
   for (int wave = 0; wave <= 2; ++wave) {
-    parallel_for(entries.size(), wave == 0 ? 1 : context_.jobs, 64,
-                 [&](std::size_t index, unsigned) {
-                   Entry& entry = entries[index];
-                   if (entry.in_place || wave_of(entry) != wave) return;
-                   std::optional<Report::Problem> problem = put_in_place(entry);
-                   entry.in_place = !problem;
-                   if (!problem) return;
-                   const std::scoped_lock lock(mutex);
-                   left.push_back({std::move(*problem), entry.chain});
-                 });
+    const unsigned jobs = wave == 0 || step > 0 ? 1 : context_.jobs;
+    parallel_for(operations.size(), jobs, 64, [&](std::size_t index, unsigned) {
+      Operation& operation = operations[index];
+      if (operation.step != step || wave_of(operation) != wave || operation.is_applied) return;
+      if (operation.group != 0) {
+        const std::scoped_lock lock(mutex);
+        if (has_failed(operation.group)) return;
+      }
+      const bool is_overtaken = index < is_overtaken_.size() && is_overtaken_[index];
+      std::optional<store::Fault> fault =
+          is_overtaken ? changed_meanwhile() : applier.apply(operation);
+      if (!fault) return;
+      const std::scoped_lock lock(mutex);
+      note_setback(operation, std::move(*fault));
+    });
   }
-  has_left_some_ = std::erase_if(entries, [](const Entry& entry) { return !entry.in_place; }) > 0;
-  return left;
+  is_overtaken_.clear();
 }
 
-void Transaction::finish(const std::string& memory) {
+// Their slots are looked at first, since nothing else knows of them once the journal forgets.
+void Transaction::drop_unapplied(std::uint32_t step) {
+  const auto is_left = [&](const Operation& o) {
+    return !o.is_applied && (o.step <= step || has_failed(o.group));
+  };
+  copies_.release(is_left);
+  if (std::erase_if(journal_.operations, is_left) > 0) is_journal_outdated_ = true;
+}
+
+void Transaction::checkpoint(std::uint32_t step) {
+  Barrier barrier(context_.fs);
+  add_changed_folders(barrier, step);
+  barrier.pass();
+  drop_unapplied(step);
+  write_file(context_.fs, join(folders_.own, "journal"), to_text(journal_));
+  context_.fs.flush({join(folders_.own, "journal")}, {});
+  context_.fs.rename(join(folders_.own, "journal"),
+                     context_.state.journal_file(run_, Phase::pending));
+  context_.fs.flush({}, {context_.state.runs_folder(), folders_.own});
+}
+
+std::vector<Setback> Transaction::apply() {
+  const bool uses_other_disks =
+      std::ranges::any_of(journal_.operations, &Operation::is_staged_in_place);
+  if (open_step_ == 0) {
+    apply_step(0);
+    if (uses_other_disks || first_open_step(journal_, 1)) checkpoint(0);
+  }
+  // A folder that holds such copies may be about to move.
+  copies_.release_in_places();
+  for (auto step = first_open_step(journal_, 1); step;) {
+    if (open_step_ != 0 && open_step_ != step) checkpoint(open_step_);
+    open_step_ = *step;
+    apply_step(open_step_);
+    step = first_open_step(journal_, open_step_ + 1);
+  }
+  return std::exchange(setbacks_, {});
+}
+
+std::uint64_t Transaction::kept_size() const {
+  std::uint64_t size = 0;
+  for (const Operation& operation : journal_.operations) {
+    if (!stands(operation)) continue;
+    size +=
+        operation.record.content.size + (operation.is_staged_in_place ? 0 : operation.before.size);
+  }
+  return size;
+}
+
+std::vector<Setback> Transaction::finish(const std::string& memory) {
   os::FileSystem& fs = context_.fs;
   StateFolder& state = context_.state;
-  const std::string pending = state.journal_file(run_, Phase::pending);
-
   // The usual run writes nothing here, so a disk that is full by now cannot stop it.
-  std::vector<std::string> files;
-  if (has_left_some_) {
+  if (is_journal_outdated_ || !std::ranges::all_of(journal_.operations, &Operation::is_applied)) {
     journal_.memory_after = memory;
-    files = stage_journal();
-    fs.flush(files, {});
+    write_file(fs, join(folders_.own, "memory"), memory);
+    fs.flush({join(folders_.own, "memory")}, {});
+    checkpoint(open_step_);
   }
-  state.install_memory(in_run("memory"), memory);
-  fs.flush({}, folders_of(context_, run_, journal_.entries));
+  state.install_memory(join(folders_.own, "memory"), journal_.memory_after);
+  Barrier barrier(fs);
+  add_changed_folders(barrier, open_step_);
+  barrier.add_folder(Barrier::kStateDisk, state.path());
+  barrier.add_folder(Barrier::kStateDisk, folders_.own);
+  barrier.pass();
+  if (older_copies_.valid()) older_copies_.get().report_to(context_.report);
 
-  if (journal_.entries.empty()) {
-    fs.remove(pending);  // with nothing to undo, it takes no other run's place
+  std::vector<Setback> setbacks;
+  if (journal_.undoes != 0) {
+    copies_.release_all();
+    settle_undone_run(context_, journal_);
+    fs.remove(state.journal_file(run_, Phase::pending));
+  } else if (!journal_.failed_groups.empty()) {
+    state.look_at_runs();
+    setbacks = take_back_failed_groups(context_, run_, journal_);
   } else {
-    if (has_left_some_) fs.rename(in_run("journal"), pending);
-    fs.rename(pending, state.journal_file(run_, Phase::done));
-    const std::vector<RunNumber> older = state.runs(Phase::done);
-    for (std::size_t i = 0; i + kRunsKept <= older.size(); ++i) {
-      fs.remove(state.journal_file(older[i], Phase::done));
-    }
+    copies_.release_disturbed();
+    mark_done();
   }
-  fs.flush({}, {state.runs_folder(), in_run("")});
+  fs.flush({}, {state.runs_folder()});
   state.look_at_runs();
-  state.remove_leftovers(context_.jobs);
+  state.remove_abandoned(context_.jobs);
+  return setbacks;
+}
+
+void Transaction::mark_done() {
+  os::FileSystem& fs = context_.fs;
+  const StateFolder& state = context_.state;
+  // With nothing to undo, it takes no other run's place.
+  if (journal_.operations.empty()) return fs.remove(state.journal_file(run_, Phase::pending));
+  fs.rename(state.journal_file(run_, Phase::pending), state.journal_file(run_, Phase::done));
+  const std::vector<RunNumber> older = state.runs(Phase::done);
+  for (std::size_t i = 0; i + kRunsKept <= older.size(); ++i) {
+    const RunFolders folders{state.run_folder(older[i]), journal_};
+    if (fs.status(folders.copies()).type != os::FileType::missing) continue;
+    fs.remove(state.journal_file(older[i], Phase::done));
+  }
 }
 
 }  // namespace paths_align::commit

@@ -1,152 +1,135 @@
 #include "commit/undo.h"
 
 #include <algorithm>
-#include <mutex>
+#include <set>
+#include <utility>
 
-#include "commit/swap.h"
-#include "store/outcome.h"
-#include "support/failure.h"
+#include "commit/kept_runs.h"
+#include "plan/folder_model.h"
+#include "plan/undo.h"
 #include "support/files.h"
-#include "support/parallel.h"
-#include "support/text.h"
 
 namespace paths_align::commit {
 namespace {
 
-struct Restored {
-  bool changed = false;
-  std::optional<Report::Problem> problem;
-};
-
-class Restorer {
- public:
-  Restorer(const Context& context, RunNumber run, bool dry_run)
-      : fs_(context.fs),
-        location_(context.location),
-        folder_(context.state.run_folder(run)),
-        dry_run_(dry_run) {}
-
-  Restored restore(const Entry& entry) const {
-    try {
-      return entry.method == Method::database ? restore_values(entry) : restore_file(entry);
-    } catch (const store::Error& error) {
-      return {false, Report::Problem{entry.key, error.kind(), error.what()}};
-    } catch (const os::Error& error) {
-      return {false, problem_from(error, entry.key)};
-    }
+void apply_undo(Transaction& transaction, std::vector<plan::Operation> operations, Undone& undone) {
+  transaction.publish(std::move(operations));
+  // What the plan promised gives way to what was done.
+  for (Undone::File& file : undone.files) file.outcome.replacements = 0;
+  for (Setback& setback : transaction.apply()) {
+    undone.files.push_back(
+        {setback.file, plan::Role::ordinary, {.problems = {std::move(setback.fault)}}});
   }
-
- private:
-  Restored restore_values(const Entry& entry) const {
-    const store::Applied applied = edit_database(fs_, folder_, entry, location_.absolute(entry.key),
-                                                 store::Direction::backward, dry_run_);
-    if (applied.left == 0) return {applied.changed > 0};
-    return {applied.changed > 0,
-            Report::Problem{entry.key, "changed",
-                            counted(applied.left, "value") +
-                                " changed since that run and stayed so. To move the paths there "
-                                "back, run paths_migrate NEW OLD"}};
+  for (const plan::Operation& operation : transaction.journal().operations) {
+    if (!operation.is_applied) continue;
+    if (operation.action == plan::Action::rename) ++undone.names;
+    if (operation.replacements == 0) continue;
+    undone.files.push_back(
+        {operation.file, operation.role, {.replacements = operation.replacements}});
   }
-
-  Restored restore_file(const Entry& entry) const {
-    const std::string target = location_.absolute(entry.key);
-    const std::optional<Hash> now = content_hash(fs_, target);
-    const bool was_created = entry.method == Method::create;
-    if (was_created ? !now : now == entry.old_hash) return {};
-    if (now != entry.new_hash) return changed_since(entry);
-    if (was_created) {
-      if (!dry_run_) fs_.remove(target);
-      return {true};
-    }
-
-    const std::string original = original_file(folder_, entry);
-    if (content_hash(fs_, original) != entry.old_hash) {
-      return {false, Report::Problem{entry.key, "state",
-                                     "its original, " + original +
-                                         ", is damaged or gone, so it was left. To move the paths "
-                                         "in it back, run paths_migrate NEW OLD"}};
-    }
-    if (dry_run_ || swap_back(entry, original, target)) return {true};
-    return changed_since(entry);
-  }
-
-  bool swap_back(const Entry& entry, const std::string& original, const std::string& target) const {
-    try {
-      return swap_in(fs_, original, target, {entry.new_hash}, entry.method == Method::exchange);
-    } catch (const os::Error& error) {
-      // The workspace may have moved to a file system that cannot exchange.
-      if (error.cause() != os::Cause::unsupported || entry.method == Method::rename) throw;
-    }
-    return swap_in(fs_, original, target, {entry.new_hash}, false);
-  }
-
-  static Restored changed_since(const Entry& entry) {
-    return {false, Report::Problem{entry.key, "changed",
-                                   "it was changed or removed since that run, so it was left. To "
-                                   "move the paths in it back, run paths_migrate NEW OLD"}};
-  }
-
-  os::FileSystem& fs_;
-  const selection::Location& location_;
-  std::string folder_;
-  bool dry_run_;
-};
-
-Undone restore_all(const Context& context, RunNumber run, const Journal& journal, bool dry_run) {
-  const Restorer restorer(context, run, dry_run);
-  const std::vector<Entry>& entries = journal.entries;
-  Undone undone;
-  std::mutex mutex;
-  // One database may have several entries, which come off last first.
-  for (const bool databases : {true, false}) {
-    parallel_for(entries.size(), databases ? 1 : context.jobs, 64,
-                 [&](std::size_t index, unsigned) {
-                   const Entry& entry = entries[entries.size() - 1 - index];
-                   if ((entry.method == Method::database) != databases) return;
-                   Restored result = restorer.restore(entry);
-                   const std::scoped_lock lock(mutex);
-                   if (result.changed) undone.restored.push_back({entry.key, entry.replacements});
-                   if (result.problem) undone.problems.push_back(std::move(*result.problem));
-                 });
-  }
-  return undone;
+  transaction.finish(transaction.journal().memory_after);
 }
 
 }  // namespace
 
-Undone undo(const Context& context, RunNumber run, Phase phase, const Journal& journal,
-            bool dry_run) {
-  if (dry_run) return restore_all(context, run, journal, true);
-  os::FileSystem& fs = context.fs;
-  StateFolder& state = context.state;
-  const std::string undoing = state.journal_file(run, Phase::undoing);
-  const std::string memory = join(state.run_folder(run), "memory");
-
-  fs.create_directory(state.run_folder(run));
-  write_file(fs, memory, journal.memory_before);
-  if (phase == Phase::done) fs.rename(state.journal_file(run, Phase::done), undoing);
-  fs.flush({memory}, {state.runs_folder(), state.run_folder(run)});
-
-  Undone undone = restore_all(context, run, journal, false);
-  state.install_memory(memory, journal.memory_before);
-  std::vector<std::string> folders = folders_of(context, run, journal.entries);
-  std::erase_if(folders, [&](const std::string& folder) {
-    return fs.target_status(folder).type != os::FileType::directory;  // deleted since that run
-  });
-  fs.flush({}, folders);
-
-  const auto may_pass = [](const Report::Problem& problem) {
-    return problem.kind != "changed" && problem.kind != "state";
-  };
-  if (std::ranges::any_of(undone.problems, may_pass)) {
-    fs.rename(undoing, state.journal_file(run, Phase::done));
-  } else {
-    fs.remove(undoing);
+Undone undo(const Context& context, RunNumber run, const Journal& journal,
+            const UndoOptions& options) {
+  if (const std::optional<Phase> phase = phase_of(context, run); phase && !options.dry_run) {
+    // First, so that lines which reached a displaced file are in the files that are planned.
+    Salvage salvage;
+    release_copies(context, run, *phase, salvage);
+    salvage.report_to(context.report);
   }
-  fs.flush({}, {state.runs_folder()});
-  state.look_at_runs();
-  state.remove_leftovers(context.jobs);
+  Transaction transaction(context);
+  Journal& own = transaction.journal();
+  own.intent = journal.intent;
+  own.memory_after = options.memory;
+  own.places = journal.places;
+  own.undoes = run;
+  own.undoes_failed_groups = !journal.failed_groups.empty();
+
+  Undone undone;
+  plan::Planner planner(transaction.planning(options.dry_run, options.check_cancelled));
+  const auto note = [&](const plan::FileRef& file, plan::Role role, store::Outcome& outcome) {
+    if (std::ranges::any_of(outcome.problems, may_pass)) own.is_undo_incomplete = true;
+    undone.files.push_back({file, role, std::move(outcome)});
+  };
+  plan::plan_undo(planner, own.places,
+                  {context.state.run_folder(run), journal.operations, options.is_chosen,
+                   options.collect_changes, note});
+  options.plan_more(planner, own.places);
+  undone.places = own.places;
+  std::vector<plan::Operation> operations = planner.take_operations();
+  if (options.dry_run) {
+    undone.names = static_cast<std::size_t>(
+        std::ranges::count(operations, plan::Action::rename, &plan::Operation::action));
+  } else {
+    options.check_cancelled();
+    apply_undo(transaction, std::move(operations), undone);
+  }
   return undone;
+}
+
+bool may_pass(const store::Fault& fault) {
+  return fault.kind != "changed" && fault.kind != "state";
+}
+
+std::vector<Setback> take_back_failed_groups(const Context& context, RunNumber run,
+                                             const Journal& journal) {
+  const auto has_failed = [&](const plan::Operation& operation) {
+    return std::ranges::count(journal.failed_groups, operation.group) > 0;
+  };
+  Undone undone =
+      undo(context, run, journal, {.memory = journal.memory_after, .is_chosen = has_failed});
+  std::vector<Setback> setbacks;
+  for (Undone::File& file : undone.files) {
+    for (store::Fault& fault : file.outcome.problems) {
+      setbacks.push_back({.path = undone.places.absolute(file.file),
+                          .file = file.file,
+                          .fault = std::move(fault)});
+    }
+  }
+  return setbacks;
+}
+
+void settle_undone_run(const Context& context, const Journal& undoing) {
+  os::FileSystem& fs = context.fs;
+  const RunNumber run = undoing.undoes;
+  const std::optional<Phase> phase = phase_of(context, run);
+  if (!phase) return;
+  const std::string file = context.state.journal_file(run, *phase);
+
+  Journal journal;
+  if (undoing.is_undo_incomplete || undoing.undoes_failed_groups)
+    journal = read_run(context, run, *phase);
+  std::set<std::pair<std::string, std::string>> renamed_back;
+  const auto path = [](const Journal& of, const plan::FileRef& name) {
+    return plan::with_slashes(of.places.absolute(name));
+  };
+  for (const plan::Operation& operation : undoing.operations) {
+    if (operation.action != plan::Action::rename) continue;
+    renamed_back.emplace(path(undoing, operation.to), path(undoing, operation.file));
+  }
+  // Content that is back already may stay listed, since a second undo recognises it. Names may not.
+  std::erase_if(journal.operations, [&](const plan::Operation& operation) {
+    const bool has_failed = std::ranges::count(journal.failed_groups, operation.group) > 0;
+    return (has_failed && !undoing.is_undo_incomplete) ||
+           (operation.action == plan::Action::rename &&
+            renamed_back.contains({path(journal, operation.file), path(journal, operation.to)}));
+  });
+
+  if (journal.operations.empty()) {
+    fs.remove(file);
+  } else {
+    const std::string staged = join(context.state.run_folder(run), "journal");
+    journal.failed_groups.clear();
+    write_file(fs, staged, to_text(journal));
+    fs.flush({staged}, {});
+    fs.rename(staged, file);
+    fs.flush({}, {context.state.runs_folder(), context.state.run_folder(run)});
+    if (phase != Phase::done) fs.rename(file, context.state.journal_file(run, Phase::done));
+  }
+  fs.flush({}, {context.state.runs_folder()});
 }
 
 }  // namespace paths_align::commit

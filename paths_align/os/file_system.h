@@ -122,6 +122,8 @@ class FileSystem {
   virtual std::unique_ptr<NewFile> create(const std::string& path, bool for_folder_owner) = 0;
   // Private to the owner of its parent. False if the path exists.
   virtual bool create_directory(const std::string& path) = 0;
+  // The same, but as open as any folder that the user makes there.
+  virtual bool create_plain_directory(const std::string& path) = 0;
   // A symbolic link with the owner and modification time of `original`.
   virtual void create_link(const std::string& path, const std::string& target,
                            const Status& original) = 0;

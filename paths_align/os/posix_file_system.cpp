@@ -52,6 +52,15 @@ void flush_one(const std::string& path, bool is_directory) {
   if (!is_directory || (errno != EINVAL && errno != ENOTSUP)) fail("flush", path);
 }
 
+bool make_directory(const std::string& path, mode_t mode) {
+  if (::mkdir(path.c_str(), mode) != 0) {
+    if (errno == EEXIST) return false;
+    fail("create", path);
+  }
+  posix::give_to_folder_owner(path);
+  return true;
+}
+
 // As Linux numbers them; not every C library declares the names.
 enum class Renaming : unsigned { unless_taken = 1, exchange = 2 };
 
@@ -155,16 +164,16 @@ class PosixFileSystem final : public FileSystem {
   }
 
   bool create_directory(const std::string& path) override {
-    if (::mkdir(path.c_str(), 0700) != 0) {
-      if (errno == EEXIST) return false;
-      fail("create", path);
-    }
+    if (!make_directory(path, 0700)) return false;
 #if defined(__linux__)
     // Staged files would inherit this, and carry it to originals that had no ACL.
     ::lremovexattr(path.c_str(), "system.posix_acl_default");
 #endif
-    posix::give_to_folder_owner(path);
     return true;
+  }
+
+  bool create_plain_directory(const std::string& path) override {
+    return make_directory(path, 0777);
   }
 
   void create_link(const std::string& path, const std::string& target,

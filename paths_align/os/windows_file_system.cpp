@@ -127,6 +127,12 @@ class WindowsFileSystem final : public FileSystem {
     return error == ERROR_SUCCESS;
   }
 
+  bool create_plain_directory(const std::string& path) override {
+    const DWORD error = error_unless(CreateDirectoryW(extended_path(path).c_str(), nullptr));
+    if (error != ERROR_SUCCESS && error != ERROR_ALREADY_EXISTS) fail("create", path, error);
+    return error == ERROR_SUCCESS;
+  }
+
   void create_link(const std::string& path, const std::string& target,
                    const Status& original) override {
     windows::create_link(path, target, original);

@@ -238,7 +238,7 @@ class Aligner {
     if (session_.report.files.empty()) return;
     const os::Status now = session_.fs.status(session_.location.absolute(dialogue.key));
     const std::int64_t kept = dialogue.status.modified;
-    if (now.modified == kept || now.modified == kept + commit::kSameSizeAdvance)
+    if (now.modified == kept || now.modified == kept + plan::kSameSizeAdvance)
       dialogue.status = now;
   }
 

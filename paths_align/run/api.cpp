@@ -11,6 +11,10 @@ Report migrate(std::string_view old_path, std::string_view new_path, const Optio
 
 Report undo(const Options& options) { return run::undo(os::native_file_system(), options); }
 
+Report history(const Options& options) { return run::history(os::native_file_system(), options); }
+
+Report prune(const Options& options) { return run::prune(os::native_file_system(), options); }
+
 Report list_aliases(const Options& options) {
   return run::list_aliases(os::native_file_system(), options);
 }

@@ -7,6 +7,7 @@
 #include "run/recovery.h"
 #include "run/rewrite.h"
 #include "run/runs.h"
+#include "run/workspace_ledger.h"
 #include "support/failure.h"
 
 // What paths_migrate does: migrate, undo, and list or forget aliases.
@@ -89,6 +90,13 @@ void cancel_migrations(const Session& session, const State& state) {
   if (cancel_retries(session, work.memory, is_typed)) rewrite(session, state.folder, work);
 }
 
+// Listing writes nothing, unless there is a run to finish first.
+void with_state_to_list(Session& session, const std::function<void(State&)>& body) {
+  session.require_workspace();
+  if (!state_folder_of(session).is_interrupted()) session.dry_run = true;
+  with_state(session, body);
+}
+
 }  // namespace
 
 Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
@@ -132,13 +140,24 @@ Report undo(os::FileSystem& fs, const Options& options) {
   });
 }
 
+Report history(os::FileSystem& fs, const Options& options) {
+  return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
+    session.report.history.emplace();
+    with_state_to_list(session,
+                       [&](State& state) { ledger_of(session, state.folder).list_history(); });
+  });
+}
+
+Report prune(os::FileSystem& fs, const Options& options) {
+  return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
+    with_state(session, [&](const State& state) { ledger_of(session, state.folder).prune(); });
+  });
+}
+
 Report list_aliases(os::FileSystem& fs, const Options& options) {
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
     session.report.aliases.emplace();
-    session.require_workspace();
-    // Listing writes nothing, unless there is a run to finish first.
-    if (!commit::StateFolder(fs, session.location).is_interrupted()) session.dry_run = true;
-    with_state(session, [&](State& state) {
+    with_state_to_list(session, [&](State& state) {
       const TableFile file = edit_table(session, {});
       if (!file.table) return;
       const std::vector<Alias>& aliases = file.table->aliases();

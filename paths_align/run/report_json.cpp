@@ -12,6 +12,16 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+Json rule_json(const Report::Rule& rule) {
+  return {{"old", rule.old_path}, {"new", rule.new_path}, {"source", rule.source}};
+}
+
+Json run_json(const Report::Run& run) {
+  Json json{{"time", run.time}, {"rules", Json::array()}, {"files", run.files}, {"size", run.size}};
+  for (const Report::Rule& rule : run.rules) json["rules"].push_back(rule_json(rule));
+  return json;
+}
+
 Json problem_json(const Report::Problem& problem) {
   return {{"path", problem.path}, {"kind", problem.kind}, {"message", problem.message}};
 }
@@ -64,9 +74,7 @@ std::string to_json(const Report& report) {
                            {"aliases_changed", report.aliases_changed},
                            {"notes", report.notes}});
   text.pop_back();
-  append_list(text, "rules", report.rules, [](const Report::Rule& rule) {
-    return Json{{"old", rule.old_path}, {"new", rule.new_path}, {"source", rule.source}};
-  });
+  append_list(text, "rules", report.rules, rule_json);
   append_list(text, "files", report.files, [](const Report::File& file) {
     return Json{{"path", file.path}, {"replacements", file.replacements}};
   });
@@ -76,6 +84,7 @@ std::string to_json(const Report& report) {
     return Json{{"path", leftover.path}, {"kind", leftover.kind}, {"remedy", leftover.remedy}};
   });
   if (!report.changes.empty()) append_list(text, "changes", report.changes, change_json);
+  if (report.history) append_list(text, "history", *report.history, run_json);
   if (report.missing) append_list(text, "missing", *report.missing, missing_json);
   if (report.aliases) {
     append_list(text, "aliases", *report.aliases, [](const Report::Alias& alias) {

@@ -1,14 +1,11 @@
 #include "run/rewrite.h"
 
-#include <algorithm>
-#include <mutex>
-#include <set>
+#include <utility>
 
 #include "run/matchers.h"
-#include "run/scanner.h"
+#include "run/workspace_ledger.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/parallel.h"
 #include "support/text.h"
 
 namespace paths_align::run {
@@ -29,80 +26,80 @@ std::optional<Hash> faulty_content(const Session& session, const Report::Problem
   return status_hash(session.fs.status(session.location.absolute(problem.path)));
 }
 
-void scan_all(const Session& session, Work& work, commit::Staging* staging) {
+store::Policy policy_for(const Session& session, const drift::Intent& intent, bool is_settings) {
+  store::Policy policy = store::default_policy();
+  policy.skip_keys = intent.skip_keys;
+  policy.collect_changes = session.options.diff;
+  policy.quote_commands = is_settings;
+  policy.blobs = intent.blobs;
+  return policy;
+}
+
+void plan_jobs(const Session& session, const Ledger& ledger, Work& work, plan::Planner& planner) {
   Matchers matchers(work);
-  std::vector<std::unique_ptr<Scanner>> scanners(session.jobs);
-  std::mutex mutex;
-  std::size_t done = 0;
-  const std::size_t batch = std::clamp<std::size_t>(work.jobs.size() / 64, 1, 48);
-  parallel_for(work.jobs.size(), session.jobs, batch, [&](std::size_t index, unsigned worker) {
-    session.check_cancelled();
-    if (!scanners[worker])
-      scanners[worker] = std::make_unique<Scanner>(session, work.intent, staging, worker);
+  const plan::PolicyId for_history = planner.add_policy(policy_for(session, work.intent, false));
+  const plan::PolicyId for_settings = planner.add_policy(policy_for(session, work.intent, true));
+  const auto task_at = [&](std::size_t index) {
     const Job& job = work.jobs[index];
-    Planned planned;
-    try {
-      planned = scanners[worker]->scan(job, matchers.acquire(job));
-    } catch (const store::Error& error) {
-      planned.outcome.problems.push_back({error.kind(), error.what()});
-      planned.faulty_content = faulty_content(session, {job.key, error.kind()});
-    } catch (const os::Error& error) {
-      planned.is_absent = error.cause() == os::Cause::missing;
-      const Report::Problem problem = problem_from(error, job.key);
-      if (!planned.is_absent) planned.outcome.problems.push_back({problem.kind, problem.message});
-    }
+    const bool is_dialogue = equal_ignoring_case(name_of(job.key), selection::kDialogueName);
+    return plan::Task{.file = file_of(job.key),
+                      .is_link = job.is_link,
+                      .matcher = matchers.acquire(job),
+                      .policy = selection::is_also_key(job.key) ? for_settings : for_history,
+                      .role = is_dialogue ? plan::Role::evidence : plan::Role::ordinary,
+                      .rules = job.chain,
+                      .known_fault = job.known_fault};
+  };
+  std::size_t done = 0;
+  planner.plan_files(work.jobs.size(), task_at, [&](std::size_t index, Planned& planned) {
+    const Job& job = work.jobs[index];
     matchers.release(job);
-    Report& report = session.report;
-    store::Outcome& outcome = planned.outcome;
-    const std::scoped_lock lock(mutex);
-    if (!planned.is_absent) ++report.files_scanned;
-    report.near_misses += outcome.near_misses;
-    if (outcome.replacements > 0 && session.dry_run)
-      report.files.push_back({job.key, outcome.replacements});
-    for (store::Change& c : outcome.changes) {
-      report.changes.push_back({std::move(c.pointer), c.line, std::move(c.prefix),
-                                std::move(c.before), std::move(c.after), std::move(c.suffix),
-                                std::move(c.near_miss), job.key});
-    }
+    if (!planned.is_absent) ++session.report.files_scanned;
+    ledger.report_planned(job.key, planned.outcome);
     work.note_planned(session, job, planned);
     if (session.options.on_progress) session.options.on_progress(++done, work.jobs.size());
   });
   work.note_all_planned(session);
 }
 
-void stage_table(const Session& session, Work& work, commit::Staging& staging) {
+void plan_table(const Session& session, Work& work, plan::Planner& planner) {
   const std::string key(kAliasTableName);
-  const std::unique_ptr<os::File> original = std::move(work.table.file);
-  commit::Entry entry{.key = key,
-                      .old_hash = work.table.old_hash,
-                      .chain = work.add_chain(work.intent.table_edit.drift)};
-  try {
-    if (original) {
-      commit::Draft draft = staging.draft(0);
-      draft.append(work.table.table->text());
-      staging.add_file(entry, std::move(draft), *original, session.location.absolute(key));
-    } else {
-      entry.method = commit::Method::create;
-      staging.add_content(0, entry, work.table.table->text());
+  const std::string text = work.table.table->text();
+  const bool exists = std::exchange(work.table.file, nullptr) != nullptr;
+  const auto edit = [&](store::Input& input, store::Sink& sink) {
+    if (hash_of(input.bytes()) != work.table.old_hash) {
+      throw os::Error(os::Cause::busy, "replace", input.path(), "another program is changing it");
     }
-  } catch (const os::Error& error) {
-    work.leave(session, entry.chain, problem_from(error, key));
+    sink.replace(input.bytes(), text);
+    return store::Outcome{.replacements = 1};
+  };
+  const plan::Task task{.file = file_of(key),
+                        .role = plan::Role::bookkeeping,
+                        .rules = work.add_chain(work.intent.table_edit.drift),
+                        .edit = edit};
+  Planned planned = exists ? planner.plan_file(task) : planner.create_file(task, text);
+  if (planned.is_absent) {
+    planned.outcome.problems.push_back({"busy", "it was removed during the run. Run again"});
+  }
+  if (session.dry_run) session.report.aliases_changed = planned.outcome.replacements > 0;
+  for (const store::Fault& fault : planned.outcome.problems) {
+    work.leave(session, task.rules, {key, fault.kind, fault.message});
   }
 }
 
-std::string commit_all(const Session& session, Work& work, commit::Transaction& transaction) {
+std::string commit_all(const Session& session, const Ledger& ledger, Work& work,
+                       commit::Transaction& transaction, std::vector<plan::Operation> operations) {
   session.check_cancelled();
-  transaction.publish(to_text(work.intent), work.memory_before, to_text(work.memory));
-  for (commit::Left& left : transaction.swap()) {
-    work.leave(session, left.chain, left.problem, faulty_content(session, left.problem));
+  commit::Journal& journal = transaction.journal();
+  journal.intent = to_text(work.intent);
+  journal.memory_before = work.memory_before;
+  journal.memory_after = to_text(work.memory);
+  transaction.publish(std::move(operations));
+  for (const commit::Setback& setback : transaction.apply()) {
+    const Report::Problem problem{key_of(setback.file), setback.fault.kind, setback.fault.message};
+    work.leave(session, setback.rules, problem, faulty_content(session, problem));
   }
-  for (const commit::Entry& entry : transaction.entries()) {
-    if (entry.key == kAliasTableName) {
-      session.report.aliases_changed = true;
-    } else {
-      session.report.files.push_back({entry.key, entry.replacements});
-    }
-  }
+  ledger.report_applied(transaction);
   std::string memory = to_text(work.memory);
   transaction.finish(memory);
   return memory;
@@ -110,12 +107,9 @@ std::string commit_all(const Session& session, Work& work, commit::Transaction& 
 
 }  // namespace
 
-commit::Context context_of(const Session& session, commit::StateFolder& state) {
-  return {session.fs, session.location, state, session.jobs};
-}
-
 std::string rewrite(const Session& session, commit::StateFolder& state, Work& work) {
-  commit::Transaction transaction(context_of(session, state));
+  commit::Transaction transaction(ledger_of(session, state).context);
+  transaction.journal().places = places_of(session.location);
   return rewrite(session, state, work, transaction);
 }
 
@@ -123,18 +117,21 @@ std::string rewrite(const Session& session, commit::StateFolder& state, Work& wo
                     commit::Transaction& transaction) {
   report_rules(session.report, work.intent.chains);
   require_unicode(session.report);
-  const bool table_changed = work.table.table && work.table.table->changed();
-  if (session.dry_run) {
-    session.report.aliases_changed = table_changed;
-    scan_all(session, work, nullptr);
-    return work.memory_before;
+  const Ledger ledger = ledger_of(session, state);
+  std::vector<plan::Operation> operations;
+  {
+    plan::Planner planner(
+        transaction.planning(session.dry_run, [&] { session.check_cancelled(); }));
+    if (work.table.table && work.table.table->changed()) plan_table(session, work, planner);
+    plan_jobs(session, ledger, work, planner);
+    operations = planner.take_operations();
   }
+  if (session.dry_run) return work.memory_before;
 
-  if (table_changed) stage_table(session, work, transaction.staging());
-  scan_all(session, work, &transaction.staging());
-  work.jobs = std::vector<Job>();  // the journal needs the room
-  if (!transaction.empty()) return commit_all(session, work, transaction);
-
+  work.jobs = std::vector<Job>();  // frees memory before the journal takes its share
+  if (!operations.empty() || transaction.is_published()) {
+    return commit_all(session, ledger, work, transaction, std::move(operations));
+  }
   std::string memory = to_text(work.memory);
   if (memory != work.memory_before) state.save_memory(memory);
   return memory;

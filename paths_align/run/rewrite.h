@@ -6,10 +6,8 @@
 #include "commit/transaction.h"
 #include "run/work.h"
 
-// The one pipeline that every run passes through: files, edits, commit, report.
+// The one pipeline that every run passes through: files, plan, commit, report.
 namespace paths_align::run {
-
-commit::Context context_of(const Session& session, commit::StateFolder& state);
 
 // Returns the text of the memory that the run leaves.
 std::string rewrite(const Session& session, commit::StateFolder& state, Work& work);

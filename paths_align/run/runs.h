@@ -12,6 +12,8 @@ Report align(os::FileSystem& fs, const Options& options);
 Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
                const Options& options);
 Report undo(os::FileSystem& fs, const Options& options);
+Report history(os::FileSystem& fs, const Options& options);
+Report prune(os::FileSystem& fs, const Options& options);
 Report list_aliases(os::FileSystem& fs, const Options& options);
 Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options& options);
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "drift/memory.h"
+#include "plan/planner.h"
 #include "run/aliases.h"
 #include "run/session.h"
 #include "store/outcome.h"
@@ -18,12 +19,7 @@ struct Job {
   const store::Fault* known_fault = nullptr;
 };
 
-// What came of planning one job.
-struct Planned {
-  store::Outcome outcome;
-  bool is_absent = false;              // it was listed, but gone when its turn came
-  std::optional<Hash> faulty_content;  // if its content is at fault: the content that stays
-};
+using plan::Planned;
 
 struct Work {
   drift::Intent intent;

@@ -1,5 +1,7 @@
 #include "support/files.h"
 
+#include <utility>
+
 #include "os/process.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -20,6 +22,15 @@ std::string join(std::string_view folder, std::string_view name) {
   path += folder;
   if (!folder.empty() && !name.empty() && !folder.ends_with('/')) path += '/';
   return path += name;
+}
+
+std::string nearest_folder(os::FileSystem& fs, std::string path) {
+  while (fs.target_status(path).type != os::FileType::directory) {
+    std::string above = os::absolute_path(path + "/..");
+    if (above == path) break;
+    path = std::move(above);
+  }
+  return path;
 }
 
 void require_closed_here(const std::string& path) {

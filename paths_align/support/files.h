@@ -16,6 +16,9 @@ std::string_view parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 std::string join(std::string_view folder, std::string_view name);
 
+// The path itself if it is a folder, else the nearest folder above it.
+std::string nearest_folder(os::FileSystem& fs, std::string path);
+
 // Call before opening what may be a database. Throws Cause::busy if the application that embeds
 // this library has it open: our SQLite would not see its locks, and could delete its log.
 void require_closed_here(const std::string& path);

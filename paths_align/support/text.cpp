@@ -107,6 +107,14 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return text + " " + std::string(noun) + (count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
 }
 
+std::string size_text(std::uint64_t bytes) {
+  if (bytes < 1000) return counted(bytes, "byte");
+  std::string_view prefixes = "kMGTPE";
+  std::uint64_t tenths = bytes / 100;
+  for (; tenths >= 10'000; tenths /= 1000) prefixes.remove_prefix(1);
+  return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + ' ' + prefixes[0] + 'B';
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   while (text.find(separator) != std::string_view::npos)

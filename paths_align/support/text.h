@@ -23,6 +23,9 @@ std::string printable(std::string_view bytes);
 // "1 file", "19,600 files".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+// "950 bytes", "12.3 MB".
+std::string size_text(std::uint64_t bytes);
+
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Removes and returns the text up to the first separator, or all of it.
 std::string_view take_until(std::string_view& text, char separator);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "commit/faulty_file_system.h"
+#include "commit/outcomes.h"
 #include "run/runs.h"
 
 namespace paths_align::test {
@@ -15,30 +16,6 @@ using testing::AssertionResult;
 using testing::AssertionSuccess;
 
 enum class Deed { heal, record, recover, undo };
-
-AssertionResult is_ok(const Report& report) {
-  if (report.ok()) return AssertionSuccess();
-  return AssertionFailure() << report.problems[0].path << ": " << report.problems[0].message;
-}
-
-// Each file is as in one tree or the other; one that is absent counts too.
-AssertionResult is_between(const Tree& files, const Tree& one, const Tree& other) {
-  const auto at = [](const Tree& tree, const std::string& path) {
-    return tree.contains(path) ? tree.at(path) : Item{os::FileType::missing};
-  };
-  for (const Tree* tree : {&files, &one, &other}) {
-    for (const auto& item : *tree) {
-      const Item found = at(files, item.first);
-      if (found == at(one, item.first) || found == at(other, item.first)) continue;
-      return AssertionFailure() << item.first << " holds '" << found.content << "'";
-    }
-  }
-  return AssertionSuccess();
-}
-
-AssertionResult is_exactly(const Tree& files, const Tree& wanted) {
-  return is_between(files, wanted, wanted);
-}
 
 class Crash : public testing::TestWithParam<std::tuple<Deed, Abilities>> {
  protected:
@@ -146,7 +123,7 @@ class Crash : public testing::TestWithParam<std::tuple<Deed, Abilities>> {
 
   const Deed deed_ = std::get<0>(GetParam());
   const Abilities abilities_ = std::get<1>(GetParam());
-  Sandbox sandbox_{abilities_ == Abilities::exchange};
+  Sandbox sandbox_{true};
   Tree start_;
   Tree before_;
   Tree after_;
@@ -188,7 +165,7 @@ TEST_P(Crash, AFailureOfAnyCallLosesNothing) {
 
 std::string name_of_case(const testing::TestParamInfo<Crash::ParamType>& info) {
   const std::vector<std::string> deeds{"Heal", "Record", "Recover", "Undo"};
-  const std::vector<std::string> abilities{"AllStores", "WithoutExchange", "WithoutLinks"};
+  const std::vector<std::string> abilities{"WithExchange", "WithoutExchange", "WithoutLinks"};
   return deeds.at(static_cast<std::size_t>(std::get<0>(info.param))) +
          abilities.at(static_cast<std::size_t>(std::get<1>(info.param)));
 }
@@ -205,7 +182,7 @@ class Barriers : public Crash {};
 
 TEST_P(Barriers, NoneCanBeLeftOut) {
   const int flushes = crash_at_every_call().flushes;
-  EXPECT_EQ(flushes, deed_ == Deed::undo ? 3 : 4);
+  EXPECT_EQ(flushes, deed_ == Deed::undo ? 5 : 4);
   for (int flush = 0; flush < flushes; ++flush) {
     const AssertionResult result = survives(crash_at_every_call(flush));
     EXPECT_FALSE(result) << "barrier " << flush + 1;

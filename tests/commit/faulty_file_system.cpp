@@ -1,6 +1,7 @@
 #include "commit/faulty_file_system.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "support/files.h"
 
@@ -52,8 +53,10 @@ class FaultyFileSystem::Writing final : public os::NewFile {
 
 FaultyFileSystem::FaultyFileSystem(const Sandbox& sandbox, Abilities abilities)
     : root_(sandbox.root()), abilities_(abilities) {
-  for (const auto& [path, item] : sandbox.image()) start_[path] = std::make_shared<Item>(item);
-  now_ = start_;
+  for (const auto& [path, item] : sandbox.image()) {
+    now_[entry(join(root_, path))] = std::make_shared<Item>(item);
+  }
+  start_ = now_;
 }
 
 std::string FaultyFileSystem::key(const std::string& path) const {
@@ -62,45 +65,76 @@ std::string FaultyFileSystem::key(const std::string& path) const {
   return relative;
 }
 
+FaultyFileSystem::Entry FaultyFileSystem::entry(const std::string& path) const {
+  const std::string relative = key(path);
+  return {inode(join(root_, parent_of(relative))), std::string(name_of(relative))};
+}
+
+FaultyFileSystem::Inode FaultyFileSystem::inode(const std::string& path) const {
+  if (key(path).empty()) return top_;
+  const auto found = now_.find(entry(path));
+  return found == now_.end() ? nullptr : found->second;
+}
+
+bool FaultyFileSystem::is_on_second_disk(const std::string& path) const {
+  return !second_disk.empty() && (key(path) + '/').starts_with(second_disk + '/');
+}
+
+void FaultyFileSystem::require_one_disk(const std::string& a, const std::string& b) const {
+  if (is_on_second_disk(a) == is_on_second_disk(b)) return;
+  throw std::logic_error(a + " and " + b + " are on different disks");
+}
+
+os::Status FaultyFileSystem::on_its_disk(const std::string& path, os::Status status) const {
+  if (is_on_second_disk(path)) ++status.device;
+  return status;
+}
+
 void FaultyFileSystem::note(const std::vector<std::pair<std::string, Inode>>& names) {
   Change& change = changes_.emplace_back();
   for (const auto& [path, target] : names) {
-    change.names[key(path)] = now_[key(path)] = target;
-    change.unflushed_folders.emplace(parent_of(key(path)));
+    const Entry changed = entry(path);
+    change.entries[changed] = now_[changed] = target;
+    change.unflushed_folders.insert(changed.first);
+    // Until the journal is published, changes only add to folders that the next run deletes.
+    const std::string name = key(path);
+    change.is_at_stake = change.is_at_stake || name.find(".paths_align") == std::string::npos ||
+                         name.ends_with(".pending") || name.ends_with(".done") ||
+                         name.ends_with("memory.json");
   }
 }
 
 Tree FaultyFileSystem::image(const std::function<bool(const Change&)>& survives) const {
-  Names names = start_;
+  Entries entries = start_;
   std::set<Inode> torn;
   for (const Change& change : changes_) {
     if (change.is_flushed() || survives(change)) {
-      for (const auto& [path, target] : change.names) names[path] = target;
+      for (const auto& [changed, target] : change.entries) entries[changed] = target;
     } else {
       torn.insert(change.unflushed_content);
     }
   }
   Tree tree;
-  for (const auto& [path, target] : names) {
-    const std::string folder(parent_of(path));
-    if (!target || (!folder.empty() && !tree.contains(folder))) continue;
-    Item& item = tree[path] = *target;
-    if (torn.contains(target)) item.content.resize(item.content.size() / 2);
-  }
+  const std::function<void(const Inode&, const std::string&)> add = [&](const Inode& folder,
+                                                                        const std::string& path) {
+    for (auto child = entries.lower_bound({folder, ""});
+         child != entries.end() && child->first.first == folder; ++child) {
+      if (!child->second) continue;
+      Item& item = tree[join(path, child->first.second)] = *child->second;
+      if (torn.contains(child->second)) item.content.resize(item.content.size() / 2);
+      add(child->second, join(path, child->first.second));
+    }
+  };
+  add(top_, "");
   return tree;
 }
 
 std::set<Tree> FaultyFileSystem::crash_images() const {
   std::vector<Tree> images{image([](const Change&) { return true; }),
                            image([](const Change&) { return false; }),
-                           image([](const Change& change) { return !change.names.empty(); })};
-  // Until the journal is published, changes only add to a folder that the next run deletes.
-  const bool is_at_stake = std::ranges::any_of(changes_, [](const Change& change) {
-    return !change.is_flushed() && std::ranges::any_of(change.names, [](const auto& name) {
-      return !name.first.starts_with("workspace/.paths_align/") || name.first.ends_with("ing") ||
-             name.first == kMemory;
-    });
-  });
+                           image([](const Change& change) { return !change.entries.empty(); })};
+  const bool is_at_stake = std::ranges::any_of(
+      changes_, [](const Change& change) { return !change.is_flushed() && change.is_at_stake; });
   for (const Change& one : changes_) {
     if (one.is_flushed() || !is_at_stake) continue;
     images.push_back(image([&](const Change& change) { return &change != &one; }));
@@ -114,12 +148,12 @@ std::set<Tree> FaultyFileSystem::crash_images() const {
 
 os::Status FaultyFileSystem::status(const std::string& path) {
   before_call("status", path);
-  return real_.status(path);
+  return on_its_disk(path, real_.status(path));
 }
 
 os::Status FaultyFileSystem::target_status(const std::string& path) {
   before_call("target_status", path);
-  return real_.target_status(path);
+  return on_its_disk(path, real_.target_status(path));
 }
 
 std::optional<std::string> FaultyFileSystem::real_path(const std::string& path) {
@@ -183,6 +217,7 @@ void FaultyFileSystem::create_link(const std::string& path, const std::string& t
 
 bool FaultyFileSystem::hard_link(const std::string& existing, const std::string& path) {
   before_call("hard_link", path);
+  require_one_disk(existing, path);
   if (abilities_ == Abilities::neither || !real_.hard_link(existing, path)) return false;
   note({{path, inode(existing)}});
   return true;
@@ -190,12 +225,14 @@ bool FaultyFileSystem::hard_link(const std::string& existing, const std::string&
 
 void FaultyFileSystem::rename(const std::string& from, const std::string& to) {
   before_call("rename", to);
+  require_one_disk(from, to);
   real_.rename(from, to);
   note({{to, inode(from)}, {from, nullptr}});
 }
 
 bool FaultyFileSystem::rename_unless_taken(const std::string& from, const std::string& to) {
   before_call("rename_unless_taken", to);
+  require_one_disk(from, to);
   if (!real_.rename_unless_taken(from, to)) return false;
   note({{to, inode(from)}, {from, nullptr}});
   return true;
@@ -204,12 +241,14 @@ bool FaultyFileSystem::rename_unless_taken(const std::string& from, const std::s
 void FaultyFileSystem::append_to(const std::string& path, std::string_view bytes) {
   before_call("append_to", path);
   real_.append_to(path, bytes);
+  inode(path)->content += bytes;
 }
 
 void FaultyFileSystem::exchange(const std::string& a, const std::string& b) {
   before_call("exchange", b);
   if (abilities_ != Abilities::exchange)
     throw os::Error(os::Cause::unsupported, "exchange", b, "not here");
+  require_one_disk(a, b);
   real_.exchange(a, b);
   note({{a, inode(b)}, {b, inode(a)}});
 }
@@ -217,7 +256,7 @@ void FaultyFileSystem::exchange(const std::string& a, const std::string& b) {
 void FaultyFileSystem::remove(const std::string& path) {
   before_call("remove", path);
   real_.remove(path);
-  if (now_[key(path)]) note({{path, nullptr}});
+  if (inode(path)) note({{path, nullptr}});
 }
 
 // The strictest reading: only what is named becomes safe, and a rename only with both its folders.
@@ -225,10 +264,14 @@ void FaultyFileSystem::flush(const std::vector<std::string>& files,
                              const std::vector<std::string>& directories) {
   before_call("flush", "");
   if (flushes_++ == ignored_flush) return;
-  for (Change& change : changes_) {
-    for (const std::string& directory : directories) change.unflushed_folders.erase(key(directory));
-    for (const std::string& file : files) {
-      if (change.unflushed_content == inode(file)) change.unflushed_content.reset();
+  std::vector<std::string> paths = files;
+  paths.insert(paths.end(), directories.begin(), directories.end());
+  for (const std::string& path : paths) {
+    require_one_disk(paths.front(), path);
+    const Inode flushed = inode(path);
+    for (Change& change : changes_) {
+      change.unflushed_folders.erase(flushed);
+      if (change.unflushed_content == flushed) change.unflushed_content.reset();
     }
   }
 }

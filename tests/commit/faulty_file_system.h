@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -22,6 +23,8 @@ class FaultyFileSystem final : public os::FileSystem {
   // May throw, to fail the call.
   std::function<void(std::string_view call, const std::string& path)> before_call = [](auto,
                                                                                        auto&) {};
+  // This folder of the sandbox is a disk of its own, which no rename and no flush can leave.
+  std::string second_disk;
   int ignored_flush = -1;  // counted from 0
   int flushes() const { return flushes_; }
 
@@ -40,6 +43,7 @@ class FaultyFileSystem final : public os::FileSystem {
   bool can_imitate(const os::Status& original, const os::Status& folder) override;
   std::unique_ptr<os::NewFile> create(const std::string& path, bool for_folder_owner) override;
   bool create_directory(const std::string& path) override;
+  bool create_plain_directory(const std::string& path) override { return create_directory(path); }
   void create_link(const std::string& path, const std::string& target,
                    const os::Status& original) override;
   bool hard_link(const std::string& existing, const std::string& path) override;
@@ -57,19 +61,25 @@ class FaultyFileSystem final : public os::FileSystem {
   class Reading;
   class Writing;
   using Inode = std::shared_ptr<Item>;
-  using Names = std::map<std::string, Inode>;  // a null inode removes the name
+  using Entry = std::pair<Inode, std::string>;  // a folder, and a name in it
+  using Entries = std::map<Entry, Inode>;       // a null inode removes the name
 
   // Atomic: either some names change, or a new file gets its content.
   struct Change {
-    Names names;
-    std::set<std::string> unflushed_folders;
+    Entries entries;
+    std::set<Inode> unflushed_folders;
     Inode unflushed_content;
+    bool is_at_stake = false;
 
     bool is_flushed() const { return unflushed_folders.empty() && !unflushed_content; }
   };
 
   std::string key(const std::string& path) const;
-  Inode inode(const std::string& path) const { return now_.at(key(path)); }
+  Entry entry(const std::string& path) const;
+  Inode inode(const std::string& path) const;
+  bool is_on_second_disk(const std::string& path) const;
+  void require_one_disk(const std::string& a, const std::string& b) const;
+  os::Status on_its_disk(const std::string& path, os::Status status) const;
   void note(const std::vector<std::pair<std::string, Inode>>& names);
   Tree image(const std::function<bool(const Change&)>& survives) const;
 
@@ -77,8 +87,9 @@ class FaultyFileSystem final : public os::FileSystem {
   std::string root_;
   Abilities abilities_;
   int flushes_ = 0;
-  Names start_;
-  Names now_;
+  Inode top_ = std::make_shared<Item>(Item{os::FileType::directory});
+  Entries start_;
+  Entries now_;
   std::vector<Change> changes_;
 };
 

@@ -9,6 +9,7 @@
 #include "commit/state_folder.h"
 #include "os/process.h"
 #include "run/runs.h"
+#include "run/workspace_ledger.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -66,11 +67,10 @@ TEST_F(Rival, ASaveBetweenTheLastCheckAndTheExchangeWins) {
 }
 
 TEST_F(Rival, ASecondRunWaitsAndThenGivesUp) {
-  const match::Path root = match::Path::parse(sandbox_.root()).value();
-  const selection::Location location{root, root.joined("workspace")};
-  commit::StateFolder second(os::native_file_system(), location);
+  const std::string state = sandbox_.root() + "/workspace/.paths_align";
+  commit::StateFolder second(os::native_file_system(), state, "");
   {
-    commit::StateFolder first(os::native_file_system(), location);
+    commit::StateFolder first(os::native_file_system(), state, "");
     first.lock({}, [] {});
     int waits = 0;
     EXPECT_THROW(second.lock(std::chrono::milliseconds(50), [&] { ++waits; }), Failure);
@@ -128,7 +128,7 @@ TEST_F(Rival, AJournalThatReachesTooFarIsRefused) {
     for (const char* phase : {"done", "pending", "undoing"}) {
       SCOPED_TRACE(key + " " + phase);
       commit::Journal journal = honest;
-      journal.entries.at(0).key = key;
+      journal.operations.at(0).file = run::file_of(key);
       Tree image = healed;
       image.erase(done);
       image[std::string("workspace/.paths_align/runs/1.") + phase].content = to_text(journal);
@@ -157,12 +157,15 @@ TEST(OwnProcess, ADatabaseThatItHasOpenIsLeftUnopened) {
 }
 
 TEST(Journal, KeepsAnyFileNameAndNoticesAnyDamage) {
-  const commit::Journal journal{
-      "{}", "", "a\nb", {{.key = "a b\nend 1\n%41\xff/对.json", .slot = 7, .new_hash = ~Hash()}}};
+  commit::Journal journal{.intent = "{}", .memory_after = "a\nb"};
+  journal.places.add("a\tplace", "/b");
+  journal.operations.push_back(
+      {.file = {0, "a\tb\nend 1\n%41\xff/对.json"}, .after = {~Hash()}, .modified_before = -1});
   const std::string text = to_text(journal);
   const commit::Journal read = commit::read_journal(text);
-  EXPECT_EQ(read.entries.at(0).key, journal.entries[0].key);
-  EXPECT_EQ(read.entries.at(0).new_hash, ~Hash());
+  EXPECT_EQ(read.operations.at(0).file, journal.operations[0].file);
+  EXPECT_EQ(read.operations.at(0).after.hash, ~Hash());
+  EXPECT_EQ(to_text(read), text);
   EXPECT_EQ(read.memory_after, "a\nb");
   for (std::size_t at = 0; at < text.size(); ++at) {
     std::string flipped = text;

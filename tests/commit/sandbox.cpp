@@ -94,7 +94,7 @@ Tree Sandbox::documents(const std::string& photos) const {
   tree[".paths_align.json"].content =
       R"({"include": ["*.json*", "*.db"], "also": ["/editor.json"], "links": true})";
   tree["editor.json"].content = paths;
-  tree["workspace/log.jsonl"].content = "1\n" + paths + "\n";
+  tree[kLog].content = "1\n" + paths + "\n";
   tree[kDatabase].content = paths;
   if (!os::is_windows()) tree["workspace/latest"] = {FileType::link, root_ + "/src"};
   return tree;
@@ -104,10 +104,10 @@ Tree Sandbox::user_files() const {
   Tree tree = image();
   std::erase_if(tree, [](const auto& item) {
     return item.second.type == FileType::directory ||
-           item.first.starts_with("workspace/.paths_align/");
+           item.first.find(".paths_align/") != std::string::npos ||
+           item.first.find(".paths_align-staging") != std::string::npos;
   });
-  if (tree.contains(kDatabase))
-    tree[kDatabase].content = query(join(root_, kDatabase), "SELECT v FROM t");
+  if (tree.contains(kDatabase)) tree[kDatabase].content = sql("SELECT v FROM t");
   return tree;
 }
 
@@ -129,6 +129,14 @@ void Sandbox::create(const Tree& documents) {
 
 void Sandbox::write(const std::string& path, const std::string& content) const {
   write_file(fs(), join(root_, path), content);
+}
+
+void Sandbox::append(const std::string& path, const std::string& content) const {
+  fs().append_to(join(root_, path), content);
+}
+
+std::string Sandbox::sql(const std::string& statement) const {
+  return query(join(root_, kDatabase), statement);
 }
 
 Tree Sandbox::image() const {

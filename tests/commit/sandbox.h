@@ -20,6 +20,7 @@ struct Item {
 using Tree = std::map<std::string, Item>;
 
 inline constexpr const char* kDatabase = "workspace/app.db";
+inline constexpr const char* kLog = "workspace/log.jsonl";
 inline constexpr const char* kMemory = "workspace/.paths_align/memory.json";
 inline constexpr const char* kStep = "workspace/agents/a/d/step_1.json";
 
@@ -40,6 +41,9 @@ class Sandbox {
   Tree user_files() const;
   void create(const Tree& documents);
   void write(const std::string& path, const std::string& content) const;
+  void append(const std::string& path, const std::string& content) const;
+  // Runs SQL on the database, and returns the first column of each row.
+  std::string sql(const std::string& statement) const;
 
   // Every byte, the tool's state included.
   Tree image() const;

@@ -72,10 +72,10 @@ def test_undo_can_be_repeated_for_a_file_that_was_busy(repo):
     assert repo.read("plan.json") == OLD
 
 
-def test_undo_does_not_put_back_a_damaged_original(repo):
+def test_undo_does_not_follow_a_damaged_record(repo):
     repo.write("plan.json", OLD)
     repo.migrate("/a/old", "/a/new")
-    (repo.state / "runs/1/0/0").write_text("junk")
+    (repo.state / "runs/1/edits-0").write_text("junk")
     assert kinds(repo.migrate("--undo", code=2)) == ["state"]
     assert repo.read("plan.json") == ["/a/new"]
 
@@ -175,9 +175,9 @@ def test_the_state_is_private_ignores_itself_and_may_be_deleted(repo):
 @pytest.mark.parametrize(
     ("name", "old", "new", "remedy"),
     [
-        ("version", b"1", b"2", "Upgrade"),
+        ("version", b"2", b"3", "Upgrade"),
         ("memory.json", b'"version": 2', b'"version": 3', "Upgrade"),
-        ("runs/1.done", b"version 1", b"version 2", "newer release"),
+        ("runs/1.done", b"version 2", b"version 3", "newer release"),
         ("runs/1.done", b"plan.json", b"plan.jsom", "damaged"),
     ],
 )

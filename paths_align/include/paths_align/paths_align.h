@@ -41,6 +41,10 @@ Report align(const Options& options = {});
 Report migrate(std::string_view old_path, std::string_view new_path, const Options& options = {});
 // Takes back the last run that changed a file or an alias.
 Report undo(const Options& options = {});
+// Lists the runs that can be undone, the newest first.
+Report history(const Options& options = {});
+// Deletes all copies of replaced files and all undo. The memory of earlier roots stays.
+Report prune(const Options& options = {});
 Report list_aliases(const Options& options = {});
 Report forget_alias(std::string_view old_path, const Options& options = {});
 // Lists stored folders that no longer exist. Changes nothing.

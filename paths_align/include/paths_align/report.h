@@ -60,6 +60,14 @@ struct Report {
     std::string remedy;
   };
 
+  // A run that can be undone.
+  struct Run {
+    std::string time;  // ISO 8601, in UTC
+    std::vector<Rule> rules;
+    std::uint64_t files = 0;
+    std::uint64_t size = 0;  // the bytes that are kept for it
+  };
+
   bool dry_run = false;
   std::string root;
   std::string workspace;
@@ -76,6 +84,7 @@ struct Report {
   std::vector<std::string> notes;                     // other things done or found, for people
   bool aliases_changed = false;
   std::vector<Leftover> leftovers;
+  std::optional<std::vector<Run>> history;  // from history()
 
   bool ok() const { return problems.empty(); }
 };

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+#include "commit/staging.h"
+#include "store/outcome.h"
+
+namespace paths_align::commit {
+
+// Where there is no exchange, the displaced file gets the name of its slot and this.
+inline constexpr const char* kDisplacedEnding = ".old";
+
+store::Fault changed_meanwhile();
+
+// Makes the changes to what is the user's, one operation at a time. Newer work wins. Threads may
+// share it.
+class Applier {
+ public:
+  // `undone_folder` is that of the run which this one takes back, if any.
+  Applier(os::FileSystem& fs, RunFolders folders, std::string undone_folder);
+
+  // Sets `is_applied`, and returns what went wrong. A database may be applied with a fault, for the
+  // values that were left. Throws Failure if the disk is full.
+  std::optional<store::Fault> apply(plan::Operation& operation);
+
+ private:
+  bool change_file(const plan::Operation& operation, const std::string& target);
+  bool exchange(const plan::Operation& operation, const std::string& target, os::File* checked);
+  bool change_name(const plan::Operation& operation, const std::string& target);
+  std::optional<store::Fault> edit_values(plan::Operation& operation, const std::string& target);
+
+  os::FileSystem& fs_;
+  RunFolders folders_;
+  std::string undone_folder_;
+  std::atomic<Barrier::Disk> disk_without_exchange_{~Barrier::Disk{}};
+};
+
+}  // namespace paths_align::commit

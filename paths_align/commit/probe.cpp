@@ -1,0 +1,86 @@
+#include "commit/probe.h"
+
+#include "plan/content.h"
+#include "store/in_place.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+namespace paths_align::commit {
+namespace {
+
+bool exists(os::FileSystem& fs, const std::string& path) {
+  return fs.status(path).type != os::FileType::missing;
+}
+
+// If so, its edits stay on record for undo.
+bool may_have_committed(os::FileSystem& fs, const RunFolders& folders,
+                        const plan::Operation& operation, const std::string& target) {
+  try {
+    require_closed_here(target);
+    return store::edit_in_place(target, *plan::open_record(fs, folders.own, operation.record),
+                                store::Direction::backward, true)
+               .changed > 0;
+  } catch (const std::runtime_error&) {
+    return true;
+  }
+}
+
+Progress probe_file(os::FileSystem& fs, const RunFolders& folders, plan::Operation& operation,
+                    const std::string& target) {
+  const plan::Side side = plan::side_of(fs, target, operation);
+  if (side == plan::Side::after) return Progress::applied;
+  if (side == plan::Side::grown) {
+    operation.after.size = plan::written_size(*fs.open(target), operation).value_or(0);
+    return Progress::applied_and_grown;
+  }
+  if (side == plan::Side::neither || operation.record.is_version_1) return Progress::overtaken;
+  if (operation.action == plan::Action::remove) {
+    operation.seen = fs.status(target);
+    return Progress::waiting;
+  }
+  // The staged file has the mode and owner that the original had then.
+  operation.seen = fs.status(folders.slot(operation));
+  const bool is_whole = content_hash(fs, folders.slot(operation)) == operation.after.hash;
+  return is_whole ? Progress::waiting : Progress::overtaken;
+}
+
+}  // namespace
+
+void require_disk(os::FileSystem& fs, const RunFolders& folders, const plan::Operation& operation) {
+  const plan::Places& places = folders.journal.places;
+  const std::string& folder = places.at(operation.file.place).folder;
+  // An unmounted disk leaves its mount point behind, so the place alone does not tell.
+  bool is_there = fs.target_status(folder).type == os::FileType::directory;
+  if (is_there && operation.is_staged_in_place)
+    is_there = exists(fs, folders.copies_for(operation));
+  if (is_there && operation.action == plan::Action::rename) {
+    is_there =
+        exists(fs, places.absolute(operation.file)) || exists(fs, places.absolute(operation.to));
+  }
+  if (is_there) return;
+  throw Failure("interrupted",
+                "an interrupted run is still pending, because its files in " + folder +
+                    " are not there. Connect that disk and run again. If they are gone for good, "
+                    "--prune gives the run up");
+}
+
+Progress probe(os::FileSystem& fs, const RunFolders& folders, plan::Operation& operation) {
+  const std::string target = folders.journal.places.absolute(operation.file);
+  try {
+    if (operation.changes_name()) {
+      const bool is_made = operation.action == plan::Action::make_folder;
+      return exists(fs, target) == is_made ? Progress::applied : Progress::waiting;
+    }
+    if (operation.action != plan::Action::edit_in_place) {
+      return probe_file(fs, folders, operation, target);
+    }
+    return !operation.is_backward && may_have_committed(fs, folders, operation, target)
+               ? Progress::applied_and_grown
+               : Progress::waiting;
+  } catch (const os::Error& error) {
+    if (error.cause() == os::Cause::other) throw;
+    return Progress::overtaken;  // planning it afresh will name the problem
+  }
+}
+
+}  // namespace paths_align::commit

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "os/file_system.h"
+#include "plan/operation.h"
+#include "store/outcome.h"
+
+namespace paths_align::plan {
+
+// Expands moves and merges into renames that never overwrite, by playing them on a model of the
+// folders concerned.
+class Moves {
+ public:
+  struct Obstacle {
+    Group group;  // none of its moves was planned
+    FileRef file;
+    store::Fault fault;
+  };
+  // A file that got another name than was asked for, since that one was taken.
+  struct Renamed {
+    Group group;
+    FileRef asked;
+    FileRef given;
+  };
+  struct Result {
+    std::vector<Obstacle> obstacles;
+    std::vector<Renamed> renamed;
+  };
+
+  Moves(os::FileSystem& fs, const Places& places) : fs_(fs), places_(places) {}
+
+  enum class Wish {
+    merge,   // as Planner::move() describes
+    rename,  // an obstacle if the name is taken
+    make_folder,
+    remove_if_empty,
+  };
+  struct Request {
+    Wish wish;
+    Group group;
+    FileRef from;
+    FileRef to;  // for the first two
+  };
+
+  void ask(Request request) { requests_.push_back(std::move(request)); }
+  void drop_group(Group group);
+  // Answers what was asked since the last call, adding to the operations planned so far.
+  Result plan(std::vector<Operation>& operations);
+
+ private:
+  std::vector<Request> in_working_order() const;
+
+  os::FileSystem& fs_;
+  const Places& places_;
+  std::vector<Request> requests_;
+};
+
+// Gives each change of a name the first step that follows all earlier ones on related paths.
+void number_steps(const Places& places, std::vector<Operation>& operations);
+
+}  // namespace paths_align::plan

@@ -1,0 +1,216 @@
+#include "plan/planner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "plan/file_sink.h"
+#include "plan/replaceable.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/parallel.h"
+
+namespace paths_align::plan {
+
+// One thread's way from a file to its operation.
+class Planner::Worker {
+ public:
+  Worker(Planner& planner, unsigned number)
+      : planner_(planner),
+        fs_(planner.setting_.fs),
+        staging_(planner.setting_.staging),
+        number_(number),
+        input_(fs_, planner.setting_.check_cancelled),
+        check_(fs_, planner.setting_.places, planner.setting_.state_folder) {}
+
+  store::Input& input() { return input_; }
+
+  Planned plan(const Task& task) {
+    return attempt(task, [&](Operation& operation, const std::string& path) {
+      task.is_link ? input_.open_link(path) : input_.open_file(path);
+      Planned planned = edit(task, operation);
+      if (!planned.outcome.problems.empty()) identify_fault(operation, planned);
+      return planned;
+    });
+  }
+
+  Planned create(const Task& task, std::string_view content) {
+    return attempt(task, [&](Operation& operation, const std::string& /*path*/) {
+      operation.action = Action::create;
+      operation.after = {hash_of(content), content.size()};
+      check_.choose_staging(operation);
+      if (staging_ != nullptr) {
+        const std::unique_ptr<os::NewFile> file = staging_->create_file(number_, operation);
+        file->append(content);
+        file->close();
+      }
+      return Planned{{.replacements = 1}};
+    });
+  }
+
+  Planned remove(const Task& task, Content expected) {
+    return attempt(task, [&](Operation& operation, const std::string& path) {
+      operation.action = Action::remove;
+      operation.before = expected;
+      operation.seen = fs_.status(path);
+      operation.modified_before = operation.seen.modified;
+      check_.choose_staging(operation);
+      if (staging_ != nullptr) staging_->reserve_slot(number_, operation);
+      return Planned{{.replacements = 1}};
+    });
+  }
+
+ private:
+  // Adds the operation if `fill` reports replacements, and turns its errors into problems.
+  template <typename Fill>
+  Planned attempt(const Task& task, Fill fill) {
+    const std::string path = planner_.setting_.places.absolute(task.file);
+    Operation operation{
+        .role = task.role, .group = task.group, .file = task.file, .rules = task.rules};
+    Planned planned;
+    try {
+      planned = fill(operation, path);
+    } catch (const store::Error& error) {
+      planned.outcome.problems.push_back({error.kind(), error.what()});
+      if (error.kind() == "key_conflict" || error.kind() == "database") {
+        planned.faulty_content = status_hash(input_.status());
+      }
+    } catch (const os::Error& error) {
+      planned.is_absent = error.cause() == os::Cause::missing;
+      const Report::Problem problem = problem_from(error, "");
+      if (!planned.is_absent) planned.outcome.problems.push_back({problem.kind, problem.message});
+    }
+    input_.close();
+    operation.replacements = planned.outcome.replacements;
+    if (operation.replacements > 0) planner_.add(std::move(operation));
+    return planned;
+  }
+
+  Planned edit(const Task& task, Operation& operation) {
+    operation.seen = input_.status();
+    operation.modified_before = operation.seen.modified;
+    FileSink sink(input_, operation, {staging_, number_, task.is_undoable, buffer_},
+                  [&] { check_replaceable(operation); });
+    Planned planned;
+    store::Outcome& outcome = planned.outcome;
+    if (task.edit) {
+      outcome = task.edit(input_, sink);
+    } else if (task.matcher != nullptr) {
+      outcome = stores(task.policy).of(input_).plan(input_, *task.matcher, sink);
+    }
+    if (task.known_fault != nullptr && outcome.problems.empty()) {
+      outcome.problems.push_back(*task.known_fault);
+    }
+    if (outcome.replacements == 0) return planned;
+
+    if (input_.file() == nullptr && !task.is_link) operation.action = Action::edit_in_place;
+    if (staging_ != nullptr) {
+      sink.finish(task.modified, task.keeps_time ? 0 : kSameSizeAdvance);
+    } else if (operation.action == Action::replace) {
+      check_replaceable(operation);
+    }
+    return planned;
+  }
+
+  void check_replaceable(Operation& operation) {
+    check_.choose_staging(operation);
+    // Better to learn of a writer now than when half of the group has been applied.
+    if (operation.group != 0 && !input_.is_link()) fs_.open_unshared(input_.path());
+  }
+
+  void identify_fault(const Operation& operation, Planned& planned) {
+    os::File* const file = input_.file();
+    if (file != nullptr && staging_ != nullptr && planned.outcome.replacements > 0) {
+      planned.faulty_content = operation.after.hash;
+      return;
+    }
+    const bool is_read = file != nullptr && input_.status().size <= store::kMaxDocumentSize;
+    planned.faulty_content = is_read ? content_hash(*file) : status_hash(input_.status());
+    // A file that is being saved looks cut off. It is busy, not broken.
+    if (file != nullptr && staging_ != nullptr) fs_.open_unshared(input_.path());
+  }
+
+  store::Stores& stores(PolicyId policy) {
+    while (stores_.size() <= policy) stores_.emplace_back(planner_.policies_.at(stores_.size()));
+    return stores_[policy];
+  }
+
+  Planner& planner_;
+  os::FileSystem& fs_;
+  Staging* staging_;
+  unsigned number_;
+  store::Input input_;
+  ReplacementCheck check_;
+  std::deque<store::Stores> stores_;
+  std::string buffer_;
+};
+
+Planner::Planner(Setting setting)
+    : setting_(std::move(setting)), workers_(setting_.jobs), moves_(setting_.fs, setting_.places) {}
+
+Planner::~Planner() = default;
+
+PolicyId Planner::add_policy(store::Policy policy) {
+  policies_.push_back(std::move(policy));
+  return static_cast<PolicyId>(policies_.size() - 1);
+}
+
+Planner::Worker& Planner::worker(unsigned number) {
+  if (!workers_[number]) workers_[number] = std::make_unique<Worker>(*this, number);
+  return *workers_[number];
+}
+
+void Planner::plan_files(std::size_t count, const std::function<Task(std::size_t)>& task_at,
+                         const std::function<void(std::size_t, Planned&)>& on_planned) {
+  std::mutex callers_mutex;
+  const std::size_t batch = std::clamp<std::size_t>(count / 128, 1, 48);
+  parallel_for(count, setting_.jobs, batch, [&](std::size_t index, unsigned number) {
+    setting_.check_cancelled();
+    // Towards the end, the threads that have run out of files help with the last ones.
+    const std::size_t threads = std::max<std::size_t>(setting_.jobs / (count - index), 1);
+    worker(number).input().set_spare_threads(static_cast<unsigned>(threads) - 1);
+    Planned planned = worker(number).plan(task_at(index));
+    const std::scoped_lock lock(callers_mutex);
+    on_planned(index, planned);
+  });
+}
+
+Planned Planner::plan_file(const Task& task) {
+  setting_.check_cancelled();
+  worker(0).input().set_spare_threads(setting_.jobs - 1);
+  return worker(0).plan(task);
+}
+
+Planned Planner::create_file(const Task& task, std::string_view content) {
+  return worker(0).create(task, content);
+}
+
+Planned Planner::remove_file(const Task& task, Content expected) {
+  return worker(0).remove(task, expected);
+}
+
+void Planner::add(Operation operation) {
+  const std::scoped_lock lock(mutex_);
+  operations_.push_back(std::move(operation));
+}
+
+void Planner::move(Group group, FileRef from, FileRef to) {
+  moves_.ask({Moves::Wish::merge, group, std::move(from), std::move(to)});
+}
+
+void Planner::remove_if_emptied(Group group, FileRef folder) {
+  moves_.ask({Moves::Wish::remove_if_empty, group, std::move(folder)});
+}
+
+Moves::Result Planner::plan_moves() { return moves_.plan(operations_); }
+
+void Planner::drop_group(Group group) {
+  moves_.drop_group(group);
+  std::erase_if(operations_, [&](const Operation& operation) { return operation.group == group; });
+}
+
+std::vector<Operation> Planner::take_operations() {
+  number_steps(setting_.places, operations_);
+  return std::exchange(operations_, {});
+}
+
+}  // namespace paths_align::plan

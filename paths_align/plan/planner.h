@@ -1,0 +1,113 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plan/moves.h"
+#include "plan/operation.h"
+#include "plan/staging.h"
+#include "store/stores.h"
+
+namespace paths_align::plan {
+
+// Added to the modification time, in nanoseconds, of a file whose size stays the same. Backup tools
+// go by size and time, and FAT counts time in steps of two seconds.
+inline constexpr std::int64_t kSameSizeAdvance = 2'000'000'000;
+
+using PolicyId = std::uint32_t;
+
+// Gives the sink a file's changes, as a store does. They count if the outcome has replacements.
+// For a database, it closes the input and calls Sink::record_edits().
+using Edit = std::function<store::Outcome(store::Input&, store::Sink&)>;
+
+// One file to plan. It is named as it is on disk now, before any move of the same run.
+struct Task {
+  FileRef file;
+  bool is_link = false;
+  const match::Matcher* matcher = nullptr;  // if null, the file is only opened
+  PolicyId policy = 0;                      // from Planner::add_policy()
+  Group group = 0;
+  Role role = Role::ordinary;
+  std::uint32_t rules = 0;
+  // Keep the modification time even if the size stays, for an application that sorts by it.
+  bool keeps_time = false;
+  const store::Fault* known_fault = nullptr;  // a problem, unless the store finds one itself
+  Edit edit;                                  // if set, it stands in for the store
+  std::optional<std::int64_t> modified;       // the time to give it, in place of its own
+  bool is_undoable = true;
+};
+
+struct Planned {
+  // A file that cannot be read or replaced has that as its problem, and no replacements.
+  store::Outcome outcome;
+  bool is_absent = false;              // it was listed, but gone when its turn came
+  std::optional<Hash> faulty_content;  // if its content is at fault: the content that stays
+};
+
+// Turns files into operations. It changes nothing of the user's, and a preview makes the same
+// operations with the same checks. Call it from one thread; it starts its own.
+class Planner {
+ public:
+  struct Setting {
+    os::FileSystem& fs;
+    const Places& places;      // more may be added between calls
+    std::string state_folder;  // need not exist yet
+    Staging* staging;          // null in a preview
+    unsigned jobs = 1;
+    std::function<void()> check_cancelled = [] {};
+  };
+
+  explicit Planner(Setting setting);
+  ~Planner();
+
+  const Setting& setting() const { return setting_; }
+  PolicyId add_policy(store::Policy policy);
+
+  // Plans each file with the store of its kind. `task_at` is called from several threads at once,
+  // and `on_planned` one call at a time. A run may plan a file only once, and a database
+  // repeatedly.
+  void plan_files(std::size_t count, const std::function<Task(std::size_t)>& task_at,
+                  const std::function<void(std::size_t, Planned&)>& on_planned);
+  Planned plan_file(const Task& task);
+  // A file that is not there yet, in a folder that is.
+  Planned create_file(const Task& task, std::string_view content);
+  Planned remove_file(const Task& task, Content expected);
+  // For an operation that needs nothing staged.
+  void add(Operation operation);
+
+  // Renames a file or folder once all content is in place, making the folders above `to`. Nothing
+  // is overwritten: folders merge, and a file whose name is taken becomes `stem-2.extension`.
+  // A move waits for another that frees its destination. Both must be on one disk.
+  void move(Group group, FileRef from, FileRef to);
+  // Removes the folder if the moves leave it empty.
+  void remove_if_emptied(Group group, FileRef folder);
+  Moves& moves() { return moves_; }
+  // Turns the moves asked for so far into operations. Returns what a user should know of them.
+  Moves::Result plan_moves();
+
+  // Forgets the group's operations and moves, as if they had never been planned. Moves that
+  // plan_moves() has planned since must not depend on them.
+  void drop_group(Group group);
+  const std::vector<Operation>& operations() const { return operations_; }
+  std::vector<Operation> take_operations();
+
+ private:
+  class Worker;
+
+  Worker& worker(unsigned number);
+
+  Setting setting_;
+  std::deque<store::Policy> policies_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  Moves moves_;
+  std::mutex mutex_;
+  std::vector<Operation> operations_;
+};
+
+}  // namespace paths_align::plan

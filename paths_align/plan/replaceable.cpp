@@ -1,0 +1,54 @@
+#include "plan/replaceable.h"
+
+#include <utility>
+
+#include "support/files.h"
+
+namespace paths_align::plan {
+
+ReplacementCheck::ReplacementCheck(os::FileSystem& fs, const Places& places,
+                                   std::string state_folder)
+    : fs_(fs), places_(places), state_folder_(std::move(state_folder)) {}
+
+// A folder that is yet to be made will be like the nearest one above it.
+const os::Status& ReplacementCheck::state_status() {
+  if (!state_status_) state_status_ = fs_.target_status(nearest_folder(fs_, state_folder_));
+  return *state_status_;
+}
+
+void ReplacementCheck::choose_staging(Operation& operation) {
+  const os::Status& seen = operation.seen;
+  const bool is_new = operation.action == Action::create;
+  std::tuple question{operation.file.place, std::string(parent_of(operation.file.relative)),
+                      seen.owner, seen.group, seen.mount};
+  if (last_ == question && !is_new) {
+    operation.is_staged_in_place = last_answer_;
+    return;
+  }
+
+  const std::string& place = places_.at(operation.file.place).folder;
+  const std::string folder = join(place, std::get<1>(question));
+  const std::string path = places_.absolute(operation.file);
+  fs_.check_writable(folder);
+  // Folders are compared, since an overlay gives a file the device of its layer.
+  const os::Status here = fs_.target_status(folder);
+  const bool is_mount_point = !is_new && seen.mount != here.mount;
+  bool is_within_reach = false;
+  for (const bool in_place : {false, true}) {
+    const os::Status staging = in_place ? fs_.target_status(place) : state_status();
+    if (is_mount_point || !is_same_mount(here, staging)) continue;
+    is_within_reach = true;
+    if (!is_new && !fs_.can_imitate(seen, staging)) continue;
+    if (in_place) fs_.check_writable(place);
+    operation.is_staged_in_place = last_answer_ = in_place;
+    last_ = is_new ? std::nullopt : std::optional(std::move(question));
+    return;
+  }
+  if (!is_within_reach) {
+    throw os::Error(os::Cause::other_device, "replace", path, "it is below a mount point");
+  }
+  throw os::Error(os::Cause::denied, "keep the owner of", path,
+                  "it belongs to another user or group");
+}
+
+}  // namespace paths_align::plan

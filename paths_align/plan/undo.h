@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "plan/planner.h"
+
+// Undo is one more plan, made from what a run's operations recorded.
+namespace paths_align::plan {
+
+// Follows files through the renames of a run.
+class Whereabouts {
+ public:
+  // Adds to `places` each one that has itself been moved.
+  Whereabouts(Places& places, const std::vector<Operation>& operations);
+  FileRef now(FileRef file) const;
+
+ private:
+  Places& places_;
+  std::map<std::uint32_t, std::map<std::string, FileRef, std::less<>>> renames_;  // by step
+};
+
+struct UndoRequest {
+  std::string run_folder;
+  const std::vector<Operation>& operations;  // all of that run
+  std::function<bool(const Operation&)> is_chosen;
+  bool collect_changes = false;
+  // Told of each file under its present name, and of each name that cannot go back.
+  std::function<void(const FileRef&, Role, store::Outcome&)> on_planned;
+};
+
+// Puts back the text that the chosen operations replaced, where the files are now, and then their
+// names. What was appended since stays, as do mode and owner. A file that changed in any other way
+// is a problem. `places` are the planner's, and begin as those of the run.
+void plan_undo(Planner& planner, Places& places, const UndoRequest& request);
+
+}  // namespace paths_align::plan
