@@ -102,6 +102,14 @@ std::vector<std::string> local_drives() {
 }
 
 // The narrow arguments have already lost whatever the code page lacks.
+bool is_running(std::uint32_t id, std::string_view /*start*/) {
+  const HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, id);
+  if (process == nullptr) return GetLastError() == ERROR_ACCESS_DENIED;
+  const bool has_ended = WaitForSingleObject(process, 0) == WAIT_OBJECT_0;
+  CloseHandle(process);
+  return !has_ended;
+}
+
 std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
   int count = 0;
   const std::unique_ptr<wchar_t*[], decltype(&LocalFree)> words(

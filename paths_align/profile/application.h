@@ -36,6 +36,7 @@ struct Job {
   Move move;
   const match::Matcher& matcher;  // the move as a rule
   store::Policy policy;  // what the user asked for, which the profile's policies start from
+  std::vector<match::Stage> stages;  // the rules that `matcher` was made from
 };
 
 // What a profile has planned. Paths are absolute, and name files as they are before the run.
@@ -54,6 +55,8 @@ struct Repair {
   std::vector<std::string> notes;
 };
 
+using Locks = std::vector<std::unique_ptr<os::Lock>>;
+
 // An os::Error or Failure that leaves one of these functions is a problem of that application only.
 class Application {
  public:
@@ -71,6 +74,10 @@ class Application {
 
   // The run calls Planner::plan_moves() afterwards, and reports what that returns.
   virtual Repair plan(const Job& job) = 0;
+
+  // The application's own locks on its files, to be held while they are replaced. With
+  // `only_check`, for a preview, it takes none. Throws Failure if the application holds one.
+  virtual Locks hold_locks(bool only_check) = 0;
 
   // Why a run that applied this move must not be undone now: the application is running.
   virtual std::vector<Report::Problem> obstacles_to_undo(const Move& move) = 0;

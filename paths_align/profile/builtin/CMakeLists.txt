@@ -1,0 +1,8 @@
+set(profile_texts "")
+foreach(name claude-code codex gemini-cli opencode vscode)
+  file(READ ${name}.json text)
+  string(APPEND profile_texts "R\"json(${text})json\",\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.json)
+endforeach()
+configure_file(profiles.cpp.in profiles.cpp @ONLY)
+target_sources(paths_align PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/profiles.cpp)

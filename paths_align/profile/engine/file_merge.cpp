@@ -1,0 +1,116 @@
+#include "profile/engine/file_merge.h"
+
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "profile/engine/json_merge.h"
+#include "profile/engine/reading.h"
+#include "profile/engine/tables.h"
+#include "store/json/rewriter.h"
+#include "store/sqlite/open.h"
+#include "store/sqlite/sql_text.h"
+#include "support/files.h"
+
+namespace paths_align::profile {
+namespace {
+
+class FileMerger {
+ public:
+  FileMerger(const FileRule& rule, const match::Matcher& rules) : rule_(rule), rules_(rules) {}
+
+  std::uint64_t additions = 0;
+  std::vector<std::string> overruled;
+
+  std::string merge_documents(const std::string& kept, const std::string& other) {
+    const std::string rewritten_other = rewritten(other);
+    const std::optional<JsonNode> into = parse_tree(kept);
+    const std::optional<JsonNode> from = parse_tree(rewritten_other);
+    if (!into || !from) return kept;
+    JsonMerge merge;
+    std::string result = spliced(kept, into->text, merge.merged(*into, *from));
+    overruled.insert(overruled.end(), merge.overruled().begin(), merge.overruled().end());
+    additions += result != kept ? 1 : 0;
+    return result;
+  }
+
+  // Rows cannot be added in place and taken back again, so the merge is made in a copy.
+  std::string merge_databases(const std::string& kept, const std::string& other) {
+    namespace sqlite = store::sqlite;
+    require_closed_here(kept);
+    sqlite::Connection copy = sqlite::open_copy(sqlite::open_for_reading(kept));
+    sqlite::Snapshot source(other);
+    for (const sqlite::Row& table :
+         copy.run("SELECT t.name FROM sqlite_master t WHERE t.type = 'table' AND (SELECT "
+                  "group_concat(name) FROM pragma_table_info(t.name)) = 'key,value'")) {
+      if (!source.has_columns(table[0].bytes, {"key", "value"})) continue;
+      const std::string name = sqlite::quote_name(table[0].bytes);
+      for (sqlite::Row& row : source.query("SELECT key, value FROM " + name))
+        merge_row(copy, name, row);
+    }
+    copy.run("COMMIT");
+    sqlite3_int64 size = 0;
+    const std::unique_ptr<unsigned char, void (*)(void*)> image(
+        sqlite3_serialize(copy.handle(), "main", &size, 0), sqlite3_free);
+    if (!image) copy.fail();
+    return {reinterpret_cast<const char*>(image.get()), static_cast<std::size_t>(size)};
+  }
+
+ private:
+  std::string rewritten(const std::string& text) {
+    std::string result;
+    if (rule_.changes_nothing() || !is_utf8(text)) return text;
+    return rewriter_.rewrite_text(text, rules_, &result).replacements > 0 ? result : text;
+  }
+
+  void merge_row(store::sqlite::Connection& copy, const std::string& table,
+                 store::sqlite::Row& row) {
+    const std::string stored = row[1].bytes;
+    if (!is_skipped_row(rule_, row[0].bytes)) {
+      for (store::sqlite::Value& value : row) value.bytes = rewritten(value.bytes);
+    }
+    auto present = copy.run("SELECT value FROM " + table + " WHERE key = ?", {row[0]});
+    if (present.empty()) {
+      copy.run("INSERT INTO " + table + " (key, value) VALUES (?, ?)", row);
+      ++additions;
+    } else if (std::ranges::count(rule_.merge_rows, row[0].bytes) != 0) {
+      store::sqlite::Value& value = present[0][0];
+      value.bytes = merge_documents(value.bytes, stored);
+      copy.run("UPDATE " + table + " SET value = ? WHERE key = ?", {value, row[0]});
+    } else if (present[0][0].bytes != row[1].bytes) {
+      overruled.push_back(row[0].bytes);
+    }
+  }
+
+  const FileRule& rule_;
+  const match::Matcher& rules_;
+  store::json::Rewriter rewriter_{{.skip_keys = rule_.skip_keys}};
+};
+
+}  // namespace
+
+void plan_file_merge(Planning& planning, const FileRule& rule, const std::string& other,
+                     const std::string& kept, const match::Matcher& rules) {
+  os::FileSystem& fs = planning.fs();
+  const bool is_table = is_database(fs, kept);
+  // A log that lies beside a database would be played over the merged copy.
+  const bool has_log = fs.status(kept + "-wal").size > 0 || fs.status(kept + "-journal").size > 0;
+  if (is_table != is_database(fs, other) || has_log) return;
+  const std::string before = read_file(fs, kept).value_or("");
+  FileMerger merger(rule, rules);
+  const std::string after = is_table
+                                ? merger.merge_databases(kept, other)
+                                : merger.merge_documents(before, read_file(fs, other).value_or(""));
+  if (merger.additions == 0) return;
+  planning.edit(kept, [&](store::Input& input, store::Sink& sink) {
+    if (input.bytes() != before)
+      throw store::Error("busy", "it changed during the run. Close its program and run again");
+    sink.replace(input.bytes(), after);
+    return store::Outcome{.replacements = merger.additions,
+                          .notes = {"merged the old folder's file into this one" +
+                                    describe_overruled(merger.overruled)}};
+  });
+}
+
+}  // namespace paths_align::profile

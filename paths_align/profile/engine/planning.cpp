@@ -1,0 +1,156 @@
+#include "profile/engine/planning.h"
+
+#include <algorithm>
+
+#include "match/whole_path.h"
+#include "plan/fault.h"
+#include "profile/engine/reading.h"
+#include "profile/engine/tables.h"
+#include "support/files.h"
+
+namespace paths_align::profile {
+
+Planning::Planning(const Installation& installation, const Job& job,
+                   std::optional<std::int64_t> undone_run, Repair& repair, Summary& summary)
+    : installation_(installation),
+      job_(job),
+      undone_run_(undone_run),
+      repair_(repair),
+      summary_(summary),
+      takes_whole_projects_(!undone_run || !fs().real_path(job.move.from.text())) {}
+
+std::optional<match::Path> Planning::moved(const match::Path& path) const {
+  return match::moved(job_.matcher, path);
+}
+
+os::Status Planning::status_of(const match::Path& project) const {
+  const Move& move = job_.move;
+  const std::optional<match::Path> other =
+      move.is_pending ? (moved(project) ? std::nullopt : project.moved(move.to, move.from))
+                      : moved(project);
+  for (const std::optional<match::Path>& path : {other, std::optional(project)}) {
+    const std::optional<std::string> real = path ? fs().real_path(path->text()) : std::nullopt;
+    if (real) return fs().status(*real);
+  }
+  return {};
+}
+
+const std::vector<match::Path>& Planning::known_projects() {
+  if (known_projects_) return *known_projects_;
+  std::vector<match::Path>& projects = known_projects_.emplace();
+  std::set<std::string> seen;
+  for (const FileRule& rule : installation_.definition.files) {
+    if (rule.lists_projects.empty()) continue;
+    for (const std::string& file : locations().files(rule.paths)) {
+      // A file that cannot be read is reported when its own turn comes.
+      plan::fault_of([&] {
+        for (match::Path& path : projects_listed_in(fs(), file, rule.lists_projects)) {
+          if (seen.insert(path.text()).second) projects.push_back(std::move(path));
+        }
+      });
+    }
+  }
+  return projects;
+}
+
+bool Planning::is_due(const std::string& file) const {
+  return !undone_run_ || fs().status(file).modified > *undone_run_;
+}
+
+store::Policy Planning::policy_for(const FileRule& rule, const std::string& file) const {
+  store::Policy policy = job_.policy;
+  policy.skip_keys.insert(policy.skip_keys.end(), rule.skip_keys.begin(), rule.skip_keys.end());
+  policy.quote_commands = rule.commands;
+  policy.blobs = policy.blobs || rule.blobs;
+  policy.keep_existing_rows = true;
+  policy.take = rule.take.value_or(std::vector<store::Scope>());
+  if (!rule.skip_rows.empty() && is_database(fs(), file)) leave_out_rows(file, rule, policy.take);
+  return policy;
+}
+
+plan::FileRef Planning::reference(const std::string& path) {
+  std::string folder(parent_of(path));
+  for (const auto& [name, place] : locations().places()) {
+    if (path.starts_with(place + "/")) folder = place;
+  }
+  return {job_.places.add(installation_.definition.name, folder), path.substr(folder.size() + 1)};
+}
+
+// Applications find their latest session by its time, so no file may look newer than it is.
+plan::Task Planning::task_for(const std::string& path) {
+  return {.file = reference(path), .group = job_.group, .keeps_time = true};
+}
+
+void Planning::record(const std::string& path, store::Outcome outcome) {
+  has_changes_ = has_changes_ || outcome.replacements > 0;
+  if (!job_.policy.collect_changes) outcome.changes.clear();
+  repair_.files.push_back({path, std::move(outcome)});
+}
+
+std::vector<store::Outcome> Planning::rewrite(const std::vector<Found>& files, const Rewrite& how) {
+  std::vector<store::Outcome> outcomes(files.size());
+  if (files.empty()) return outcomes;
+  const plan::PolicyId policy = job_.planner.add_policy(how.policy);
+  std::vector<std::size_t> indices;
+  std::vector<plan::Task> tasks;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    const auto& [path, type] = files[index];
+    const bool is_link = type == os::FileType::link;
+    if (type != os::FileType::file && !is_link) continue;
+    if (!(how.even_if_not_due || is_due(path)) || !planned_.insert(path).second) continue;
+    indices.push_back(index);
+    plan::Task& task = tasks.emplace_back(task_for(path));
+    task.is_link = is_link;
+    task.matcher = how.matcher != nullptr ? how.matcher : &job_.matcher;
+    task.policy = policy;
+    if (how.edit && !is_link) task.edit = how.edit(index);
+  }
+  job_.planner.plan_files(
+      tasks.size(), [&](std::size_t at) { return tasks[at]; },
+      [&](std::size_t at, plan::Planned& planned) {
+        outcomes[indices[at]] = std::move(planned.outcome);
+      });
+  for (const std::size_t index : indices) record(files[index].path, outcomes[index]);
+  return outcomes;
+}
+
+void Planning::edit(const std::string& file, const plan::Edit& edit) {
+  if (!planned_.insert(file).second) return;
+  plan::Task task = task_for(file);
+  task.edit = edit;
+  record(file, job_.planner.plan_file(task).outcome);
+}
+
+void Planning::create(const std::string& file, std::string_view content,
+                      const std::string& final_name) {
+  record(final_name, job_.planner.create_file(task_for(file), content).outcome);
+  move(file, final_name);
+}
+
+void Planning::move(const std::string& from, const std::string& to) {
+  if (from == to) return;
+  has_changes_ = true;
+  job_.planner.move(job_.group, reference(from), reference(to));
+}
+
+void Planning::remove_if_emptied(const std::string& folder) {
+  job_.planner.remove_if_emptied(job_.group, reference(folder));
+}
+
+void Planning::note(const std::string& sentence) {
+  repair_.notes.push_back(installation_.title + ": " + sentence);
+}
+
+void Planning::refuse(const std::string& path, const std::string& kind,
+                      const std::string& message) {
+  repair_.problems.push_back({path, kind, message});
+}
+
+void Planning::refuse_shape(const std::string& path, const std::string& cause) {
+  refuse(path, "unknown_shape",
+         cause + ". The profile " + installation_.definition.name +
+             " does not know this shape, so it has changed nothing. Update paths_align, or move "
+             "this aside and run again, or choose the other profiles with --profile");
+}
+
+}  // namespace paths_align::profile

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "plan/planner.h"
+#include "profile/application.h"
+#include "profile/engine/definition.h"
+#include "profile/engine/locations.h"
+#include "profile/engine/summary.h"
+
+namespace paths_align::profile {
+
+// One edition of an application, as it is installed for this user.
+struct Installation {
+  const Definition& definition;
+  std::string title;
+  Locations locations;
+};
+
+// How to rewrite some files.
+struct Rewrite {
+  store::Policy policy;
+  const match::Matcher* matcher = nullptr;
+  std::function<plan::Edit(std::size_t index)> edit;  // may stand in for the store
+  bool even_if_not_due = false;
+};
+
+// What the parts of the engine share while they plan the repair of one installation.
+class Planning {
+ public:
+  // With `undone_run`, the time of a run that has just been undone, the job is the way back, and
+  // takes only what the application has written since.
+  Planning(const Installation& installation, const Job& job, std::optional<std::int64_t> undone_run,
+           Repair& repair, Summary& summary);
+
+  os::FileSystem& fs() const { return job_.planner.setting().fs; }
+  const Job& job() const { return job_; }
+  const Installation& installation() const { return installation_; }
+  const Locations& locations() const { return installation_.locations; }
+  Summary& summary() { return summary_; }
+  bool has_changes() const { return has_changes_; }
+
+  // Nothing if the path stays.
+  std::optional<match::Path> moved(const match::Path& path) const;
+  bool is_at_destination(const match::Path& path) const { return job_.move.to.contains(path); }
+  // What is on disk now for a project that is known by this path, on either side of the move.
+  os::Status status_of(const match::Path& project) const;
+  // The paths in the application's lists of projects.
+  const std::vector<match::Path>& known_projects();
+
+  // After an undo, whether the application has written the file since the run. Otherwise true.
+  bool is_due(const std::string& file) const;
+  // False after an undo that has left the project where it was: state that belongs to that place
+  // alone is the user's newer work, and stays.
+  bool takes_whole_projects() const { return takes_whole_projects_; }
+
+  store::Policy policy_for(const FileRule& rule, const std::string& file) const;
+  // Plans the files that are due and not planned yet. Returns an outcome for each file given.
+  std::vector<store::Outcome> rewrite(const std::vector<Found>& files, const Rewrite& how);
+  // Plans it whether or not it is due.
+  void edit(const std::string& file, const plan::Edit& edit);
+  void create(const std::string& file, std::string_view content, const std::string& final_name);
+  void move(const std::string& from, const std::string& to);
+  void remove_if_emptied(const std::string& folder);
+
+  void note(const std::string& sentence);
+  void refuse(const std::string& path, const std::string& kind, const std::string& message);
+  void refuse_shape(const std::string& path, const std::string& cause);
+
+ private:
+  plan::FileRef reference(const std::string& path);
+  plan::Task task_for(const std::string& path);
+  void record(const std::string& path, store::Outcome outcome);
+
+  const Installation& installation_;
+  const Job& job_;
+  std::optional<std::int64_t> undone_run_;
+  Repair& repair_;
+  Summary& summary_;
+  bool takes_whole_projects_;
+  bool has_changes_ = false;
+  std::set<std::string> planned_;
+  std::optional<std::vector<match::Path>> known_projects_;
+};
+
+}  // namespace paths_align::profile

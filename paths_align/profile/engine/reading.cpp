@@ -1,0 +1,73 @@
+#include "profile/engine/reading.h"
+
+#include "plan/fault.h"
+#include "profile/engine/json_tree.h"
+#include "store/sqlite/sqlite_store.h"
+#include "store/toml/tokens.h"
+#include "support/files.h"
+
+namespace paths_align::profile {
+namespace {
+
+class CountingSink final : public store::Sink {
+ public:
+  bool wants_content() const override { return false; }
+  void keep(std::string_view /*bytes*/) override {}
+  void replace(std::string_view /*before*/, std::string_view /*after*/) override {}
+  void record_edits(std::string_view /*piece*/) override {}
+};
+
+}  // namespace
+
+store::Outcome Prober::plan(const std::string& file, const match::Matcher& rules) {
+  input_.open_file(file);
+  CountingSink sink;
+  store::Outcome outcome = stores_.of(input_).plan(input_, rules, sink);
+  input_.close();
+  return outcome;
+}
+
+std::vector<match::Path> paths_in(os::FileSystem& fs, const std::string& file,
+                                  const std::vector<store::Field>& fields) {
+  store::Policy policy{.blobs = true};
+  if (!fields.empty()) policy.take = {{.fields = fields}};
+  store::Input input(fs);
+  input.open_file(file);
+  std::vector<match::Path> paths;
+  store::Stores(policy).of(input).list_paths(input, [&](std::string_view text) {
+    if (!paths.empty() && paths.back().text() == text) return;
+    if (auto path = match::whole_path(text)) paths.push_back(std::move(*path));
+  });
+  return paths;
+}
+
+bool would_change(os::FileSystem& fs, const std::string& file, const store::Policy& policy,
+                  const match::Matcher& rules) {
+  const store::Outcome outcome = Prober(fs, policy).plan(file, rules);
+  return outcome.replacements > 0 || !outcome.problems.empty() || outcome.leftover.has_value();
+}
+
+std::string read_setting(os::FileSystem& fs, const std::string& file, const store::Field& field) {
+  std::string value;
+  // A file that cannot be read is reported when it is planned.
+  plan::fault_of([&] {
+    const std::string text = read_file(fs, file).value_or("");
+    if (file.ends_with(".toml")) {
+      store::toml::read_tokens(text, [&](const store::text::Scalar& scalar) {
+        if (!scalar.is_key && scalar.path == field) value = scalar.value.text();
+      });
+    } else if (const std::optional<JsonNode> document = parse_tree(text)) {
+      const JsonNode* node = document->find(field);
+      if (node != nullptr && node->text.starts_with('"')) value = node->value();
+    }
+  });
+  return value;
+}
+
+bool is_database(os::FileSystem& fs, const std::string& file) {
+  store::Input input(fs);
+  input.open_file(file);
+  return store::sqlite::claims(input);
+}
+
+}  // namespace paths_align::profile

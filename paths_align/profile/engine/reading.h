@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "match/matcher.h"
+#include "os/file_system.h"
+#include "store/stores.h"
+
+// Questions about one file, of any kind. They change nothing, and may be asked from any thread.
+namespace paths_align::profile {
+
+// Tells what a plan would do to files. It keeps its buffers: use one per thread.
+class Prober {
+ public:
+  Prober(os::FileSystem& fs, const store::Policy& policy) : input_(fs), stores_(policy) {}
+  store::Outcome plan(const std::string& file, const match::Matcher& rules);
+
+ private:
+  store::Input input_;
+  store::Stores stores_;
+};
+
+// The paths in these fields, or anywhere if none is given, in the file's order.
+std::vector<match::Path> paths_in(os::FileSystem& fs, const std::string& file,
+                                  const std::vector<store::Field>& fields);
+// Whether a plan with this policy would change the file or stumble over an old path in it.
+bool would_change(os::FileSystem& fs, const std::string& file, const store::Policy& policy,
+                  const match::Matcher& rules);
+// A string in a TOML or JSON file. Empty if there is none.
+std::string read_setting(os::FileSystem& fs, const std::string& file, const store::Field& field);
+bool is_database(os::FileSystem& fs, const std::string& file);
+
+}  // namespace paths_align::profile
