@@ -9,29 +9,10 @@
 #include "paths_align/paths_align.h"
 #include "run/recovery.h"
 #include "run/survey.h"
-#include "support/shell.h"
 
 namespace paths_align {
 namespace doctor_detail {
 namespace {
-
-// The command, with the options that make it read the files that the doctor read.
-std::string command(const run::Session& session, std::vector<std::string> words) {
-  const Options& options = session.options;
-  const auto add = [&](const std::string& option, const std::string& value) {
-    if (value.starts_with('-')) return words.push_back(option + "=" + value);
-    words.insert(words.end(), {option, value});
-  };
-  // Given only a workspace, paths_migrate would look for no root, and so miss the configuration.
-  if (!options.root.empty() || !options.workspace.empty() || !options.start.empty()) {
-    add("--root", session.location.top().text());
-  }
-  if (!options.workspace.empty()) add("--workspace", session.location.workspace.text());
-  for (const std::string& glob : options.include) add("--include", glob);
-  for (const std::string& glob : options.exclude) add("--exclude", glob);
-  for (const std::string& key : options.skip_keys) add("--skip-key", key);
-  return command_line(words, os::is_windows());
-}
 
 void examine(const run::Session& session, const drift::Memory& memory) {
   const run::Survey survey = run::take_survey(session, {.list_unselected = true}, memory.location);
@@ -47,9 +28,9 @@ void examine(const run::Session& session, const drift::Memory& memory) {
   std::vector<Report::MissingFolder> missing = diagnosis.conclude(session.report.notes);
   for (Report::MissingFolder& each : missing) {
     if (!each.suggestion) continue;
-    each.command = command(session, {"paths_migrate", each.folder, *each.suggestion, "--record"});
+    each.command = session.command({"paths_migrate", each.folder, *each.suggestion, "--record"});
   }
-  known.report(command(session, {"paths_align", "--full"}), missing);
+  known.report(session.command({"paths_align", "--full"}), missing);
   std::sort(missing.begin(), missing.end(), [](const auto& a, const auto& b) {
     return std::tie(b.references, a.folder) < std::tie(a.references, b.folder);
   });

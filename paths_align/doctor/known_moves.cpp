@@ -1,7 +1,6 @@
 #include "doctor/known_moves.h"
 
 #include <algorithm>
-#include <set>
 
 #include "doctor/appearance.h"
 #include "drift/drift.h"
@@ -28,16 +27,14 @@ bool is_missing_here(os::FileSystem& fs, const match::Path& path) {
 
 KnownMoves::KnownMoves(const run::Session& session, const run::Survey& survey, drift::Memory memory)
     : session_(session) {
-  const std::optional<selection::Location> previous = memory.location;
-  drift_ = drift::arrive(session.fs, session.location, previous, true, memory);
+  drift_ = drift::moves_since_last_run(session.fs, session.location, memory);
+  drift::add_rules(drift_, drift::rules_from_earlier_roots(session.fs, session.location, memory));
+  memory.follow(drift::chain_of(drift::kDrift, drift_));
   PathIndex known;
   for (const match::Rule& rule : drift_) known.add(rule.from, 0);
-  std::set<std::string> seen;
-  for (const run::Testimony& testimony : survey.testimonies) {
-    const std::optional<selection::Location>& stored = testimony.stored;
-    if (!stored || !seen.insert(stored->workspace.text()).second) continue;
-    if (is_remote(stored->workspace)) continue;  // telling whether it is drift takes a look at it
-    for (match::Rule& rule : drift::drift_rules(session.fs, *stored, session.location)) {
+  for (const selection::Location& stored : survey.places) {
+    if (is_remote(stored.workspace)) continue;  // telling whether it is drift takes a look at it
+    for (match::Rule& rule : drift::drift_rules(session.fs, stored, session.location)) {
       if (known.add(rule.from, 0)) drift_.push_back(std::move(rule));
     }
   }

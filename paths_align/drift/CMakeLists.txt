@@ -1,3 +1,4 @@
 target_sources(paths_align PRIVATE
-  alias.cpp alias_table.cpp chain.cpp drift.cpp known_dialogues.cpp memory.cpp path_set.cpp
+  alias.cpp alias_table.cpp chain.cpp drift.cpp known_files.cpp memory.cpp 
+  nested_move.cpp path_set.cpp reuse.cpp
   siblings.cpp)

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "drift/nested_move.h"
 #include "support/text.h"
 
 namespace paths_align::drift {
@@ -38,8 +39,21 @@ match::Rule guarded_rule(os::FileSystem& fs, const Path& from, const Path& to) {
   return rule;
 }
 
+// With the rules that it needs if one of the two folders lies in the other.
+void add_move(os::FileSystem& fs, const match::Rule& move, match::Stage& rules) {
+  if (has_old(rules, move.from)) return;
+  rules.push_back(move);
+  add_rules(rules, rules_for_nested_move(fs, move));
+}
+
+// Letter for letter: a name in another Unicode form may be another folder.
+bool is_spelled_alike(const Location& a, const Location& b) {
+  return a.same_as(b) && a.workspace.text() == b.workspace.text() &&
+         a.top().text() == b.top().text();
+}
+
 void add_once(std::vector<Location>& locations, const Location& location) {
-  const auto same = [&](const Location& other) { return other.same_as(location); };
+  const auto same = [&](const Location& other) { return is_spelled_alike(other, location); };
   if (std::ranges::none_of(locations, same)) locations.push_back(location);
 }
 
@@ -75,15 +89,17 @@ match::Stage drift_rules(os::FileSystem& fs, const Location& stored, const Locat
   match::Stage rules;
   const bool was_at_the_top = stored.root && stored.root->text() == "/";
   if (stored.root && !was_at_the_top && !selection::same_folder(fs, *stored.root, current.top())) {
-    rules.push_back(guarded_rule(fs, *stored.root, current.top()));
+    add_move(fs, guarded_rule(fs, *stored.root, current.top()), rules);
     const std::optional<Path> carried = stored.workspace.moved(*stored.root, current.top());
     if (carried && carried->same_as(current.workspace)) return rules;
   }
 
   if (stored.workspace.text() == "/") return rules;
   if (!selection::same_folder(fs, stored.workspace, current.workspace)) {
-    add_rules(rules, {was_at_the_top ? match::Rule{stored.workspace, current.workspace}
-                                     : guarded_rule(fs, stored.workspace, current.workspace)});
+    add_move(fs,
+             was_at_the_top ? match::Rule{stored.workspace, current.workspace}
+                            : guarded_rule(fs, stored.workspace, current.workspace),
+             rules);
   } else if (!rules.empty() && stored.root->contains(stored.workspace)) {
     // The root left its workspace behind. The longer rule wins, and keeps those paths as they are.
     add_rules(rules, {{stored.workspace, stored.workspace}});
@@ -91,31 +107,55 @@ match::Stage drift_rules(os::FileSystem& fs, const Location& stored, const Locat
   return rules;
 }
 
-match::Stage arrive(os::FileSystem& fs, const Location& current,
-                    const std::optional<Location>& previous, bool with_earlier, Memory& memory) {
+match::Stage moves_since_last_run(os::FileSystem& fs, const Location& current, Memory& memory) {
   std::vector<Location> names = std::exchange(memory.other_names, {});
-  if (previous) names.push_back(*previous);
+  if (memory.location) names.push_back(*memory.location);
   match::Stage moves;
   for (const Location& name : names) {
     const match::Stage rules = drift_rules(fs, name, current);
     add_rules(moves, rules);
     rules.empty() ? note_other_name(name, current, memory) : add_once(memory.earlier, name);
   }
-  memory.location = current;
-  std::erase_if(memory.earlier, [&](const Location& earlier) { return earlier.same_as(current); });
+  memory.location.reset();
+  settle_at(current, memory);
+  return moves;
+}
+
+match::Stage rules_from_earlier_roots(os::FileSystem& fs, const Location& current,
+                                      const Memory& memory) {
+  match::Stage all;
   for (const Location& earlier : memory.earlier) {
-    if (!with_earlier) break;
     match::Stage rules = drift_rules(fs, earlier, current);
     std::erase_if(rules, [&](const match::Rule& rule) { return !is_gone(fs, rule.from); });
-    add_rules(moves, rules);
+    add_rules(all, rules);
   }
-  if (moves.empty()) return moves;
+  return all;
+}
 
-  const match::Matcher moved({moves});
-  for (WatchedAlias& watched : memory.aliases) {  // to match the table's entries after the move
-    watched.alias = {destination(moved, watched.alias.from), destination(moved, watched.alias.to)};
+void settle_at(const Location& current, Memory& memory) {
+  if (memory.location) add_once(memory.earlier, *memory.location);
+  memory.location = current;
+  const auto is_current = [&](const Location& other) { return is_spelled_alike(other, current); };
+  std::erase_if(memory.earlier, is_current);
+  std::erase_if(memory.other_names, is_current);
+}
+
+void remember_name(const Location& place, Memory& memory) {
+  if (!memory.location || !is_spelled_alike(*memory.location, place))
+    add_once(memory.other_names, place);
+}
+
+void keep_what_was_learnt(Memory& before, const Memory& now) {
+  if (now.location) remember_name(*now.location, before);
+  for (const Location& name : now.other_names) remember_name(name, before);
+  for (const Location& earlier : now.earlier) {
+    if (before.location && !is_spelled_alike(*before.location, earlier))
+      add_once(before.earlier, earlier);
   }
-  return moves;
+  for (const WatchedAlias& watched : now.aliases) {
+    if (!watched.paused) continue;
+    for (WatchedAlias& same : before.aliases) same.paused |= same.alias.same_as(watched.alias);
+  }
 }
 
 void note_other_name(const Location& stored, const Location& current, Memory& memory) {
@@ -125,10 +165,14 @@ void note_other_name(const Location& stored, const Location& current, Memory& me
   }
 }
 
+bool has_old(const match::Stage& stage, const Path& from) {
+  return std::ranges::any_of(stage,
+                             [&](const match::Rule& rule) { return rule.from.same_as(from); });
+}
+
 void add_rules(match::Stage& stage, const match::Stage& more) {
   for (const match::Rule& rule : more) {
-    const auto same_old = [&](const match::Rule& other) { return other.from.same_as(rule.from); };
-    if (std::ranges::none_of(stage, same_old)) stage.push_back(rule);
+    if (!has_old(stage, rule.from)) stage.push_back(rule);
   }
 }
 

@@ -35,6 +35,7 @@ Json write(const Alias& alias);
 Json write(const WatchedAlias& watched);
 Json write(const match::Rule& rule);
 Json write(const Step& step);
+Json write(const Doubt& doubt);
 
 template <typename Item>
 Json write(const std::vector<Item>& items) {
@@ -106,17 +107,41 @@ Step read_step(const Json& json) {
 }
 Chain read_chain(const Json& json) { return read_list(json, read_step); }
 
+Json write(const Doubt& doubt) { return {{"path", write(doubt.key)}, {"rule", write(doubt.rule)}}; }
+Doubt read_doubt(const Json& json) {
+  return {read_string(json.at("path")), read_rule(json.at("rule"))};
+}
+
 // Many files share one chain, which is written once.
-Json write_left(const Memory& memory) {
+Json write_retries(const Memory& memory) {
   Json groups = Json::array();
-  std::map<std::string, std::size_t> group_of;
-  for (const auto& [key, file] : memory.left) {
-    Json chain = write(file.chain);
-    const auto [group, is_new] = group_of.try_emplace(chain.dump(), groups.size());
-    if (is_new) groups.push_back({{"chain", std::move(chain)}, {"files", Json::array()}});
-    groups[group->second]["files"].push_back({{"path", write(key)}, {"fault", write(file.fault)}});
+  std::map<std::string, std::size_t> group_of_text;
+  std::map<const Chain*, std::size_t> group_of;
+  for (const auto& [key, retry] : memory.retries) {
+    const auto [group, is_unseen] = group_of.try_emplace(retry.chain.get());
+    if (is_unseen) {
+      Json chain = write(*retry.chain);
+      group->second = group_of_text.try_emplace(chain.dump(), groups.size()).first->second;
+      if (group->second == groups.size())
+        groups.push_back({{"chain", std::move(chain)}, {"files", Json::array()}});
+    }
+    groups[group->second]["files"].push_back({{"path", write(key)},
+                                              {"fault", write(retry.fault)},
+                                              {"stamp", write(retry.stamp)},
+                                              {"was_missing", retry.was_missing}});
   }
   return groups;
+}
+
+void read_retries(const Json& groups, Memory& memory) {
+  for (const Json& group : groups) {
+    const auto chain = std::make_shared<const Chain>(read_chain(group.at("chain")));
+    for (const Json& file : group.at("files")) {
+      memory.retries[read_string(file.at("path"))] = {
+          chain, read_optional(file.at("fault"), read_hash),
+          read_optional(file.value("stamp", Json()), read_hash), file.value("was_missing", false)};
+    }
+  }
 }
 
 template <typename Read>
@@ -137,9 +162,26 @@ auto read_state(std::string_view text, Read read) -> std::optional<decltype(read
 }  // namespace
 
 void Memory::extend_retries(const Chain& later) {
-  for (auto& [key, file] : left) {
-    if (key != selection::kAliasTableName) extend(file.chain, later);
+  std::map<std::shared_ptr<const Chain>, std::shared_ptr<Chain>> extended;
+  for (auto& [key, retry] : retries) {
+    if (key == selection::kAliasTableName) continue;
+    std::shared_ptr<Chain>& chain = extended[retry.chain];
+    if (!chain) {
+      chain = std::make_shared<Chain>(*retry.chain);
+      extend(*chain, later);
+    }
+    retry.chain = chain;
   }
+}
+
+void Memory::follow(const Chain& move) {
+  if (move.empty() || (doubts.empty() && aliases.empty())) return;
+  const match::Matcher rules = matcher_for(move);
+  for (Doubt& doubt : doubts) doubt.rule.to = destination(rules, doubt.rule.to);
+  std::erase_if(doubts, [](const Doubt& doubt) { return doubt.rule.from.same_as(doubt.rule.to); });
+  if (move.front().source != kDrift) return;
+  for (WatchedAlias& watched : aliases)
+    watched.alias = {destination(rules, watched.alias.from), destination(rules, watched.alias.to)};
 }
 
 Chain Intent::whole_chain(std::size_t index) const {
@@ -156,15 +198,19 @@ Chain Intent::whole_chain(std::size_t index) const {
 }
 
 std::string to_text(const Memory& memory) {
-  if (!memory.location && !memory.selection && memory.aliases.empty() && memory.left.empty())
+  if (!memory.location && memory.other_names.empty() && !memory.selection &&
+      memory.aliases.empty() && memory.retries.empty() && memory.doubts.empty()) {
     return {};
-  return paths_align::to_text(Json{{"version", kStateVersion},
-                                   {"location", write(memory.location)},
-                                   {"other_names", write(memory.other_names)},
-                                   {"earlier", write(memory.earlier)},
-                                   {"selection", write(memory.selection)},
-                                   {"aliases", write(memory.aliases)},
-                                   {"left", write_left(memory)}});
+  }
+  const Json json{{"version", kStateVersion},
+                  {"location", write(memory.location)},
+                  {"other_names", write(memory.other_names)},
+                  {"earlier", write(memory.earlier)},
+                  {"selection", write(memory.selection)},
+                  {"aliases", write(memory.aliases)},
+                  {"left", write_retries(memory)},
+                  {"doubts", write(memory.doubts)}};
+  return json.dump(2) + '\n';
 }
 
 std::optional<Memory> read_memory(std::string_view text) {
@@ -175,13 +221,8 @@ std::optional<Memory> read_memory(std::string_view text) {
                   read_list(json.at("earlier"), read_location),
                   read_optional(json.at("selection"), read_hash),
                   read_list(json.at("aliases"), read_watched)};
-    for (const Json& group : json.at("left")) {
-      const Chain chain = read_chain(group.at("chain"));
-      for (const Json& file : group.at("files")) {
-        memory.left[read_string(file.at("path"))] = {chain,
-                                                     read_optional(file.at("fault"), read_hash)};
-      }
-    }
+    read_retries(json.at("left"), memory);
+    memory.doubts = read_list(json.value("doubts", Json::array()), read_doubt);
     return memory;
   });
 }

@@ -25,22 +25,35 @@ struct WatchedAlias {
 };
 
 // A file or folder that a run had to leave.
-struct LeftFile {
-  Chain chain;
-  std::optional<Hash> fault;  // identifies the content, if that was at fault
+struct Retry {
+  std::shared_ptr<const Chain> chain;  // what it has missed; many files share one
+  std::optional<Hash> fault;           // identifies the content, if that was at fault
+  std::optional<Hash> stamp;           // its size and time when it was left
+  bool was_missing = false;            // at the last run
+};
+
+// A rule that may be due, but that only the user can judge.
+struct Doubt {
+  std::string key;  // of the one file that it concerns; empty for a root that a dialogue stored
+  match::Rule rule;
 };
 
 // What one run tells the next: .paths_align/memory.json.
 struct Memory {
   std::optional<Location> location;
-  std::vector<Location> other_names;  // of that same place
+  // Other paths at which files may have been saved since they were last healed: a link that leads
+  // to the same place, or where the root stood during a migration or a heal that was undone.
+  std::vector<Location> other_names;
   std::vector<Location> earlier;
   std::optional<Hash> selection;
   std::vector<WatchedAlias> aliases;
-  std::map<std::string, LeftFile, std::less<>> left;  // by key
+  std::map<std::string, Retry, std::less<>> retries;  // by key
+  std::vector<Doubt> doubts;
 
-  // Lets the rules of left files follow a later move. The alias table takes only drift, by itself.
+  // Lets the retries follow a later move. The alias table takes only drift, by itself.
   void extend_retries(const Chain& later);
+  // Lets the doubts follow a move, and the watched aliases too if it is drift, as the table does.
+  void follow(const Chain& move);
 };
 
 // A step with this source and no rules stands for the aliases in a run's first chain.

@@ -1,3 +1,4 @@
 target_sources(paths_align PRIVATE
-  align.cpp aliases.cpp api.cpp matchers.cpp migrate.cpp reader.cpp recovery.cpp report_json.cpp retries.cpp
-  rewrite.cpp ledger.cpp session.cpp survey.cpp work.cpp workspace_ledger.cpp)
+  align.cpp aliases.cpp api.cpp doubts.cpp ledger.cpp matchers.cpp mentions.cpp migrate.cpp
+  quiet_boot.cpp recovery.cpp report_json.cpp retries.cpp rewrite.cpp session.cpp survey.cpp
+  unhealed.cpp work.cpp workspace_ledger.cpp)

@@ -1,18 +1,20 @@
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "drift/drift.h"
-#include "drift/known_dialogues.h"
+#include "drift/nested_move.h"
+#include "drift/path_set.h"
 #include "drift/siblings.h"
+#include "run/doubts.h"
+#include "run/quiet_boot.h"
 #include "run/recovery.h"
 #include "run/retries.h"
 #include "run/rewrite.h"
 #include "run/runs.h"
 #include "run/survey.h"
-#include "support/failure.h"
-#include "support/files.h"
 
 namespace paths_align::run {
 namespace {
@@ -21,10 +23,6 @@ using drift::Chain;
 using drift::kDrift;
 using selection::kAliasTableName;
 using selection::Location;
-
-Chain drift_chain(const match::Stage& rules) {
-  return rules.empty() ? Chain() : Chain{{kDrift, rules}};
-}
 
 // Files that were not selected, or were saved during an interruption, have missed a move.
 bool is_full(const Session& session, const State& state) {
@@ -36,155 +34,213 @@ bool is_full(const Session& session, const State& state) {
 // One paths_align: decides which files pass through which rules, then hands them to the pipeline.
 class Aligner {
  public:
-  Aligner(const Session& session, const State& state)
+  // `restored` is for every file, beside the moves that the memory tells of.
+  Aligner(const Session& session, const State& state, match::Stage restored)
       : session_(session),
         state_(state),
-        drift_(session.options.drift),
         full_(is_full(session, state)),
-        work_{
-            .intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
-            .memory_before = state.memory_text,
-            .memory = state.memory,
-            .reported = session.options.check ? nullptr : &state.memory} {}
+        work_(Work::starting_from(session, state.memory_text, state.memory)),
+        retries_(session, state.memory, work_, Retries::Folders::finished),
+        moves_(std::move(restored)),
+        aliases_(find_rules()),
+        quiet_(session, state, aliases_) {
+    work_.reported = session.options.check ? nullptr : &state.memory;
+    survey_dialogues();
+  }
+
+  // A dialogue that stores one of this workspace's own earlier roots has come from a backup, and
+  // other files with it. Returns the rules that these need, unless every file gets them already.
+  match::Stage rules_for_restored_files() const {
+    match::Stage rules;
+    for (const match::Stage& own : own_rules_) {
+      for (const match::Rule& rule : own) {
+        if (drift::has_old(earlier_, rule.from)) drift::add_rules(rules, {rule});
+      }
+    }
+    return rules;
+  }
 
   void run() {
-    if (drift_) find_moves();
-    choose_aliases();
-    if (!survey_) survey_dialogues();
+    warn_of_ambiguous_folders();
+    settle_doubts();
     plan_jobs();
     if (session_.options.check) require_something_to_check();
     const std::string memory = rewrite(session_, state_.folder, work_);
-    if (!session_.dry_run) save_known_dialogues(memory);
+    if (!session_.dry_run) quiet_.save(*survey_, work_.memory, memory);
   }
 
  private:
-  void find_moves() {
-    std::optional<Location> previous = state_.memory.location;
-    if (!previous) {
-      survey_ = take_survey(session_, {}, std::nullopt);
-      previous = survey_->agreed();
-      // The only witness may be readable next time; until then, claim to know nothing.
-      if (!survey_->has_evidence() && !survey_->is_complete()) return;
-    }
-    moves_ = drift::arrive(session_.fs, session_.location, previous, full_, work_.memory);
-    siblings_.fill(moves_);
-    work_.memory.selection = session_.selection.fingerprint;
-  }
-
-  void choose_aliases() {
+  // Sets moves_ and earlier_, brings the alias table along, and returns the aliases to apply.
+  Chain find_rules() {
+    if (session_.options.drift) find_moves();
     Chain& drift = work_.intent.table_edit.drift;
-    if (const auto left = work_.memory.left.find(kAliasTableName);
-        drift_ && left != work_.memory.left.end()) {
-      drift = std::move(left->second.chain);
-      work_.memory.left.erase(left);
+    if (const auto left = work_.memory.retries.find(kAliasTableName);
+        session_.options.drift && left != work_.memory.retries.end()) {
+      drift = *left->second.chain;
+      work_.memory.retries.erase(left);
     }
-    drift::extend(drift, drift_chain(moves_));
+    drift::extend(drift, drift::chain_of(kDrift, moves_));
     work_.table = edit_table(session_, work_.intent.table_edit);
-    if (!work_.table.table) return work_.remember_left(std::string(kAliasTableName), drift);
-
+    if (!work_.table.table) {
+      work_.remember_left(std::string(kAliasTableName), drift);
+      return {};
+    }
     const std::vector<drift::Alias>& aliases = work_.table.table->aliases();
-    const std::vector<AliasState> states = judge_aliases(session_, aliases, work_.memory);
-    aliases_ = alias_steps(session_, aliases, states);
+    return alias_steps(session_, aliases, judge_aliases(session_, aliases, work_.memory));
   }
 
-  // Everything that a dialogue found to need nothing depends on, besides its own file.
-  Hash circumstances(const std::string& memory) const {
-    const std::vector<commit::RunNumber> runs = state_.folder.runs(commit::Phase::done);
-    std::string all = std::to_string(session_.selection.fingerprint) + (drift_ ? " drift " : " ") +
-                      std::to_string(runs.empty() ? 0 : runs.back()) + memory;
-    for (const drift::Step& step : aliases_) {
-      all.append(step.rules[0].from.text())
-          .append(1, '\0')
-          .append(step.rules[0].to.text())
-          .append(1, '\0');
+  void find_moves() {
+    drift::Memory& memory = work_.memory;
+    if (!memory.location) {
+      survey_ = take_survey(session_, {}, std::nullopt);
+      // The only witness may be readable next time; until then, claim to know nothing.
+      if (survey_->places.empty() && !survey_->is_complete()) return;
+      memory.location = survey_->most_stored(session_);
     }
-    return hash_of(all);
+    drift::add_rules(moves_, drift::moves_since_last_run(session_.fs, session_.location, memory));
+    earlier_ = drift::rules_from_earlier_roots(session_.fs, session_.location, memory);
+    std::erase_if(earlier_,
+                  [&](const match::Rule& rule) { return drift::has_old(moves_, rule.from); });
+    if (full_) drift::add_rules(moves_, std::exchange(earlier_, {}));
+    siblings_.fill(moves_);
+    memory.follow(drift::chain_of(kDrift, moves_));
+    memory.selection = session_.selection.fingerprint;
   }
 
   void survey_dialogues() {
-    if (!full_ && work_.intent.table_edit.drift.empty()) {
-      known_for_ = circumstances(state_.memory_text);
-      known_ = drift::read_known(
-          read_file(session_.fs, state_.folder.dialogues_file()).value_or(""), known_for_);
+    if (!survey_) {
+      if (!full_ && work_.intent.table_edit.drift.empty()) quiet_.load();
+      const bool with_also =
+          !quiet_.is_quiet() || watches_loose_files() || !state_.memory.retries.empty();
+      survey_ = take_survey(session_, {.known = quiet_.dialogues(), .with_also = with_also},
+                            state_.memory.location);
     }
-    const bool also_was_left = std::ranges::any_of(
-        state_.memory.left, [](const auto& left) { return selection::is_also_key(left.first); });
-    survey_ = take_survey(
-        session_, {.known = known_ ? &*known_ : nullptr, .with_also = !known_ || also_was_left},
-        state_.memory.location);
-  }
-
-  std::uint32_t add_chain(match::Stage own) {
-    siblings_.fill(own);
-    drift::add_rules(own, moves_);
-    Chain chain = drift_chain(own);
-    if (work_.intent.chains.empty()) {
-      chain.insert(chain.end(), aliases_.begin(), aliases_.end());
-    } else if (!aliases_.empty()) {
-      chain.push_back({drift::kSameAliases});
-    }
-    return work_.add_chain(std::move(chain));
-  }
-
-  // Dialogues that stored the same place share a chain. Chain 0 is for all other files.
-  std::vector<std::uint32_t> chains_of_dialogues() {
-    add_chain({});
-    std::map<std::pair<std::string, std::string>, std::uint32_t> by_place;
-    std::vector<std::uint32_t> chains;
-    for (const Testimony& testimony : survey_->testimonies) {
-      chains.push_back(0);
-      if (!testimony.stored) continue;
-      const Location& stored = *testimony.stored;
-      const auto [place, is_new] = by_place.try_emplace(
-          {stored.root ? stored.root->text() : "", stored.workspace.text()}, 0);
-      if (is_new) {
-        match::Stage own = drift::drift_rules(session_.fs, stored, session_.location);
-        if (own.empty()) drift::note_other_name(stored, session_.location, work_.memory);
-        if (!own.empty()) place->second = add_chain(std::move(own));
+    own_rules_.resize(survey_->places.size());
+    std::set<std::size_t> seen;
+    for (std::size_t i = 0; i < survey_->origins.size(); ++i) {
+      std::optional<std::size_t>& place = survey_->origins[i].place;
+      if (!place) continue;
+      const Location& stored = survey_->places[*place];
+      if (retries_.is_known_to_be_stale(survey_->found.markers[i].key, stored)) {
+        place.reset();
+      } else if (seen.insert(*place).second) {
+        own_rules_[*place] = drift::drift_rules(session_.fs, stored, session_.location);
+        if (own_rules_[*place].empty())
+          drift::note_other_name(stored, session_.location, work_.memory);
       }
-      chains.back() = place->second;
+    }
+  }
+
+  // With no alias and no earlier root, a file outside the dialogues can only be stale after a move.
+  bool watches_loose_files() const { return !aliases_.empty() || !work_.memory.earlier.empty(); }
+
+  std::vector<match::Path> settled_paths() const {
+    std::vector<match::Path> paths{session_.location.top(), session_.location.workspace};
+    for (const match::Rule& rule : moves_) paths.push_back(rule.from);
+    return paths;
+  }
+
+  void warn_of_ambiguous_folders() const {
+    for (const match::Rule& rule : moves_) {
+      if (drift::is_auxiliary(rule, moves_)) continue;
+      const std::optional<match::Path> folder = drift::ambiguous_folder(session_.fs, rule);
+      if (!folder) continue;
+      session_.report.warnings.push_back(
+          {"", "drift",
+           folder->text() +
+               " names one folder before this move and another after it. A path in it is healed if "
+               "its file exists in only one of them. Search the files for any others"});
+    }
+  }
+
+  // Healing a dialogue destroys the evidence that its root ever was one, so ask about that first.
+  void settle_doubts() {
+    OtherRoots roots{.settled = settled_paths()};
+    std::set<std::u32string> seen;
+    for (const match::Path& path : roots.settled) seen.insert(drift::path_key(path));
+    const auto add = [&](const match::Rule& rule) {
+      if (seen.insert(drift::path_key(rule.from)).second) roots.doubts.push_back({"", rule});
+    };
+    for (const match::Stage& rules : own_rules_) {
+      for (const match::Rule& rule : rules) {
+        if (!drift::is_auxiliary(rule, rules)) add(rule);
+      }
+    }
+    std::vector<drift::Doubt> kept;
+    std::vector<drift::Doubt> of_files;
+    for (drift::Doubt& doubt : work_.memory.doubts) {
+      if (full_ && session_.options.drift) {
+        doubt.key.empty() ? add(doubt.rule) : of_files.push_back(std::move(doubt));
+      } else if (!doubt.key.empty() || !seen.contains(drift::path_key(doubt.rule.from))) {
+        kept.push_back(std::move(doubt));
+      }
+    }
+    for (std::size_t i = 0; i < survey_->origins.size() && !roots.doubts.empty(); ++i) {
+      if (const std::optional<std::size_t> place = survey_->origins[i].place)
+        roots.own_rules.emplace(survey_->found.markers[i].key, &own_rules_[*place]);
+    }
+    std::ranges::move(warn_of_other_roots(session_, roots), std::back_inserter(kept));
+    std::ranges::move(warn_of_held_retries(session_, of_files), std::back_inserter(kept));
+    work_.memory.doubts = std::move(kept);
+  }
+
+  // Returns the chain of each stored place. Chain 0 is for all other files.
+  std::vector<std::uint32_t> add_chains() {
+    Chain common = drift::chain_of(kDrift, moves_);
+    common.insert(common.end(), aliases_.begin(), aliases_.end());
+    work_.add_chain(std::move(common));
+    std::vector<std::uint32_t> chains(own_rules_.size());
+    for (std::size_t i = 0; i < own_rules_.size(); ++i) {
+      match::Stage rules = own_rules_[i];
+      if (rules.empty()) continue;
+      siblings_.fill(rules);
+      drift::add_rules(rules, moves_);
+      Chain chain = drift::chain_of(kDrift, std::move(rules));
+      if (!aliases_.empty()) chain.push_back({drift::kSameAliases});
+      chains[i] = work_.add_chain(std::move(chain));
     }
     return chains;
   }
 
   void plan_jobs() {
     selection::Found& found = survey_->found;
-    const auto is_read = [&](const selection::FoundFile& file) { return !known_ || file.marker; };
-    if (!state_.memory.left.empty() || std::ranges::any_of(found.files, is_read)) {
+    if (watches_loose_files()) quiet_.watch_loose_files(found.files);
+    std::erase_if(found.files, [&](const selection::FoundFile& file) {
+      return !quiet_.must_read(file) && !retries_.is_due(file.key);
+    });
+    if (!found.files.empty()) {
       for (drift::Step& alias : aliases_) siblings_.fill(alias.rules);
     }
-    const std::vector<std::uint32_t> chains = chains_of_dialogues();
-    const auto chain_of = [&](const std::optional<std::size_t>& dialogue) {
-      return dialogue ? chains[*dialogue] : 0;
-    };
-    Retries retries(session_, state_.memory, work_);
+    if (!earlier_.empty()) {
+      std::vector<selection::FoundFile> loose;
+      std::ranges::copy_if(found.files, std::back_inserter(loose), [&](const auto& file) {
+        return !file.marker && !retries_.is_due(file.key);
+      });
+      warn_of_earlier_roots(session_, loose, earlier_, settled_paths());
+    }
 
+    const std::vector<std::uint32_t> chains = add_chains();
+    const auto chain_of = [&](const std::optional<std::size_t>& dialogue) {
+      const auto place = dialogue ? survey_->origins[*dialogue].place : std::nullopt;
+      return place ? chains[*place] : 0;
+    };
     for (selection::FoundFile& file : std::exchange(found.files, {})) {
-      const std::uint32_t chain = chain_of(file.marker);
-      const std::optional<std::uint32_t> retry = retries.chain_for(file.key, chain);
-      if (known_ && !file.marker && !retry) continue;
-      work_.jobs.push_back({std::move(file.key), retry.value_or(chain), file.is_link});
+      const std::uint32_t chain = retries_.chain_for(file.key, chain_of(file.marker));
+      work_.jobs.push_back({std::move(file.key), chain, file.is_link});
     }
     std::ranges::stable_sort(work_.jobs, {}, &Job::chain);  // few matchers are then alive at once
     attach_faults();
-
-    std::vector<std::pair<std::string, std::uint32_t>> unreadable;
-    for (const selection::Obstacle& folder : found.unreadable) {
-      const std::string& key = folder.problem.path;
-      const std::uint32_t chain = chain_of(folder.marker);
-      unreadable.emplace_back(key, retries.chain_for(key, chain).value_or(chain));
-    }
-    retries.update_memory(0);
-    for (const auto& [key, chain] : unreadable)
-      work_.remember_left(key, work_.intent.whole_chain(chain));
+    for (const selection::Obstacle& folder : found.unreadable)
+      retries_.leave_folder(folder.problem.path, chain_of(folder.marker));
+    retries_.finish();
     work_.hidden = std::move(found.hidden);
   }
 
   // A dialogue whose `path` could not be read is reported through its job, even if unselected.
   void attach_faults() {
     std::map<std::string_view, const store::Fault*> faults;
-    for (std::size_t i = 0; i < survey_->testimonies.size(); ++i) {
-      const std::optional<store::Fault>& fault = survey_->testimonies[i].fault;
+    for (std::size_t i = 0; i < survey_->origins.size(); ++i) {
+      const std::optional<store::Fault>& fault = survey_->origins[i].fault;
       if (fault) faults[survey_->found.markers[i].key] = &*fault;
     }
     for (Job& job : work_.jobs) {
@@ -197,63 +253,37 @@ class Aligner {
 
   void require_something_to_check() const {
     if (work_.jobs.empty()) return session_.report.problems.push_back(nothing_to_check());
-    if (drift_ && !state_.memory.location && !survey_->has_evidence()) {
+    if (session_.options.drift && !state_.memory.location && survey_->places.empty()) {
       session_.report.problems.push_back(
           {"", "config",
            "--check cannot tell whether the root has moved: no dialogue.json has a usable "
-           "\"path\", "
-           "and no earlier run is remembered. To check the aliases alone, add --no-drift"});
+           "\"path\", and no earlier run is remembered. To check the aliases alone, add "
+           "--no-drift"});
     }
-  }
-
-  void save_known_dialogues(const std::string& memory) {
-    std::set<std::string_view> with_left_files;
-    for (const auto& left : work_.memory.left) {
-      for (std::string_view key = left.first; !key.empty(); key = parent_of(key))
-        with_left_files.insert(key);
-      with_left_files.insert("");
-    }
-    try {
-      std::vector<selection::Marker> settled;
-      for (std::size_t i = 0; i < survey_->found.markers.size(); ++i) {
-        selection::Marker& dialogue = survey_->found.markers[i];
-        if (survey_->testimonies[i].unclear || with_left_files.contains(parent_of(dialogue.key)))
-          continue;
-        if (!dialogue.unchanged) note_own_write(dialogue);
-        settled.push_back(std::move(dialogue));
-      }
-      const Hash now = circumstances(memory);
-      if (known_ && now == known_for_ && known_->size() == settled.size() &&
-          std::ranges::all_of(settled, &selection::Marker::unchanged)) {
-        return;
-      }
-      write_file(session_.fs, state_.folder.dialogues_file(), drift::write_known(settled, now));
-    } catch (const os::Error&) {
-      return;  // the next run scans everything
-    }
-  }
-
-  // The run's own rewrite is told from the application's by the time that it kept.
-  void note_own_write(selection::Marker& dialogue) const {
-    if (session_.report.files.empty()) return;
-    const os::Status now = session_.fs.status(session_.location.absolute(dialogue.key));
-    const std::int64_t kept = dialogue.status.modified;
-    if (now.modified == kept || now.modified == kept + plan::kSameSizeAdvance)
-      dialogue.status = now;
   }
 
   const Session& session_;
   const State& state_;
-  const bool drift_;
   const bool full_;
   Work work_;
+  Retries retries_;
   drift::SiblingFinder siblings_{session_.fs};
-  match::Stage moves_;  // for every file
-  Chain aliases_;
-  Hash known_for_ = 0;
-  std::optional<selection::KnownMarkers> known_;
   std::optional<Survey> survey_;
+  match::Stage moves_;    // for every file
+  match::Stage earlier_;  // from earlier roots that are gone, and are not among the moves
+  Chain aliases_;
+  QuietBoot quiet_;
+  std::vector<match::Stage> own_rules_;  // for each of the survey's places
 };
+
+void heal(const Session& session, const State& state) {
+  const Report before = session.report;
+  Aligner aligner(session, state, {});
+  match::Stage restored = aligner.rules_for_restored_files();
+  if (restored.empty()) return aligner.run();
+  session.report = before;
+  Aligner(session, state, std::move(restored)).run();
+}
 
 }  // namespace
 
@@ -261,7 +291,7 @@ Report align(os::FileSystem& fs, const Options& options) {
   return run_session(fs, options, RootNeed::always, [&](Session& session) {
     const bool is_plain = !options.check && options.workspace.empty();
     if (is_plain && fs.status(session.location.absolute("")).type == os::FileType::missing) return;
-    with_state(session, [&](const State& state) { Aligner(session, state).run(); });
+    with_state(session, [&](const State& state) { heal(session, state); });
   });
 }
 

@@ -1,12 +1,17 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
+#include <memory>
 #include <utility>
 
 #include "drift/siblings.h"
+#include "run/mentions.h"
 #include "run/recovery.h"
+#include "run/retries.h"
 #include "run/rewrite.h"
 #include "run/runs.h"
+#include "run/unhealed.h"
 #include "run/workspace_ledger.h"
 #include "support/failure.h"
 
@@ -17,17 +22,11 @@ namespace {
 using drift::Alias;
 using selection::kAliasTableName;
 
-Work work_for(const Session& session, const State& state) {
-  return {.intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
-          .memory_before = state.memory_text,
-          .memory = state.memory};
-}
-
-Alias typed_move(std::string_view old_path, std::string_view new_path) {
+Alias typed_move(os::FileSystem& fs, std::string_view old_path, std::string_view new_path) {
   Alias move{selection::typed_path(old_path), selection::typed_path(new_path)};
   if (move.from.text() == "/")
     throw Failure("usage", "OLD is /, which every path starts with. Name the folder that moved");
-  if (move.from.same_as(move.to))
+  if (move.from.same_as(move.to) && selection::same_folder(fs, move.from, move.to))
     throw Failure("usage", "OLD and NEW are the same folder, " + move.to.text());
   return move;
 }
@@ -53,8 +52,10 @@ void record(const Session& session, const Alias& move, Work& work) {
   if (move.from.contains(move.to)) {
     return session.report.warnings.push_back(
         {std::string(kAliasTableName), "alias",
-         move.text() +
-             " was not recorded: an alias into its own subfolder would catch tomorrow's paths"});
+         move.text() + " was not recorded: " +
+             (move.to.contains(move.from)
+                  ? "an alias cannot tell these two spellings apart"
+                  : "an alias into its own subfolder would catch tomorrow's paths")});
   }
   work.intent.table_edit.record = move;
   work.table = edit_table(session, work.intent.table_edit);
@@ -71,10 +72,13 @@ void record(const Session& session, const Alias& move, Work& work) {
 bool cancel_retries(const Session& session, drift::Memory& memory,
                     const std::function<bool(const drift::Step&)>& is_chosen) {
   bool found = false;
-  for (auto left = memory.left.begin(); left != memory.left.end();) {
-    const bool cancelled = std::erase_if(left->second.chain, is_chosen) > 0;
+  for (auto retry = memory.retries.begin(); retry != memory.retries.end();) {
+    drift::Chain chain = *retry->second.chain;
+    const bool cancelled = std::erase_if(chain, is_chosen) > 0;
     found = found || cancelled;
-    left = cancelled && left->second.chain.empty() ? memory.left.erase(left) : std::next(left);
+    const bool is_done = cancelled && chain.empty();
+    if (cancelled) retry->second.chain = std::make_shared<const drift::Chain>(std::move(chain));
+    retry = is_done ? memory.retries.erase(retry) : std::next(retry);
   }
   if (found) {
     session.report.notes.push_back(std::string(session.dry_run ? "Would cancel" : "Cancelled") +
@@ -85,7 +89,7 @@ bool cancel_retries(const Session& session, drift::Memory& memory,
 
 // A migration that left every file has no run to undo, but would still reach them later.
 void cancel_migrations(const Session& session, const State& state) {
-  Work work = work_for(session, state);
+  Work work = Work::starting_from(session, state.memory_text, state.memory);
   const auto is_typed = [](const drift::Step& step) { return step.source == drift::kArgument; };
   if (cancel_retries(session, work.memory, is_typed)) rewrite(session, state.folder, work);
 }
@@ -97,31 +101,65 @@ void with_state_to_list(Session& session, const std::function<void(State&)>& bod
   with_state(session, body);
 }
 
+// A file that has missed earlier moves must get those first. If it does not hold OLD, the
+// migration leaves it alone, and only adds its own rule to those that it is waiting for.
+void add_jobs(const Session& session, std::vector<selection::FoundFile> files, Retries& retries,
+              Work& work) {
+  std::vector<selection::FoundFile> waiting;
+  for (selection::FoundFile& file : files) {
+    if (retries.is_due(file.key)) {
+      waiting.push_back(std::move(file));
+    } else {
+      work.jobs.push_back({std::move(file.key), 0, file.is_link});
+    }
+  }
+  const std::vector<Mentions> mentions =
+      find_mentions(session, waiting, work.intent.chains[0][0].rules);
+  for (std::size_t i = 0; i < waiting.size(); ++i) {
+    const std::uint32_t chain =
+        mentions[i].may_hold_any() ? retries.chain_for(waiting[i].key, 0) : 0;
+    work.jobs.push_back({std::move(waiting[i].key), chain, waiting[i].is_link});
+  }
+}
+
+void migrate_files(const Session& session, const State& state, const Alias& move) {
+  Work work = Work::starting_from(session, state.memory_text, state.memory);
+  Retries retries(session, state.memory, work, Retries::Folders::kept);
+  Survey survey{session.find_files({.marker_name = selection::kDialogueName})};
+  drift::Chain chain{{drift::kArgument, rules_for_migration(session, move, retries, survey, work)}};
+  drift::SiblingFinder(session.fs).fill(chain[0].rules);
+  work.add_chain(chain);
+  work.memory.follow(chain);
+  warn_if_absent(session, move.to);
+
+  if (session.options.record) record(session, move, work);
+  if (const drift::TableEdit& edit = work.intent.table_edit; !edit.drift.empty()) {
+    if (!edit.record) work.table = edit_table(session, edit);
+    if (!work.table.table) work.remember_left(std::string(kAliasTableName), edit.drift);
+  }
+
+  add_jobs(session, std::move(survey.found.files), retries, work);
+  for (const selection::Obstacle& folder : survey.found.unreadable)
+    retries.leave_folder(folder.problem.path, 0);
+  retries.finish();
+  work.hidden = std::move(survey.found.hidden);
+  if (session.options.check && work.jobs.empty())
+    session.report.problems.push_back(nothing_to_check());
+  rewrite(session, state.folder, work);
+
+  // What was typed comes after whatever some files had missed.
+  std::ranges::stable_partition(session.report.rules, [&](const Report::Rule& rule) {
+    return rule.old_path != move.from.text() || rule.new_path != move.to.text();
+  });
+}
+
 }  // namespace
 
 Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
                const Options& options) {
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
-    const Alias move = typed_move(old_path, new_path);
-    with_state(session, [&](const State& state) {
-      drift::Chain chain{{drift::kArgument, {{move.from, move.to}}}};
-      drift::SiblingFinder(fs).fill(chain[0].rules);
-      Work work = work_for(session, state);
-      work.add_chain(chain);
-      warn_if_absent(session, move.to);
-      if (options.record) record(session, move, work);
-      work.memory.extend_retries(chain);
-
-      selection::Found found = session.find_files();
-      for (selection::FoundFile& file : std::exchange(found.files, {})) {
-        work.jobs.push_back({std::move(file.key), 0, file.is_link});
-      }
-      for (const selection::Obstacle& folder : found.unreadable)
-        work.remember_left(folder.problem.path, chain);
-      work.hidden = std::move(found.hidden);
-      if (options.check && work.jobs.empty()) session.report.problems.push_back(nothing_to_check());
-      rewrite(session, state.folder, work);
-    });
+    const Alias move = typed_move(fs, old_path, new_path);
+    with_state(session, [&](const State& state) { migrate_files(session, state, move); });
   });
 }
 
@@ -175,15 +213,23 @@ Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
     const match::Path from = selection::typed_path(old_path);
     with_state(session, [&](const State& state) {
-      Work work = work_for(session, state);
+      Work work = Work::starting_from(session, state.memory_text, state.memory);
       work.intent.table_edit.forget = from;
       work.table = edit_table(session, work.intent.table_edit);
       if (!work.table.table) return;
       const auto is_from = [&](const drift::Step& step) {
-        return step.source != drift::kDrift && step.rules.size() == 1 &&
+        return step.source != drift::kDrift && !step.rules.empty() &&
                step.rules[0].from.same_as(from);
       };
-      if (!cancel_retries(session, work.memory, is_from) && !work.table.table->changed()) {
+      const bool had_doubts = std::erase_if(work.memory.doubts, [&](const drift::Doubt& doubt) {
+                                return doubt.rule.from.same_as(from);
+                              }) > 0;
+      if (had_doubts) {
+        session.report.notes.push_back(std::string(session.dry_run ? "Would stop" : "Stopped") +
+                                       " warning of paths under " + from.text() + ".");
+      }
+      if (!cancel_retries(session, work.memory, is_from) && !had_doubts &&
+          !work.table.table->changed()) {
         throw Failure("usage",
                       "no alias has " + from.text() + " as its OLD. See paths_migrate --list");
       }

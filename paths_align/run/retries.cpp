@@ -2,47 +2,97 @@
 
 #include <algorithm>
 
+#include "drift/path_set.h"
+#include "drift/reuse.h"
+#include "run/doubts.h"
 #include "support/files.h"
 
 namespace paths_align::run {
 
 using drift::Chain;
 
-std::optional<std::uint32_t> Retries::chain_for(std::string_view key, std::uint32_t current) {
-  const auto is_ruled_out = [&](const drift::Step& step) {
-    return !session_.options.drift && step.source == drift::kDrift;
-  };
-  std::vector<const Chain*> remembered;
-  for (; !key.empty() && !before_.left.empty(); key = parent_of(key)) {
-    const auto left = before_.left.find(key);
-    if (left == before_.left.end() || std::ranges::any_of(left->second.chain, is_ruled_out))
-      continue;
-    remembered.insert(remembered.begin(), &left->second.chain);
-    tried_.insert(left->first);
+const Retries::Entry* Retries::nearest(std::string_view key) const {
+  const auto is_drift = [](const drift::Step& step) { return step.source == drift::kDrift; };
+  for (; !key.empty() && !before_.retries.empty(); key = parent_of(key)) {
+    const auto entry = before_.retries.find(key);
+    if (entry == before_.retries.end()) continue;
+    const bool is_ruled_out =
+        !session_.options.drift && std::ranges::any_of(*entry->second.chain, is_drift);
+    return is_ruled_out ? nullptr : &*entry;
   }
-  if (remembered.empty()) return std::nullopt;
-
-  const std::vector<Chain>& chains = work_.intent.chains;
-  Chain chain;
-  for (const Chain* earlier : remembered) drift::extend(chain, *earlier);
-  drift::extend(chain, work_.intent.whole_chain(current));
-  const auto same = std::ranges::find_if(
-      chains, [&](const Chain& other) { return drift::same_chain(chain, other); });
-  if (same != chains.end()) return static_cast<std::uint32_t>(same - chains.begin());
-  return work_.add_chain(std::move(chain));
+  return nullptr;
 }
 
-void Retries::update_memory(std::uint32_t current) {
-  std::erase_if(work_.memory.left, [&](const auto& left) {
-    try {
-      return tried_.contains(left.first) ||
-             session_.fs.status(session_.location.absolute(left.first)).type ==
-                 os::FileType::missing;
-    } catch (const os::Error&) {
-      return false;
-    }
+bool Retries::is_as_it_was_left(const Entry& entry) const {
+  return entry.second.stamp && entry.second.stamp == stamp_of(session_, entry.first);
+}
+
+bool Retries::is_known_to_be_stale(std::string_view key, const selection::Location& stored) const {
+  const Entry* const entry = nearest(key);
+  if (entry == nullptr || entry->first != key || !is_as_it_was_left(*entry)) return false;
+  return std::ranges::any_of(*entry->second.chain, [&](const drift::Step& step) {
+    return std::ranges::any_of(
+        step.rules, [&](const match::Rule& rule) { return rule.from.contains(stored.workspace); });
   });
-  work_.memory.extend_retries(work_.intent.chains[current]);
+}
+
+std::uint32_t Retries::chain_for(std::string_view key, std::uint32_t current) {
+  const Entry* const entry = nearest(key);
+  if (entry == nullptr) return current;
+  if (entry->first == key || folders_ == Folders::finished) tried_.insert(entry->first);
+
+  const Chain& missed = *entry->second.chain;
+  const bool is_unchanged = is_as_it_was_left(*entry);
+  const auto [merged, is_new] = merged_.try_emplace({&missed, current, is_unchanged});
+  if (is_new) merged->second = merge(missed, current, is_unchanged);
+  for (const match::Rule& rule : merged->second.held_back)
+    doubts_.push_back({std::string(key), rule});
+  return merged->second.chain;
+}
+
+Retries::Merged Retries::merge(Chain missed, std::uint32_t current, bool is_unchanged) {
+  const Chain later = work_.intent.whole_chain(current);
+  Merged merged{current};
+  if (!is_unchanged) {
+    merged.held_back = drift::hold_back_reused(
+        missed, later,
+        {[this](const match::Path& path) { return selection::may_exist(session_.fs, path); },
+         [this](const auto& step, const auto& rule) { return is_old_in_use(step, rule); }});
+  }
+  drift::extend(missed, later);
+  if (!drift::same_chain(missed, later)) merged.chain = work_.add_chain(std::move(missed));
+  return merged;
+}
+
+bool Retries::is_old_in_use(const drift::Step& step, const match::Rule& rule) const {
+  if (!selection::may_exist(session_.fs, rule.from)) return false;
+  if (step.source != drift::kDrift) return true;
+  // An old root is also still there if the new one lies in it, or is a copy of it.
+  const selection::Location& now = session_.location;
+  const std::optional<match::Path> workspace = now.workspace.moved(now.top(), rule.from);
+  return !drift::overlap(rule.from, rule.to) &&
+         !(workspace && selection::may_exist(session_.fs, *workspace));
+}
+
+void Retries::leave_folder(const std::string& key, std::uint32_t current) {
+  unreadable_.emplace_back(key, chain_for(key, current));
+}
+
+void Retries::finish() {
+  auto& retries = work_.memory.retries;
+  for (auto entry = retries.begin(); entry != retries.end();) {
+    // A file that is missing once may only be in the middle of a save.
+    const bool is_missing =
+        !selection::may_exist(session_.fs, session_.location.path_of(entry->first));
+    const bool was_missing = std::exchange(entry->second.was_missing, is_missing);
+    const bool is_done = tried_.contains(entry->first) || (is_missing && was_missing);
+    entry = is_done ? retries.erase(entry) : std::next(entry);
+  }
+  work_.memory.extend_retries(work_.intent.chains.at(0));
+  for (const auto& [key, chain] : unreadable_)
+    work_.remember_left(key, work_.intent.whole_chain(chain));
+  for (drift::Doubt& doubt : warn_of_held_retries(session_, doubts_))
+    work_.memory.doubts.push_back(std::move(doubt));
 }
 
 }  // namespace paths_align::run

@@ -1,30 +1,63 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <string_view>
+#include <tuple>
+#include <vector>
 
-#include "run/rewrite.h"
+#include "run/work.h"
 
 namespace paths_align::run {
 
-// Brings the files that earlier runs had to leave into a paths_align.
+// Brings the files that earlier runs had to leave into this one. Each gets the rules that it missed
+// before any newer rule, and gets them once.
 class Retries {
  public:
-  Retries(const Session& session, const drift::Memory& before, Work& work)
-      : session_(session), before_(before), work_(work) {}
+  // A migration takes up only some files of a folder that was left, so that folder stays to be
+  // tried.
+  enum class Folders { finished, kept };
 
-  // If the key, or a folder above it, was left: a chain of its remembered rules and then `current`.
-  std::optional<std::uint32_t> chain_for(std::string_view key, std::uint32_t current);
-  // Forgets what is being tried now or is gone. The rules of the rest go on with `current`.
-  void update_memory(std::uint32_t current);
+  Retries(const Session& session, const drift::Memory& before, Work& work, Folders folders)
+      : session_(session), before_(before), work_(work), folders_(folders) {}
+
+  // Whether the key, or a folder above it, was left.
+  bool is_due(std::string_view key) const { return nearest(key) != nullptr; }
+  // Whether this dialogue.json names an old place only because it could not be replaced. The rest
+  // of its folder has then been healed already.
+  bool is_known_to_be_stale(std::string_view key, const selection::Location& stored) const;
+  // The rules that the key has missed, if any, and then the chain `current`.
+  std::uint32_t chain_for(std::string_view key, std::uint32_t current);
+  // A folder that cannot be read now is left again, with this chain.
+  void leave_folder(const std::string& key, std::uint32_t current);
+
+  // Forgets what is being tried now or is gone. The rules of the rest go on with chain 0.
+  void finish();
 
  private:
+  using Entry = decltype(drift::Memory::retries)::value_type;
+
+  struct Merged {
+    std::uint32_t chain = 0;
+    match::Stage held_back;
+  };
+
+  const Entry* nearest(std::string_view key) const;
+  bool is_as_it_was_left(const Entry& entry) const;
+  Merged merge(drift::Chain missed, std::uint32_t current, bool is_unchanged);
+  bool is_old_in_use(const drift::Step& step, const match::Rule& rule) const;
+
   const Session& session_;
   const drift::Memory& before_;
   Work& work_;
+  Folders folders_;
   std::set<std::string_view> tried_;
+  std::map<std::tuple<const drift::Chain*, std::uint32_t, bool>, Merged> merged_;
+  std::vector<std::pair<std::string, std::uint32_t>> unreadable_;
+  std::vector<drift::Doubt> doubts_;
 };
 
 }  // namespace paths_align::run

@@ -4,9 +4,11 @@
 #include <thread>
 #include <tuple>
 
+#include "os/process.h"
 #include "select/config.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/shell.h"
 
 namespace paths_align::run {
 namespace {
@@ -65,6 +67,12 @@ void put_in_order(std::vector<Report::File>& files) {
   files.resize(kept);
 }
 
+void put_in_order(std::vector<Report::Leftover>& leftovers) {
+  const auto fields = [](const Report::Leftover& each) { return std::tie(each.path, each.kind); };
+  std::ranges::sort(leftovers, {}, fields);
+  leftovers.erase(std::ranges::unique(leftovers, {}, fields).begin(), leftovers.end());
+}
+
 void conclude(Report& report, const std::optional<selection::Location>& location) {
   const auto show_paths = [&](auto& items) {
     for (auto& item : items) {
@@ -75,6 +83,8 @@ void conclude(Report& report, const std::optional<selection::Location>& location
   show_paths(report.changes);
   show_paths(report.problems);
   show_paths(report.warnings);
+  show_paths(report.leftovers);
+  put_in_order(report.leftovers);
   put_in_order(report.files);
   put_in_order(report.problems);
   put_in_order(report.warnings);
@@ -106,7 +116,39 @@ selection::Found Session::find_files(selection::FindOptions walk_options) const 
     if (obstacle.problem.path.empty()) throw Failure("io", obstacle.problem.message);
     report.problems.push_back(obstacle.problem);
   }
+  if (walk_options.known != nullptr) return found;  // a quiet boot repeats no advice
+  for (const std::string& glob : found.idle_also) {
+    report.warnings.push_back({"", "config",
+                               "the \"also\" glob " + glob + " matches no file under " +
+                                   location.top().text() +
+                                   " outside the workspace. Correct or remove it"});
+  }
   return found;
+}
+
+std::string Session::command(std::vector<std::string> words, std::string_view only) const {
+  const auto add = [&](const std::string& option, const std::string& value) {
+    if (value.starts_with('-')) return words.push_back(option + "=" + value);
+    words.insert(words.end(), {option, value});
+  };
+  // Given only a workspace, paths_migrate would look for no root, and so miss the configuration.
+  if (location.root &&
+      (!options.root.empty() || !options.workspace.empty() || !options.start.empty())) {
+    add("--root", location.root->text());
+  }
+  if (!options.workspace.empty()) add("--workspace", location.workspace.text());
+  if (only.empty()) {
+    for (const std::string& glob : options.include) add("--include", glob);
+    for (const std::string& glob : options.exclude) add("--exclude", glob);
+  } else if (selection::is_also_key(only)) {
+    add("--exclude", "*");
+  } else {
+    add("--include", selection::glob_for(only));
+  }
+  for (const std::string& key : options.skip_keys) add("--skip-key", key);
+  if (options.links) words.emplace_back("--links");
+  if (options.blobs) words.emplace_back("--blobs");
+  return command_line(words, os::is_windows());
 }
 
 void Session::add_unverified(Report::Problem problem) const {

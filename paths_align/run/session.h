@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "os/file_system.h"
 #include "paths_align/paths_align.h"
@@ -26,6 +28,9 @@ struct Session {
   // Throws Failure if there is none.
   void require_workspace() const;
   selection::Found find_files(selection::FindOptions walk_options = {}) const;
+  // A command line to suggest, with the options that make it read the same files as this run, or
+  // of the workspace only the file with the key `only`.
+  std::string command(std::vector<std::string> words, std::string_view only = {}) const;
   // Something that was not looked at: a warning, or under --check a problem.
   void add_unverified(Report::Problem problem) const;
 };

@@ -3,28 +3,67 @@
 #include <algorithm>
 #include <set>
 
+#include "drift/drift.h"
+#include "support/files.h"
+
 namespace paths_align::run {
 
-using selection::kAliasTableName;
+namespace {
+
+constexpr const char* kSignedReasoningNote =
+    "Files that this run rewrites hold signed reasoning. A signature can cover the messages before "
+    "it, so the model's provider may refuse to resume those dialogues. To keep messages as they "
+    "are, name their key with --skip-key.";
+
+}  // namespace
+
+Work Work::starting_from(const Session& session, std::string memory_text, drift::Memory memory) {
+  return {.intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
+          .memory_before = std::move(memory_text),
+          .memory = std::move(memory)};
+}
 
 std::uint32_t Work::add_chain(drift::Chain chain) {
   intent.chains.push_back(std::move(chain));
   return static_cast<std::uint32_t>(intent.chains.size() - 1);
 }
 
-void Work::remember_left(const std::string& key, const drift::Chain& chain,
-                         std::optional<Hash> fault) {
-  if (key == kAliasTableName && chain.empty()) return;
-  drift::LeftFile& left = memory.left[key];
-  drift::extend(left.chain, chain);
-  left.fault = fault;
+drift::Retry* Work::remember_left(const std::string& key, const drift::Chain& chain) {
+  if (key == selection::kAliasTableName && chain.empty()) return nullptr;
+  if (!last_left_chain || !drift::same_chain(*last_left_chain, chain))
+    last_left_chain = std::make_shared<const drift::Chain>(chain);
+  const auto [entry, is_new] = memory.retries.try_emplace(key, drift::Retry{last_left_chain});
+  drift::Retry& retry = entry->second;
+  if (!is_new && !drift::same_chain(*retry.chain, chain)) {
+    drift::Chain longer = *retry.chain;
+    drift::extend(longer, chain);
+    retry.chain = std::make_shared<const drift::Chain>(std::move(longer));
+  }
+  return &retry;
 }
 
 void Work::note_planned(const Session& session, const Job& job, Planned& planned) {
-  if (planned.is_absent) return;
+  if (planned.is_absent) {
+    // Some programs save by renaming the old file away first.
+    if (intent.chains.at(job.chain).empty()) return;
+    remember_left(job.key, intent.whole_chain(job.chain));
+    return session.add_unverified({job.key, "busy",
+                                   "it vanished during the run. If it was only being saved, the "
+                                   "next paths_align rewrites it"});
+  }
   store::Outcome& outcome = planned.outcome;
   if (outcome.replacements > 0 && job.is_link) {
     std::erase_if(hidden, [&](const auto& obstacle) { return obstacle.problem.path == job.key; });
+  }
+  if (outcome.replacements > 0 && outcome.has_signed_reasoning)
+    notes.emplace_back(kSignedReasoningNote);
+  for (const std::string& note : outcome.notes)
+    notes.push_back(session.location.display(job.key) + ": " + note);
+  if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
+    session.report.leftovers.push_back({job.key, leftover->kind, leftover->remedy});
+    session.add_unverified({job.key, "leftover",
+                            "it holds an old path that cannot be rewritten safely (" +
+                                leftover->kind + "). Remedy: " + leftover->remedy});
   }
   for (store::Fault& fault : outcome.warnings) {
     session.add_unverified({job.key, std::move(fault.kind), std::move(fault.message)});
@@ -37,21 +76,46 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
 
 void Work::note_all_planned(const Session& session) {
   for (const selection::Obstacle& obstacle : hidden) session.add_unverified(obstacle.problem);
+  std::vector<std::string>& said = session.report.notes;
+  std::set<std::string> fresh(notes.begin(), notes.end());
+  for (const std::string& note : said) fresh.erase(note);  // by a run that was finished first
+  said.insert(said.end(), fresh.begin(), fresh.end());
+  notes.clear();
 }
 
 void Work::leave(const Session& session, std::uint32_t chain, Report::Problem problem,
                  std::optional<Hash> faulty_content) {
   bool was_reported = false;
   if (reported != nullptr && faulty_content) {
-    const auto left = reported->left.find(problem.path);
-    was_reported = left != reported->left.end() && left->second.fault == faulty_content;
+    const auto left = reported->retries.find(problem.path);
+    was_reported = left != reported->retries.end() && left->second.fault == faulty_content;
   }
-  remember_left(problem.path, intent.whole_chain(chain), faulty_content);
+  const bool was_waiting = memory.retries.contains(problem.path);
+  if (drift::Retry* const retry = remember_left(problem.path, intent.whole_chain(chain))) {
+    retry->fault = faulty_content;
+    if (!was_waiting) retry->stamp = stamp_of(session, problem.path);
+  }
   (was_reported ? session.report.warnings : session.report.problems).push_back(std::move(problem));
 }
 
-std::string memory_after_undo(const std::string& before, const std::string& /*now*/) {
-  return before;
+std::optional<Hash> stamp_of(const Session& session, const std::string& key) {
+  const std::string path = session.location.absolute(key);
+  try {
+    const os::Status status = session.fs.status(path);
+    if (status.type != os::FileType::file) return std::nullopt;
+    // A database's newest rows may be only in its log.
+    return status_hash(status) + status_hash(session.fs.status(path + "-wal"));
+  } catch (const os::Error&) {
+    return std::nullopt;
+  }
+}
+
+std::string memory_after_undo(const std::string& before, const std::string& now) {
+  std::optional<drift::Memory> memory = drift::read_memory(before);
+  const std::optional<drift::Memory> today = drift::read_memory(now);
+  if (!memory || !today) return before;
+  drift::keep_what_was_learnt(*memory, *today);
+  return to_text(*memory);
 }
 
 void report_rules(Report& report, const std::vector<drift::Chain>& chains) {
@@ -60,7 +124,7 @@ void report_rules(Report& report, const std::vector<drift::Chain>& chains) {
   for (const drift::Chain& chain : chains) {
     for (const drift::Step& step : chain) {
       for (const match::Rule& rule : step.rules) {
-        if (rule.from.text() != rule.to.text() &&
+        if (!drift::is_auxiliary(rule, step.rules) &&
             seen.emplace(rule.from.text(), rule.to.text()).second) {
           report.rules.push_back({rule.from.text(), rule.to.text(), step.source});
         }

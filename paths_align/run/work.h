@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,10 +32,14 @@ struct Work {
   drift::Memory memory;  // as it is to be; the pipeline adds the files that it has to leave
   // If set, a fault that it shows to have been reported before is only a warning.
   const drift::Memory* reported = nullptr;
+  std::vector<std::string> notes;  // from the stores, until all files are planned
+  std::shared_ptr<const drift::Chain> last_left_chain;  // for the next file to share
+
+  static Work starting_from(const Session& session, std::string memory_text, drift::Memory memory);
 
   std::uint32_t add_chain(drift::Chain chain);
-  void remember_left(const std::string& key, const drift::Chain& chain,
-                     std::optional<Hash> fault = {});
+  // Returns null if there is nothing to remember.
+  drift::Retry* remember_left(const std::string& key, const drift::Chain& chain);
 
   // The pipeline calls these, one call at a time. Each reports, and remembers what must be retried.
   void note_planned(const Session& session, const Job& job, Planned& planned);
@@ -42,6 +48,9 @@ struct Work {
   void leave(const Session& session, std::uint32_t chain, Report::Problem problem,
              std::optional<Hash> faulty_content = {});
 };
+
+// Changes whenever the file is saved. Nothing if it is no file.
+std::optional<Hash> stamp_of(const Session& session, const std::string& key);
 
 // The memory that undoing a run leaves: `before` is what the run found, and `now` is today's.
 std::string memory_after_undo(const std::string& before, const std::string& now);

@@ -1,5 +1,6 @@
 #include "select/find_files.h"
 
+#include <algorithm>
 #include <mutex>
 #include <unordered_set>
 
@@ -75,10 +76,7 @@ class Finder {
     if (known == options_.known->end()) return false;
     const Marker& before = known->second;
     const os::Status now = fs_.status(location_.absolute(before.key));
-    if (now.type != FileType::file || now.id != before.status.id ||
-        now.size != before.status.size || now.changed != before.status.changed) {
-      return false;
-    }
+    if (!before.is_still(now)) return false;
     const std::scoped_lock lock(mutex_);
     unchanged_.emplace(known->first, &before);
     return !before.has_inner;
@@ -136,10 +134,30 @@ class Finder {
       return Report::Problem{key, "link", "this link leads to no file. Mend or remove it"};
     }
     if (is_reached_by_its_own_name(*real, is_folder)) return std::nullopt;
+    // A link that the user has asked to keep pointing right is expected to lead elsewhere.
+    if (is_folder && selection_.links && !outside_ &&
+        (options_.known != nullptr || !holds_selected_file(key, *real))) {
+      return std::nullopt;
+    }
     return Report::Problem{key, "link",
                            "this link to " + *real +
                                " was not followed. Give that place its own --workspace, or pass "
                                "the link over with --exclude"};
+  }
+
+  // The link may lead to a whole disk, so only the first entries below it are looked at.
+  bool holds_selected_file(const std::string& link, const std::string& folder) const {
+    std::size_t entries_left = 10'000;
+    bool holds = false;
+    const auto look = [&](std::string_view path, FileType type, const Tree::Folder& /*folder*/) {
+      if (holds || entries_left == 0) return Verdict::skipped;
+      --entries_left;
+      if (!selection_.takes(join(link, path), type == FileType::directory)) return Verdict::skipped;
+      holds = type == FileType::file;
+      return Verdict::unselected;
+    };
+    walk(fs_, folder, {.judge = look, .check_cancelled = options_.check_cancelled});
+    return holds;
   }
 
   bool is_reached_by_its_own_name(const std::string& real, bool is_folder) const {
@@ -158,6 +176,27 @@ class Finder {
   std::unordered_map<std::string_view, const Marker*> unchanged_;  // by folder
 };
 
+std::vector<std::string> idle_also_globs(const Selection& selection, const Found& found) {
+  std::vector<std::string> idle;
+  for (const std::string& pattern : selection.also_patterns) {
+    if (pattern.starts_with('!')) continue;
+    const GlobSet glob({pattern});
+    const auto takes = [&](std::string_view key) {
+      return is_also_key(key) && glob.covers(key.substr(1), false);
+    };
+    const auto may_hide = [&](const Obstacle& obstacle) {
+      const std::string_view key = obstacle.problem.path;
+      return takes(key) || (is_also_key(key) && glob.may_match_below(key.substr(1)));
+    };
+    if (std::ranges::none_of(found.files, takes, &FoundFile::key) &&
+        std::ranges::none_of(found.hidden, may_hide) &&
+        std::ranges::none_of(found.unreadable, may_hide)) {
+      idle.push_back(pattern);
+    }
+  }
+  return idle;
+}
+
 }  // namespace
 
 Found find_files(os::FileSystem& fs, const Location& location, const Selection& selection,
@@ -167,6 +206,7 @@ Found find_files(os::FileSystem& fs, const Location& location, const Selection& 
   if (!options.with_also || selection.also.empty() || !location.root) return found;
 
   Finder(fs, location, selection, options, true).add_to(found);
+  found.idle_also = idle_also_globs(selection, found);
   if (location.workspace.contains(*location.root)) {
     // Both walks can then meet one file; it stays a workspace file.
     std::unordered_set<std::string> seen;

@@ -22,6 +22,11 @@ struct Marker {
   os::Status status;       // only identity, size and change time count
   bool has_inner = false;  // another marker lies below its folder
   bool unchanged = false;  // it is known, so its folder's files were passed over
+
+  bool is_still(const os::Status& now) const {
+    return now.type != os::FileType::missing && now.id == status.id && now.size == status.size &&
+           now.changed == status.changed;
+  }
 };
 
 // By the key of the marker's folder.
@@ -45,6 +50,7 @@ struct Found {
   std::vector<Obstacle> unreadable;  // folders
   std::vector<Obstacle> hidden;      // links that hide something, and selected special files
   std::vector<std::string> unselected;
+  std::vector<std::string> idle_also;  // the `also` globs that match nothing
 };
 
 struct FindOptions {

@@ -189,4 +189,13 @@ bool GlobSet::may_match_below(std::string_view folder) const {
   });
 }
 
+std::string glob_for(std::string_view path) {
+  std::string glob = "/";
+  for (const char c : path) {
+    if (c == '*' || c == '?' || c == '[' || c == '\\') glob += '\\';
+    glob += c;
+  }
+  return glob;
+}
+
 }  // namespace paths_align::selection

@@ -32,4 +32,7 @@ class GlobSet {
   std::vector<Glob> globs_;
 };
 
+// The pattern for just this one path.
+std::string glob_for(std::string_view path);
+
 }  // namespace paths_align::selection

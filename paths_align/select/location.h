@@ -22,6 +22,7 @@ struct Location {
   std::optional<match::Path> root;
   match::Path workspace;
 
+  match::Path path_of(std::string_view key) const;
   // The file for the OS, and the file for people.
   std::string absolute(std::string_view key) const;
   std::string display(std::string_view key) const;
@@ -43,10 +44,11 @@ bool folder_exists(os::FileSystem& fs, const match::Path& path);
 // False only if nothing has this path here. What cannot be looked at may well exist.
 bool may_exist(os::FileSystem& fs, const match::Path& path);
 // Whether both are one folder, under the same name or through a link, `subst` or letter case.
-// `b` is one that is known to exist.
+// Two spellings of one name are two folders if the file system finds only one of them.
 bool same_folder(os::FileSystem& fs, const match::Path& a, const match::Path& b);
 
-// A path as a user typed it: relative, with `~`, or absolute for either OS. Throws Failure.
+// A path as a user typed it: relative, with `~`, absolute for either OS, or a `file:` URI.
+// Throws Failure.
 match::Path typed_path(std::string_view text);
 
 // `given`, else PATHS_ALIGN_ROOT, else the nearest root at or above `start`. Throws Failure.

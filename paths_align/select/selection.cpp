@@ -20,6 +20,7 @@ Selection::Selection(const Config& config)
     : include(config.include),
       exclude(config.exclude),
       also(config.also),
+      also_patterns(config.also),
       skip_keys(config.skip_keys),
       links(config.links),
       blobs(config.blobs) {

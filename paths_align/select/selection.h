@@ -23,6 +23,7 @@ struct Selection {
   GlobSet include;
   GlobSet exclude;
   GlobSet also;
+  std::vector<std::string> also_patterns;
   std::vector<std::string> skip_keys;
   bool links = false;
   bool blobs = false;

@@ -51,7 +51,15 @@ def test_path_may_be_nested_name_the_file_and_lie_at_any_depth(repo):
 
 
 @pytest.mark.parametrize(
-    "document", [{}, {"path": "agents/a"}, {"path": 7}, [], {"x": {"path": "/o/p/workspace/a"}}]
+    "document",
+    [
+        {},
+        {"path": "agents/a"},
+        {"path": 7},
+        {"path": ["/a"]},
+        [],
+        {"x": {"path": "/o/p/workspace/a"}},
+    ],
 )
 def test_a_missing_or_relative_path_says_nothing(repo, document):
     repo.write("a/dialogue.json", document)

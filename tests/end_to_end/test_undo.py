@@ -16,7 +16,7 @@ def test_undo_restores_files_aliases_and_memory(repo):
     repo.fill(history(repo.root, 50))
     repo.set_aliases(("/x/a", repo.root / "a"))
     repo.align()
-    memory = (repo.state / "memory.json").read_bytes()
+    memory = repo.read(".paths_align/memory.json")
     old = repo.move("store")
     repo.align()
     repo.align("--full")
@@ -27,7 +27,8 @@ def test_undo_restores_files_aliases_and_memory(repo):
     assert repo.migrate("--undo") == preview | {"dry_run": False}
     assert repo.files() == history(old, 50)
     assert repo.aliases() == [("/x/a", f"{old}/a")]
-    assert (repo.state / "memory.json").read_bytes() == memory
+    stood_at = {"root": str(repo.root), "workspace": str(repo.workspace)}
+    assert repo.read(".paths_align/memory.json") == memory | {"other_names": [stood_at]}
     assert repo.align()["files_changed"] == 150
 
 

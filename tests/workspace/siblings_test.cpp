@@ -29,9 +29,10 @@ TEST_F(Siblings, ReachRetriesAndRecovery) {
   const Chain chain{{kArgument, {rule_for("TV", "Shows")}}};
   const std::vector<std::string> wanted{"TV Kids"};
   Memory memory;
-  memory.left["a.json"].chain = chain;
-  EXPECT_EQ(read_memory(to_text(memory)).value().left.at("a.json").chain[0].rules[0].siblings,
-            wanted);
+  memory.retries["a.json"].chain = std::make_shared<Chain>(chain);
+  EXPECT_EQ(
+      read_memory(to_text(memory)).value().retries.at("a.json").chain->at(0).rules[0].siblings,
+      wanted);
   const Intent intent = read_intent(to_text(Intent{.chains = {chain}, .blobs = true})).value();
   EXPECT_EQ(intent.chains[0][0].rules[0].siblings, wanted);
   EXPECT_TRUE(intent.blobs);

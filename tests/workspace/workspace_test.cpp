@@ -126,10 +126,11 @@ TEST(AliasTable, KeepsWhatItDoesNotUnderstand) {
 
 TEST(Memory, KeepsNamesThatAreNotUtf8) {
   Memory memory{.location = Location{std::nullopt, path("/a/100%\xff")}};
-  memory.left["x\n\xfe.json"] = {{step(kArgument, "/a", "/b")}, ~Hash()};
+  memory.retries["x\n\xfe.json"] = {std::make_shared<Chain>(Chain{step(kArgument, "/a", "/b")}),
+                                    ~Hash()};
   const Memory read = read_memory(to_text(memory)).value();
   EXPECT_EQ(read.location.value().workspace.text(), "/a/100%\xff");
-  EXPECT_EQ(read.left.at("x\n\xfe.json").fault, ~Hash());
+  EXPECT_EQ(read.retries.at("x\n\xfe.json").fault, ~Hash());
   EXPECT_FALSE(read_memory(R"({"version": 1, "location": 3})"));
 }
 
