@@ -90,6 +90,9 @@ class Crash : public testing::TestWithParam<std::tuple<Deed, Abilities>> {
       if (auto ok = is_ok(run::list_aliases(*fs, sandbox_.options())); !ok) return ok;
       const Tree files = sandbox_.user_files();
       if (files != before_ && files != after_) return AssertionFailure() << "half done";
+      const bool is_listed = !run::history(*fs, sandbox_.options()).history.value().empty();
+      if (deed_ == Deed::undo && files == after_ && is_listed)
+        return AssertionFailure() << "undone, yet listed";
     }
     if (auto ok = is_ok(perform(*fs)); !ok) return ok;
     if (auto exact = is_exactly(sandbox_.user_files(), after_); !exact)

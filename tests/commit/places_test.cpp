@@ -39,9 +39,7 @@ class Mover {
   Mover(os::FileSystem& fs, const Sandbox& sandbox) : fs_(fs), root_(sandbox.root()) {}
 
   Report move() {
-    return with_ledger([&](const run::Ledger& ledger, bool /*has_recovered*/) {
-      if (fs_.status(root_ + "/usb/old").type != os::FileType::missing) plan_and_commit(ledger);
-    });
+    return with_ledger([&](const run::Ledger& ledger, bool) { plan_and_commit(ledger); });
   }
 
   Report undo() {
@@ -51,6 +49,10 @@ class Mover {
       ledger.undo(runs.back(), commit::read_run(ledger.context, runs.back(), commit::Phase::done),
                   {});
     });
+  }
+
+  Report recover() {
+    return with_ledger([](const run::Ledger&, bool) {});
   }
 
   Report prune() {
@@ -89,7 +91,9 @@ class Mover {
     commit::Transaction transaction(ledger.context);
     plan::Places& places = transaction.journal().places;
     const plan::PlaceId app = places.add("app", root_ + "/home/app");
-    const plan::PlaceId project = places.add("project", root_ + "/usb/old");
+    const bool has_moved = fs_.status(root_ + "/usb/old").type == os::FileType::missing;
+    const plan::PlaceId project =
+        places.add("project", root_ + (has_moved ? "/usb/work/new" : "/usb/old"));
     const plan::PlaceId disk = places.add("disk", root_ + "/usb");
     const match::Matcher rules(
         {{{*match::Path::parse("/p/old"), *match::Path::parse("/p/newer")}}});
@@ -105,8 +109,9 @@ class Mover {
     if (fs_.status(root_ + "/home/app/old").type != os::FileType::missing) {
       planner.move(kApplication, {app, "old"}, {app, "new"});
     }
-    planner.move(0, {disk, "old"}, {disk, "work/new"});
+    if (!has_moved) planner.move(0, {disk, "old"}, {disk, "work/new"});
     if (!planner.plan_moves().obstacles.empty()) throw std::runtime_error("not planned");
+    if (planner.operations().empty()) return;
     transaction.publish(planner.take_operations());
     ledger.report_setbacks(places, transaction.apply());
     ledger.report_applied(transaction);
@@ -253,7 +258,7 @@ TEST_P(TwoDisksOnce, AMissingDiskLeavesTheRunPending) {
   EXPECT_EQ(sandbox_.image(), unplugged);
 
   EXPECT_TRUE(is_ok(Mover(*disks(), sandbox_).prune()));
-  EXPECT_TRUE(is_ok(move()));
+  EXPECT_FALSE(sandbox_.image().contains("home/.paths_align/runs/1.pending"));
 
   sandbox_.restore(plugged);
   EXPECT_TRUE(is_ok(move()));
@@ -266,7 +271,7 @@ TEST_P(TwoDisksOnce, AGroupWithASetbackIsTakenBackWholeAlsoThroughAPowerCut) {
   const auto fs = disks();
   std::set<Tree> images;
   fs->before_call = [&](auto, auto&) { images.merge(fs->crash_images()); };
-  EXPECT_EQ(Mover(*fs, sandbox_).move().problems.size(), 1U);
+  EXPECT_EQ(Mover(*fs, sandbox_).recover().problems.size(), 1U);
 
   Tree wanted = files_before_move();
   wanted["home/app/new/a.jsonl"].content = "in the way";
@@ -275,7 +280,7 @@ TEST_P(TwoDisksOnce, AGroupWithASetbackIsTakenBackWholeAlsoThroughAPowerCut) {
   EXPECT_TRUE(is_exactly(sandbox_.user_files(), wanted));
   for (const Tree& image : images) {
     sandbox_.restore(image);
-    move();
+    Mover(*disks(), sandbox_).recover();
     ASSERT_TRUE(is_exactly(sandbox_.user_files(), wanted));
   }
 }

@@ -7,10 +7,13 @@ import os
 import random
 import signal
 import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
-from harness import DIALOGUES, Repo, history, kinds, needs_program, needs_root, snapshot
+from harness import BIN, DIALOGUES, Repo, history, kinds, needs_program, needs_root, snapshot
 
 OLD = "/old/shop"
 STEP = f"{DIALOGUES}/0000/turn_001/step_001.json"
@@ -46,20 +49,27 @@ def assert_each_is_whole(repo, *size):
 def test_sigkill_at_random_moments(repo):
     size = 30, 5
     repo.fill(history(OLD, *size))
-    started = time.monotonic()
     repo.align()
-    duration = time.monotonic() - started
     chance = random.Random(1)
-    for _ in range(8):
+    half_done = 0
+    for attempt in range(40):
         repo.migrate("--undo")
         assert repo.files() == history(OLD, *size)
         for _ in range(2):  # the second kill may hit the recovery
+            # Waiting for one file to be replaced aims the kill at the commit.
+            watched = repo.workspace / chance.choice(list(history(OLD, *size)))
+            identity = watched.stat().st_ino
             with repo.start("paths_align", "-q") as process:
-                time.sleep(chance.uniform(0, duration))
+                while process.poll() is None and watched.stat().st_ino == identity:
+                    pass
                 process.kill()
             assert_each_is_whole(repo, *size)
+            half_done += repo.files() not in (history(OLD, *size), history(repo.root, *size))
         repo.align()
         assert repo.files() == history(repo.root, *size)
+        if attempt >= 3 and half_done >= 3:
+            break
+    assert half_done >= 3, "too few kills landed inside the commit"
 
 
 @needs_program("strace")
@@ -96,7 +106,14 @@ def test_repeating_a_killed_undo_goes_back_only_one_run(repo, inject):
 def test_ctrl_c_ends_with_all_old_or_all_new(repo, inject, moment, is_healed):
     repo.fill(history(OLD))
     interrupt = inject(f"{moment}:signal=INT:when=3")
-    repo.run("paths_align", "-j1", "--", "touch", "started", wrapper=interrupt, code=-signal.SIGINT)
+    repo.run(
+        "paths_align",
+        *("-j1", "--", "touch", "started"),
+        wrapper=interrupt,
+        code=-signal.SIGINT,
+        # A background job starts with this signal ignored, and the command rightly keeps that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     assert repo.files() == history(repo.root if is_healed else OLD)
     assert not (repo.root / "started").exists()
     repo.align("--dry-run")
@@ -182,6 +199,92 @@ def test_a_file_on_another_file_system_is_sent_to_its_own_workspace(repo):
             (problem,) = repo.migrate("/a/old", "/a/new", *arguments, code=2)["problems"]
             assert problem["kind"] == "io" and "--workspace" in problem["message"]
         assert repo.migrate("/a/old", "/a/new", "--workspace", volume)["files_changed"] == 1
+
+
+@needs_root
+def test_a_bind_mount_is_a_problem_in_the_preview_too(repo):
+    folder = repo.write("volume/plan.json", ["/a/old"]).parent
+    with mounted(folder, "--bind", folder):
+        preview = repo.migrate("/a/old", "/a/new", "-n", code=2)
+        assert repo.migrate("/a/old", "/a/new", code=2) == preview | {"dry_run": False}
+
+
+@needs_root
+def test_also_files_may_be_on_another_disk_than_the_workspace(repo):
+    repo.configure(also=["/editor.json"])
+    settings = repo.root / "editor.json"
+    settings.write_text('["/a/old"]')
+    names = set(repo.root.iterdir())
+    with mounted(repo.workspace, "-t", "tmpfs", "tmpfs"):
+        repo.write("plan.json", ["/a/old"])
+        assert repo.migrate("/a/old", "/a/new")["files_changed"] == 2
+        assert settings.read_text() == '["/a/new"]'
+        repo.migrate("--undo")
+    assert settings.read_text() == '["/a/old"]'
+    assert set(repo.root.iterdir()) == names
+
+
+@needs_root
+@pytest.mark.parametrize(("inherits", "code"), [("workspace", 0), ("workspace/agents", 2)])
+def test_preview_and_run_agree_on_a_group_that_the_user_lacks(inherits, code):
+    user = ("setpriv", "--reuid=1234", "--regid=1234", "--clear-groups")
+    if subprocess.run([*user, "test", "-x", BIN / "paths_migrate"], check=False).returncode:
+        pytest.skip("other users cannot reach the commands")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        repo = Repo(Path(folder) / "shop")
+        file = repo.write("agents/plan.json", ["/a/old"])
+        for path in (repo.workspace, file.parent, file):
+            os.chown(path, 1234, 4321)
+        (repo.root / inherits).chmod(0o2775)
+        preview = repo.migrate("/a/old", "/a/new", "-n", wrapper=user, code=code)
+        report = repo.migrate("/a/old", "/a/new", wrapper=user, code=code)
+        assert report == preview | {"dry_run": False}
+        assert file.stat().st_gid == 4321
+
+
+APPENDER = """
+import os, random, sys, time
+log, name, stop = sys.argv[1:]
+count = 0
+while not os.path.exists(stop):
+    with open(log, "a") as file:
+        file.write(f'["{name} {count}", "/a/0"]\\n')
+    count += 1
+    time.sleep(random.choice([0, 0, 0.002, 0.02, 0.2]) * random.random())
+print(count)
+"""
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/shm"), reason="needs a tmpfs")
+def test_four_live_appenders_lose_no_line():
+    """PATHS_ALIGN_STRESS_SECONDS makes it longer."""
+    deadline = time.monotonic() + float(os.environ.get("PATHS_ALIGN_STRESS_SECONDS", "3"))
+    runs = rewrites = lines = 0
+    while time.monotonic() < deadline or not rewrites:
+        # Each round has a new log, since no run can overtake the appenders on a long one.
+        with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+            repo = Repo(Path(folder) / "shop")
+            log, stop = repo.write("a.jsonl", b""), repo.root / "stop"
+            command = [sys.executable, "-c", APPENDER, log]
+            appenders = {
+                name: subprocess.Popen([*command, name, stop], stdout=subprocess.PIPE)
+                for name in "abcd"
+            }
+            end = time.monotonic() + 3
+            while time.monotonic() < end:
+                paths = ("/a/0", "/a/one") if runs % 2 else ("/a/one", "/a/0")
+                report = repo.migrate(*paths, "--include", "*.jsonl", code=None)
+                assert set(kinds(report)) <= {"busy"}
+                runs += 1
+                rewrites += report["files_changed"]
+            stop.touch()
+            counts = {name: int(process.communicate()[0]) for name, process in appenders.items()}
+            repo.migrate("--prune")
+            found = [json.loads(line)[0] for line in log.read_text().splitlines()]
+            assert sorted(found) == sorted(f"{n} {i}" for n in counts for i in range(counts[n]))
+            lines += len(found)
+    print(f"{runs} runs, {rewrites} of which replaced the log; {lines} lines, none lost")
 
 
 @needs_root

@@ -1,9 +1,11 @@
 """Undo, what is kept of a file, and the state folder."""
 
+import datetime
 import os
 import shutil
 import stat
 import subprocess
+import time
 
 import pytest
 from harness import history, kinds, needs_plain_user, needs_program, needs_root, snapshot
@@ -62,6 +64,71 @@ def test_undo_leaves_newer_work_as_a_problem(repo):
     assert kinds(repo.migrate("--undo", code=2)) == ["changed", "changed"]
     assert (repo.read("a/plan.json"), repo.read("c/plan.json")) == (["newer"], OLD)
     assert not (repo.workspace / "b").exists()
+
+
+def test_undo_keeps_appended_lines_and_a_changed_mode(repo):
+    log = repo.write("a.jsonl", b'"/a/old/1"\n"/a/old/2"\n')
+    repo.migrate("/a/old", "/a/newer", "--include", "*.jsonl")
+    with log.open("a") as file:
+        file.write('"/a/newer/3"\n')
+    log.chmod(0o600)
+    repo.migrate("--undo")
+    assert log.read_bytes() == b'"/a/old/1"\n"/a/old/2"\n"/a/newer/3"\n'
+    assert stat.S_IMODE(log.stat().st_mode) == 0o600
+
+
+def test_undo_gives_an_untouched_file_its_old_time(repo):
+    file = repo.write("plan.json", OLD)
+    os.utime(file, ns=(10**18, 10**18 + 5))
+    repo.migrate("/a/old", "/a/new")
+    repo.migrate("--undo")
+    assert file.stat().st_mtime_ns == 10**18 + 5
+
+
+def test_a_preview_of_undo_shows_each_change(repo):
+    repo.write("a.jsonl", b'1\n["/a/old/x"]\n')
+    repo.migrate("/a/old", "/a/newer", "--include", "*.jsonl")
+    untouched = snapshot(repo.root)
+    (change,) = repo.migrate("--undo", "-n", "--diff")["changes"]
+    assert (change["line"], change["before"], change["after"]) == (
+        2,
+        '["/a/newer/x"]',
+        '["/a/old/x"]',
+    )
+    assert snapshot(repo.root) == untouched
+
+
+def test_the_state_holds_one_copy_which_history_lists_and_prune_deletes(repo):
+    def kept():
+        return sum(path.stat().st_size for path in repo.state.rglob("*") if path.is_file())
+
+    content = (b'["/v/0", "' + b"x" * 4000 + b'"]\n') * 2600
+    log = repo.write("a.jsonl", content)
+    repo.align()
+    for number in range(3):
+        report = repo.migrate(f"/v/{number}", f"/v/{number + 1}", "--include", "*.jsonl")
+        assert any("10.4 MB" in note and "--prune" in note for note in report["notes"])
+        assert len(content) < kept() < len(content) * 1.01
+
+    runs = repo.migrate("--history")["history"]
+    assert [(run["rules"][0]["new"], run["files"]) for run in runs] == [
+        (f"/v/{n}", 1) for n in (3, 2, 1)
+    ]
+    assert [run["size"] > len(content) for run in runs] == [True, False, False]
+    made = datetime.datetime.strptime(runs[0]["time"], "%Y-%m-%dT%H:%M:%S%z")
+    assert abs(made.timestamp() - time.time()) < 600
+    assert "/v/2 -> /v/3" in repo.run("paths_migrate", "--history").stdout
+
+    repo.migrate("--undo")
+    repo.migrate("--undo")
+    memory = (repo.state / "memory.json").read_bytes()
+    repo.migrate("--prune", "-n")
+    assert len(repo.migrate("--history")["history"]) == 1
+    repo.migrate("--prune")
+    assert repo.migrate("--history")["history"] == []
+    assert not list((repo.state / "runs").iterdir())
+    assert (repo.state / "memory.json").read_bytes() == memory
+    assert log.read_bytes() == content.replace(b"/v/0", b"/v/1")
 
 
 def test_undo_can_be_repeated_for_a_file_that_was_busy(repo):

@@ -1,6 +1,9 @@
 // The promises of os/file_system.h and os/process.h, which every back end must keep.
+#include <fcntl.h>
+
 #include <array>
 #include <chrono>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -148,6 +151,22 @@ TEST_F(FileSystemTest, ExchangeSwapsBothNamesOrNeither) {
   const auto failure = failure_of([&] { fs_.exchange(put("a", "A"), put("b", "B")); });
   EXPECT_EQ(failure.value_or(Cause::unsupported), Cause::unsupported);
   EXPECT_EQ(content(at("a")) + content(at("b")), failure ? "AB" : "BA");
+#if defined(RENAME_EXCHANGE)
+  // The C library's own call says whether this file system can do it.
+  const bool is_possible =
+      ::renameat2(AT_FDCWD, at("a").c_str(), AT_FDCWD, at("b").c_str(), RENAME_EXCHANGE) == 0;
+  EXPECT_EQ(!failure, is_possible);
+#endif
+}
+
+TEST_F(FileSystemTest, RenameUnlessTakenReplacesNothing) {
+  ASSERT_TRUE(fs_.create_plain_directory(at("folder")));
+  ASSERT_TRUE(fs_.create_plain_directory(at("empty")));
+  EXPECT_FALSE(fs_.rename_unless_taken(put("folder/a", "A"), put("b", "B")));
+  EXPECT_FALSE(fs_.rename_unless_taken(at("folder"), at("empty")));
+  EXPECT_TRUE(fs_.rename_unless_taken(at("folder"), at("free")));
+  fs_.append_to(at("b"), "+");
+  EXPECT_EQ(content(at("free/a")) + content(at("b")), "AB+");
 }
 
 TEST_F(FileSystemTest, RemoveLeavesOtherHardLinksAsTheyAre) {
