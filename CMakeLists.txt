@@ -5,6 +5,7 @@ project(paths_align VERSION 1.0.0 LANGUAGES C CXX
 option(PATHS_ALIGN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PATHS_ALIGN_STATIC "Prefer static libraries, for a quick start" ${PROJECT_IS_TOP_LEVEL})
 option(PATHS_ALIGN_WERROR "Treat compiler warnings as errors" "$ENV{PATHS_ALIGN_WERROR}")
+option(PATHS_ALIGN_UNITY "Compile each folder as one file, for a quicker first build" ON)
 set(PATHS_ALIGN_SANITIZE "" CACHE STRING "The value for -fsanitize=")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,14 +20,9 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(paths_align)
 add_subdirectory(paths_migrate)
 
-# A unity build compiles each folder as one file.
-set_target_properties(paths_align PROPERTIES UNITY_BUILD_MODE GROUP)
-get_target_property(sources paths_align SOURCES)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  set_property(SOURCE ${source} TARGET_DIRECTORY paths_align PROPERTY UNITY_GROUP ${folder})
-endforeach()
+if(PATHS_ALIGN_UNITY)
+  include(cmake/Unity.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT PATHS_ALIGN_SANITIZE)
   add_subdirectory(paths_align/python)

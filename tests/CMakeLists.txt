@@ -4,6 +4,9 @@ find_package(GTest REQUIRED)
 function(paths_align_add_tests name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${PATHS_ALIGN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  # Optimising GoogleTest's macros would take longer than the tests run.
+  target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
   target_include_directories(${name} PRIVATE
     ${PROJECT_SOURCE_DIR}/paths_align ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name} PRIVATE TESTDATA_DIR="${PROJECT_SOURCE_DIR}/testdata")
