@@ -24,7 +24,7 @@ def write_units(build: Path, folders: dict[Path, list[Path]]) -> dict[Path, Path
     for folder, files in folders.items():
         unit = units[folder] = build / "units" / ("_".join(folder.parts) + ".cpp")
         unit.write_text("".join(f'#include "{file.resolve()}"  // NOLINT\n' for file in files))
-        model = by_folder.get(folder.resolve()) or by_folder[Path("tests/os").resolve()]
+        model = by_folder.get(files[0].parent.resolve()) or by_folder[Path("tests/os").resolve()]
         command = model["command"].replace(model["file"], str(unit))
         commands.append({**model, "file": str(unit), "command": command})
     (build / "units/compile_commands.json").write_text(json.dumps(commands))
@@ -38,7 +38,9 @@ def main() -> int:
     programs: list[Path] = []  # two of them would clash for certain
     for file in map(Path, sys.stdin.read().splitlines()):
         is_program = b"int main(" in file.read_bytes()
-        (programs if is_program else folders.setdefault(file.parent, [])).append(file)
+        # The library is built a top folder at a time, so those hold no clash.
+        folder = Path(*file.parts[:2]) if file.parts[0] == "paths_align" else file.parent
+        (programs if is_program else folders.setdefault(folder, [])).append(file)
     units = write_units(build, folders)
 
     def tidy(database: Path, file: Path, *more: str) -> subprocess.CompletedProcess[str]:
