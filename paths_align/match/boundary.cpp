@@ -1,24 +1,18 @@
 #include "match/boundary.h"
 
 #include <algorithm>
+#include <array>
 
 #include "match/ascii.h"
 #include "match/unicode.h"
+#include "match/uri_scheme.h"
 
 namespace paths_align::match {
 namespace {
 
-constexpr std::string_view kQuotes = "\"'`";
 constexpr std::string_view kSignsBefore = "([{<>=,;:|&!";
-constexpr std::string_view kSignsAfter = ")]}<>,;:|&?*";
-constexpr std::u32string_view kWordBreaks = U"，。、：；";
 // How far a rule looks back, so that no input makes it slow.
 constexpr std::size_t kLookBack = 64;
-
-// Also true at either end of the text, where the value is 0.
-bool is_blank(char32_t c) {
-  return c < 0x80 ? c <= ' ' || c == 0x7F : classify(c) == CharClass::blank;
-}
 
 bool ends_with(std::string_view text, std::size_t at, std::string_view suffix) {
   return text.substr(0, at).ends_with(suffix);
@@ -79,38 +73,19 @@ bool continues_drive_or_scheme(std::string_view text, std::size_t at) {
   return skip_all(text, at, '/') == at + 2;
 }
 
-bool is_closing_tag(std::string_view text, std::size_t begin, std::size_t end) {
-  if (byte_at(text, begin - 1) != '<' || text[begin] != '/') return false;
-  if (text.substr(begin, end - begin).rfind('/') != 0) return false;
-  if (byte_at(text, end) == ':') end = skip_while(text, end + 1, is_portable);
-  return byte_at(text, end) == '>';
-}
-
-bool is_copy_suffix(std::string_view text, std::size_t at) {
-  if (has_word_at(text, at, " (")) {
-    const std::size_t close = skip_while(text, at + 2, is_digit);
-    return close > at + 2 && byte_at(text, close) == ')';
+// `**/a/b**`, but not the globs `**/a/b/**` and `**/a/b/*.py`.
+bool starts_bold_text(std::string_view text, std::size_t at) {
+  if (!ends_with(text, at, "**")) return false;
+  const std::size_t open = at - (ends_with(text, at, "***") ? 3 : 2);
+  if (!follows_delimiter(text, open) && is_ascii(text[open - 1]) && !is_quote(text[open - 1])) {
+    return false;
   }
-  if (has_word_at(text, at, " - 副本")) return true;
-  if (has_word_at(text, at, " - ")) at += 2;
-  return has_word_at(text, at, " copy") && !is_letter(byte_at(text, at + 5));
-}
-
-// Blanks and the non-ASCII punctuation that cannot be the next character of a name.
-bool is_closing(char32_t c) {
-  if (c < 0x80) return is_blank(c);
-  if (c == U'「' || c == U'『') return false;
-  const CharClass kind = classify(c);
-  return kind == CharClass::blank || kind == CharClass::punctuation ||
-         kind == CharClass::opening_quote || kind == CharClass::closing_quote;
-}
-
-bool ends_sentence(std::string_view text, std::size_t at) {
-  at = skip_while(text, at, [](char c) { return c == '.' || c == '!'; });
-  const char next = byte_at(text, at);
-  return is_closing(code_point_at(text, at).value) || is_quote(next) ||
-         is_one_of(next, ")]}<>,;") || is_written_blank(text, at) ||
-         (next == '\\' && is_quote(byte_at(text, at + 1)));
+  const std::size_t close = skip_while(text, at, [](char c) { return c != '*' && c != '\n'; });
+  if (!has_word_at(text, close, "**") || byte_at(text, close + 2) == '/') return false;
+  // After a separator it may be either, and only a glob has quotes or stands alone.
+  return !is_separator(text[close - 1]) ||
+         (open > 0 && text[open - 1] == ' ' && byte_at(text, open - 2) != '-' &&
+          is_one_of(byte_at(text, close + 2), " .,"));
 }
 
 }  // namespace
@@ -119,24 +94,88 @@ Start StartJudge::judge(const Spelling& spelling) {
   const std::size_t at = spelling.start;
   Start start;
   start.quote = opening_quote_before(at);
-  start.opens = start.quote != 0 || starts_line(text_, at);
-  if (spelling.uri || !spelling.marker.empty()) {
+  const bool opens = start.quote != 0 || starts_line(text_, at);
+  if (spelling.escapes == Escapes::all) {
+    start.allowed = start.allows_bare_drive = may_start_encoded(at, opens);
+    return start;  // it holds no blank or sign, so its frame tells nothing
+  }
+  if (spelling.escapes == Escapes::uri || !spelling.marker.empty()) {
     start.allowed = start.allows_bare_drive = true;
   } else if (spelling.root == Root::drive) {
     start.allowed = starts_word(text_, at);
-    start.allows_bare_drive = start.opens || is_listed(at);
+    start.allows_bare_drive = opens || is_listed(at);
   } else {
-    start.allowed = (start.opens || is_listed(at)) && !continues_drive_or_scheme(text_, at);
+    start.allowed = (opens || is_listed(at)) && !continues_drive_or_scheme(text_, at);
     start.allows_bare_drive = start.allowed;
   }
+  const bool is_bold = starts_bold_text(text_, at);
+  if (!start.allowed && (is_bold || is_mention(at))) {
+    start.allowed = true;
+    start.allows_one_name = false;
+  }
+  if (is_bold) start.quote = '*';
+  if (opens || is_bold) {
+    start.frame = Frame::whole;
+  } else if (start.allowed) {
+    find_frame(at, start);
+  }
   return start;
+}
+
+// For a path that opens nothing itself: it may be the value of a label, or a later item of a list.
+void StartJudge::find_frame(std::size_t at, Start& start) {
+  const bool is_spaced = byte_at(text_, at - 1) == ' ';
+  const char32_t sign = code_point_before(text_, is_spaced ? at - 1 : at).value;
+  if (is_spaced && sign < 0x80 && is_alnum(static_cast<char>(sign))) return;
+
+  const LineSoFar::State& line = line_.up_to(at);
+  const Label label =
+      line.value_begin == LineSoFar::kNowhere ? Label{} : label_at(text_, line.value_begin);
+  const bool separates = sign == ',' || sign == ';' ||
+                         (!is_spaced && (sign == ':' || sign == '|' || sign == kZeroWidthSpace));
+  if (label.frame != Frame::prose && label.value == at) {
+    start.frame = std::min(label.frame, Frame::item);
+  } else if (label.frame != Frame::prose && separates && !line.value_has_arguments) {
+    start.frame = is_spaced ? Frame::labelled : std::min(label.frame, Frame::item);
+  } else if (separates && !is_spaced && sign != ',' && sign != ':') {
+    start.frame = Frame::labelled;
+  }
+  if (start.frame != Frame::prose) start.quote = static_cast<unsigned char>(line.value_quote);
 }
 
 // Opening quotes and line starts are the caller's to add.
 bool StartJudge::is_listed(std::size_t at) {
   const char previous = byte_at(text_, at - 1);
+  // `/music/Wham!/a` and `app.jar!/a` are one path each.
+  if (previous == '!') return !line_.up_to(at).word_has_slash;
   const bool diff_sign = (previous == '+' || previous == '-') && starts_line(text_, at - 1);
   return diff_sign || follows_delimiter(text_, at) || follows_flag(text_, at) || follows_prose(at);
+}
+
+// `@/a/b`, as one names a file to an agent or to curl. JavaScript imports its own sources that way.
+bool StartJudge::is_mention(std::size_t at) {
+  if (byte_at(text_, at - 1) != '@') return false;
+  const std::size_t sign = at - 1;
+  if (!is_quote(byte_at(text_, sign - 1))) {
+    return follows_delimiter(text_, sign) || starts_bold_text(text_, sign) || follows_prose(sign);
+  }
+  std::size_t quote = sign - 1;
+  while (sign - quote < kLookBack && byte_at(text_, quote - 1) == '\\') --quote;
+  constexpr std::array<std::string_view, 5> kImports = {"from ", "import ", "import(", "require(",
+                                                        "mock("};
+  return std::none_of(kImports.begin(), kImports.end(),
+                      [&](std::string_view word) { return ends_with(text_, quote, word); });
+}
+
+// In `asset://localhost/%2Fa` the URL's path is a whole path. In `/cache/%2Fa` it is one file's
+// name.
+bool StartJudge::may_start_encoded(std::size_t at, bool opens) {
+  const std::size_t url = line_.up_to(at).url_slashes;
+  if (url != LineSoFar::kNowhere) {
+    if (is_web_url(text_, url)) return false;
+    if (text_[at - 1] == '/') return text_.rfind('/', at - 2) <= url + 1;
+  }
+  return opens || is_listed(at);
 }
 
 bool StartJudge::follows_prose(std::size_t at) {
@@ -148,83 +187,28 @@ bool StartJudge::follows_prose(std::size_t at) {
     base -= c.size;
   }
   if (kind == CharClass::mark || kind == CharClass::other) return false;
-  read_up_to(at);
-  return !word_has_slash_;
+  return !line_.up_to(at).word_has_slash;
 }
 
 char32_t StartJudge::opening_quote_before(std::size_t at) {
   const char32_t c = code_point_before(text_, at).value;
   if (c >= 0x80) return classify(c) == CharClass::opening_quote ? c : 0;
   if (!is_quote(static_cast<char>(c))) return 0;
-  read_up_to(at);
-  return last_quote_closed_ ? 0 : c;
-}
-
-void StartJudge::read_up_to(std::size_t at) {
-  if (at <= read_) return;
-  const std::size_t line_break = text_.substr(read_, at - read_).rfind('\n');
-  if (line_break != std::string_view::npos) read_ += line_break;
-  while (read_ < at) {
-    const char byte = text_[read_];
-    const CodePoint c = is_ascii(byte) ? CodePoint{static_cast<unsigned char>(byte), 1}
-                                       : code_point_at(text_, read_);
-    if (byte == '/' ||
-        (byte == '\\' && byte_at(text_, read_ - 1) == ':' && !is_written_blank(text_, read_))) {
-      word_has_slash_ = true;
-    } else if (is_quote(byte)) {
-      word_has_slash_ = false;
-      read_quote();
-    } else if (is_blank(c.value) ||
-               (c.size > 1 && kWordBreaks.find(c.value) != std::u32string_view::npos)) {
-      word_has_slash_ = false;
-      if (is_line_break(byte)) in_quotes_ = {};
-    }
-    read_ += c.size;
-  }
-}
-
-// Counting quotes is not enough: prose has apostrophes, and `"$(dirname "$0")"` nests.
-void StartJudge::read_quote() {
-  std::size_t start = read_;
-  while (byte_at(text_, start - 1) == '\\') --start;
-  const char previous = byte_at(text_, start - 1);
-  const bool has_string_prefix =
-      is_one_of(previous, "bfru") && !is_alnum(byte_at(text_, start - 2));
-  const bool is_apostrophe = text_[read_] == '\'' && is_alnum(previous) && !has_string_prefix &&
-                             is_letter(byte_at(text_, read_ + 1));
-  if (is_apostrophe) return;
-  const bool is_escaped = (read_ - start) % 2 == 1;
-  bool& inside = in_quotes_[kQuotes.find(text_[read_]) + (is_escaped ? kQuotes.size() : 0)];
-  const bool must_open = is_blank(code_point_before(text_, start).value) ||
-                         is_one_of(previous, "([{=,:+") || is_written_blank(text_, start - 2);
-  const bool closes = !must_open && (inside || previous == ')' || previous == '}');
-  inside = !closes;
-  // Two marks with nothing between them may be one doubled mark, as in CSV or Markdown.
-  last_quote_closed_ = closes && previous != text_[read_];
+  return line_.up_to(at).last_quote_closed ? 0 : c;
 }
 
 bool starts_word(std::string_view text, std::size_t at) {
   return !is_alnum(byte_at(text, at - 1)) || follows_delimiter(text, at) || follows_flag(text, at);
 }
 
-NearMiss judge_end(std::string_view text, std::size_t end, const Spelling& spelling, bool opens) {
-  const char next = byte_at(text, end);
-  if (next == '/') return NearMiss::none;
-  if (next == '\\') {
-    const bool escaped_space = byte_at(text, skip_all(text, end, '\\')) == ' ';
-    return escaped_space && !spelling.is_windows() ? NearMiss::longer_name : NearMiss::none;
-  }
-  if (next == ' ') {
-    if (is_copy_suffix(text, end)) return NearMiss::copy_suffix;
-    return opens ? NearMiss::space : NearMiss::none;
-  }
-  if (is_closing_tag(text, spelling.begin, end)) return NearMiss::closing_tag;
-  const bool ends_in_uri = next == '#' || has_word_at(text, end, "%2f") ||
-                           (spelling.is_windows() && has_word_at(text, end, "%5c"));
-  const bool ends = is_closing(code_point_at(text, end).value) || is_quote(next) ||
-                    is_one_of(next, kSignsAfter) || (spelling.uri && ends_in_uri) ||
-                    ((next == '.' || next == '!') && ends_sentence(text, end));
-  return ends ? NearMiss::none : NearMiss::longer_name;
+bool may_start_posix_path(std::string_view text, std::size_t at) {
+  const char previous = byte_at(text, at - 1);
+  return follows_delimiter(text, at) || is_quote(previous) || is_one_of(previous, "@*") ||
+         !is_ascii(previous);
+}
+
+bool is_blank(char32_t c) {
+  return c < 0x80 ? c <= ' ' || c == 0x7F : classify(c) == CharClass::blank;
 }
 
 bool is_written_blank(std::string_view text, std::size_t at) {

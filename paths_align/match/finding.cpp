@@ -22,6 +22,14 @@ std::string_view explain(NearMiss reason) {
       return "the old root is short, and the next name is not in the current root";
     case NearMiss::matches_again:
       return "a second run would change the result again";
+    case NearMiss::punctuation:
+      return "the name may go on after the punctuation";
+    case NearMiss::sibling:
+      return "it names a neighbour of the old folder that is on the disk";
+    case NearMiss::counted:
+      return "its length is written in front of it, and would no longer be right";
+    case NearMiss::other_system:
+      return "the URI names another machine, or a system that the new path is not on";
   }
   return {};
 }

@@ -19,6 +19,10 @@ enum class NearMiss : unsigned char {
   no_separator,
   unknown_next_name,
   matches_again,
+  punctuation,
+  sibling,
+  counted,
+  other_system,
 };
 
 std::string_view explain(NearMiss reason);
@@ -35,6 +39,8 @@ struct Finding {
   // Later edits of the same path, in order: separators that change sides, or quotes.
   std::vector<Edit> tail;
   NearMiss near_miss = NearMiss::none;
+  // The new path has backslashes or `%XX` wherever a shell would need quotes.
+  bool is_escaped = false;
 
   bool replaces() const { return near_miss == NearMiss::none; }
   std::size_t end() const { return tail.empty() ? head.end : tail.back().end; }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <bitset>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,15 +37,27 @@ class Matcher {
   enum class Role : unsigned char {
     to_inside_from,  // text under it has been moved already
     from,
-    to,
   };
 
-  // One way to spell one side of a rule.
+  // What one stage does with one way to spell a folder.
   struct Pattern {
     std::uint32_t stage;
     std::uint32_t rule;
     Role role;
-    std::string_view mount;  // `/`, `/mnt/` or `/cygdrive/`, if that is how it names a drive
+    std::string_view mount;  // as in MountedPath
+  };
+
+  // A folder that the rules name, in one spelling. It is kept once, however many rules name it, so
+  // that the cost of a look-up does not grow with them.
+  struct Folder {
+    std::vector<Pattern> patterns;  // by stage
+    bool is_old = false;
+    bool is_new = false;
+  };
+
+  struct Match {
+    const Pattern* pattern;
+    std::size_t end;  // offset in the PathView
   };
 
   // A rule with its paths in neutral form.
@@ -51,34 +65,50 @@ class Matcher {
     std::string from;
     std::string to;
     std::optional<PathTrie> next_names;
+    std::optional<PathTrie> siblings;  // what each adds to the last name of `from`
 
     bool is_from_bare_drive() const { return root_of(from) == Root::drive && from.size() == 2; }
+    bool is_from_one_name() const { return from.rfind('/') == 0 || is_from_bare_drive(); }
   };
 
   explicit Matcher(std::vector<Stage> stages);
 
-  // The patterns that `path` begins with: by stage, then the longest first, then by role.
+  // The folders that `path` begins with.
   void look_up(const PathView& path, std::vector<PathTrie::Hit>& hits) const;
+  const Folder& folder(const PathTrie::Hit& hit) const { return folders_[hit.id]; }
+  // The first stage from `stage` on that has a pattern for one of those folders.
+  std::optional<std::uint32_t> next_stage(std::span<const PathTrie::Hit> hits,
+                                          std::uint32_t stage) const;
+  // The patterns of one stage for those folders: the longest first, then by role.
+  void matches_in(std::span<const PathTrie::Hit> hits, std::uint32_t stage,
+                  std::vector<Match>& matches) const;
+  const Move& move(const Match& match) const { return moves_[match.pattern->rule]; }
+
   // A quick test of the byte after a POSIX path's first slash.
-  bool may_follow_root(char c) const { return !is_ascii(c) || after_root_[to_lower(c)]; }
-  const Pattern& pattern(const PathTrie::Hit& hit) const { return patterns_[hit.id]; }
-  const Move& move(const PathTrie::Hit& hit) const { return moves_[pattern(hit).rule]; }
+  bool may_follow_root(char c) const {
+    return !is_ascii(c) || c == '%' || c == '\\' || after_root_[to_lower(c)];
+  }
+  // Whether an old path has a name that reads like an escape, such as `a%20b`.
+  bool has_escape_in_name() const { return has_escape_in_name_; }
 
   const std::vector<Move>& moves() const { return moves_; }
   const Filter& filter() const { return filter_; }
   bool has_several_stages() const { return has_several_stages_; }
 
  private:
-  void add_patterns(std::string_view neutral, Pattern pattern);
+  void add_old_path(std::uint32_t stage, std::uint32_t rule);
+  void add_new_path(std::uint32_t stage, std::uint32_t rule);
+  Folder& add_folder(std::string_view text, bool any_case);
   bool lands_inside_stage(std::uint32_t stage, std::uint32_t rule) const;
 
   std::vector<Move> moves_;
-  std::vector<Pattern> patterns_;
+  std::vector<Folder> folders_;
   PathTrie posix_paths_{false};
   PathTrie windows_paths_{true};
   std::bitset<128> after_root_;
   Filter filter_;
   bool has_several_stages_;
+  bool has_escape_in_name_ = false;
 };
 
 }  // namespace paths_align::match

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "match/ascii.h"
+#include "match/escapes.h"
 #include "match/unicode.h"
 
 namespace paths_align::match {
@@ -41,14 +42,11 @@ std::string take_windows_root(std::string_view& text) {
   return std::string("\\\\").append(host).append("\\").append(name);
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const int value = text[at] == '%' ? hex_at(text, at + 1, 2) : -1;
-    out += value < 0 ? text[at] : static_cast<char>(value);
-    if (value >= 0) at += 2;
-  }
-  return out;
+// `//host/share`, but neither a comment nor the repeated slashes of `///a` and `//a//b`.
+bool is_share_with_slashes(std::string_view text) {
+  if (!text.starts_with("//") || !is_alnum(byte_at(text, 2))) return false;
+  const std::size_t slash = skip_while(text, 2, [](char c) { return is_portable(c) || c == '$'; });
+  return byte_at(text, slash) == '/' && slash + 1 < text.size() && text[slash + 1] != '/';
 }
 
 // `text` is what follows `file:`.
@@ -59,7 +57,7 @@ std::optional<Path> uri_path(std::string_view text) {
   const std::string rest = decoded.substr(slashes);
   if (begins_with_drive(rest)) return Path::parse(rest);
   if (slashes == 0) return std::nullopt;
-  return Path::parse(slashes == 1 || slashes == 3 ? decoded : "\\\\" + rest);
+  return Path::parse((slashes == 1 || slashes == 3 ? "/" : "\\\\") + rest);
 }
 
 }  // namespace
@@ -148,6 +146,7 @@ bool begins_like_path(std::string_view text) {
 
 std::optional<Path> whole_path(std::string_view text) {
   if (std::any_of(text.begin(), text.end(), is_line_break)) return std::nullopt;
+  if (is_share_with_slashes(text)) return Path::parse("\\\\" + std::string(text.substr(2)));
   return has_word_at(text, 0, "file:") ? uri_path(text.substr(5)) : Path::parse(text);
 }
 

@@ -53,7 +53,8 @@ bool same_name(std::string_view a, std::string_view b, bool windows);
 // Whether `text` starts as an absolute path or a `file:` URI does. Five bytes are enough to tell.
 bool begins_like_path(std::string_view text);
 
-// The path that `text` is as a whole: an absolute path of one line, or a `file:` URI.
+// The path that stored `text` is as a whole: an absolute path of one line, or a `file:` URI. Here
+// `//host/share` is a share, while Path::parse reads it as POSIX does.
 std::optional<Path> whole_path(std::string_view text);
 
 }  // namespace paths_align::match

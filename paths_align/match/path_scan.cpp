@@ -4,9 +4,10 @@
 #include <string>
 #include <utility>
 
+#include "match/answer.h"
 #include "match/ascii.h"
 #include "match/byte_search.h"
-#include "match/tail.h"
+#include "match/name_end.h"
 
 namespace paths_align::match {
 
@@ -15,18 +16,20 @@ void PathScan::reset(const Matcher& matcher, std::string_view text) {
   text_ = text;
   resolver_.reset(matcher, text);
   start_judge_ = StartJudge(text);
-  position_ = settled_end_ = new_path_start_ = new_path_end_ = near_miss_end_ = 0;
+  counted_ = CountedText(text);
+  position_ = settled_end_ = near_miss_end_ = 0;
+  new_path_ = {};
 }
 
 bool PathScan::next(Item& item) {
   while (true) {
-    const std::size_t run = ByteSearch<0, '/', '\\'>::find(
+    const std::size_t run = ByteSearch<0, '/', '\\', '%'>::find(
         text_, position_, [this](std::size_t at) { return may_start_path(at); });
-    position_ = skip_while(text_, run, is_separator);
     if (run == text_.size()) return false;
+    position_ = text_[run] == '%' ? run + 3 : skip_while(text_, run, is_separator);
     bool found = false;
     for (const Spelling& spelling : Spellings(text_, run, position_)) {
-      if (spelling.begin < settled_end_ || !examine(spelling, item)) continue;
+      if (spelling.begin < settled_end_ || !examine_readings(spelling, item)) continue;
       found = true;
       if (item.finding.replaces()) break;
     }
@@ -37,21 +40,37 @@ bool PathScan::next(Item& item) {
 
 // Most separators are escapes or lie in mid-path, and start no spelling.
 bool PathScan::may_start_path(std::size_t at) const {
+  if (text_[at] == '%') return is_encoded_separator(text_, at);
   const char next = byte_at(text_, at + 1);
   return is_separator(next) || byte_at(text_, at - 1) == ':' ||
-         (text_[at] == '/' && matcher_->may_follow_root(next));
+         (text_[at] == '/' && (matcher_->may_follow_root(next) || byte_at(text_, at - 3) == '%'));
+}
+
+// Where escapes are only allowed for, `a%20b` may as well be the name itself.
+bool PathScan::examine_readings(const Spelling& spelling, Item& item) {
+  if (examine(spelling, item)) return true;
+  if (!matcher_->has_escape_in_name() || spelling.begin < settled_end_ ||
+      (spelling.escapes != Escapes::shell && spelling.escapes != Escapes::link)) {
+    return false;
+  }
+  Spelling literal = spelling;
+  literal.escapes = Escapes::none;
+  return examine(literal, item);
 }
 
 bool PathScan::examine(const Spelling& spelling, Item& item) {
   // A new path may hold an old one after a space or a sign, as `/My Disk=/app` holds `/app`.
-  const bool inside_new_path = spelling.start < new_path_end_ && spelling.start > new_path_start_;
+  const bool inside_new_path =
+      spelling.start < new_path_.end && spelling.start > new_path_.spelling.begin;
   const bool spells_old_path = resolver_.look_up(spelling);
-  if (const std::size_t end = resolver_.end_of_new_path(); end > new_path_end_) {
-    if (!inside_new_path) new_path_start_ = spelling.begin;
-    new_path_end_ = end;
+  if (const std::size_t end = resolver_.end_of_new_path(); end > new_path_.end) {
+    if (!inside_new_path) new_path_.spelling = spelling;
+    new_path_.end = end;
+    new_path_.is_judged = false;
   }
   if (!spells_old_path) return false;
 
+  confirm_new_path();
   const Start start = inside_new_path ? Start{} : start_judge_.judge(spelling);
   const Resolver::Verdict verdict = resolver_.resolve(start);
   // An old path may begin inside text that failed only for what precedes it.
@@ -61,22 +80,49 @@ bool PathScan::examine(const Spelling& spelling, Item& item) {
     item.start = start;
     return replace(spelling, verdict, item);
   }
-  if (verdict.end <= near_miss_end_) return false;
-  near_miss_end_ = verdict.end;
-  item.finding = {{spelling.begin, verdict.end, {}}, {}, verdict.reason};
+  return !is_under_new_path(spelling, verdict) && miss(spelling, verdict.end, verdict.reason, item);
+}
+
+bool PathScan::replace(const Spelling& spelling, const Resolver::Verdict& verdict, Item& item) {
+  if (spelling.form == Spelling::Form::remote_uri ||
+      (spelling.form == Spelling::Form::wsl_uri && root_of(verdict.head) != Root::posix)) {
+    return miss(spelling, verdict.end, NearMiss::other_system, item);
+  }
+  Answer result = answer(text_, verdict.end, spelling, verdict.head);
+  if (result.text == text_.substr(spelling.begin, verdict.end - spelling.begin)) return false;
+  if (counted_.covers(spelling.start, verdict.end)) {
+    return miss(spelling, verdict.end, NearMiss::counted, item);
+  }
+  item.finding = {{spelling.begin, verdict.end, std::move(result.text)}, {}, NearMiss::none};
+  item.finding.is_escaped = result.escapes != Escapes::none && result.escapes != Escapes::link;
+  item.spelling = spelling;
+  item.changes_os = result.converts_tail;
+  return true;
+}
+
+bool PathScan::miss(const Spelling& spelling, std::size_t end, NearMiss reason, Item& item) {
+  if (end <= near_miss_end_) return false;
+  near_miss_end_ = end;
+  item.finding = {{spelling.begin, end, {}}, {}, reason};
   item.changes_os = false;
   return true;
 }
 
-bool PathScan::replace(const Spelling& spelling, const Resolver::Verdict& verdict,
-                       Item& item) const {
-  const bool continues = separator_size(text_, verdict.end, spelling) > 0;
-  std::string replacement = spell(verdict.head, spelling, continues);
-  if (replacement == text_.substr(spelling.begin, verdict.end - spelling.begin)) return false;
-  item.finding = {{spelling.begin, verdict.end, std::move(replacement)}, {}, NearMiss::none};
-  item.spelling = spelling;
-  item.changes_os = spelling.is_windows() == (root_of(verdict.head) == Root::posix);
-  return true;
+void PathScan::confirm_new_path() {
+  if (std::exchange(new_path_.is_judged, true) || !start_judge_.judge(new_path_.spelling).allowed ||
+      judge_end(text_, new_path_.end, new_path_.spelling, {}) == NearMiss::longer_name) {
+    return;
+  }
+  new_path_.tail_end = skip_while(text_, std::max(new_path_.end, new_path_.tail_end),
+                                  [](char c) { return is_portable(c) || is_separator(c); });
+}
+
+// After a move from `/app`, neither `/app-v2/a` nor `/srv/app/a` is a near miss if it is the
+// result.
+bool PathScan::is_under_new_path(const Spelling& spelling, const Resolver::Verdict& verdict) const {
+  if (spelling.begin >= new_path_.tail_end) return false;
+  if (spelling.begin > new_path_.spelling.begin) return verdict.reason == NearMiss::longer_path;
+  return verdict.end < new_path_.end && verdict.reason != NearMiss::matches_again;
 }
 
 }  // namespace paths_align::match

@@ -1,30 +1,43 @@
 #include "match/path_trie.h"
 
 #include <string>
+#include <utility>
 
 #include "match/ascii.h"
 
 namespace paths_align::match {
 
-void PathTrie::add(std::string_view neutral, std::uint32_t id) {
+namespace {
+
+std::uint64_t edge_key(std::uint32_t node, char32_t label) {
+  return std::uint64_t{node} << 32 | label;
+}
+
+}  // namespace
+
+std::uint32_t PathTrie::add(std::string_view neutral, std::uint32_t id) {
   if (nodes_.empty()) nodes_.emplace_back();
   std::uint32_t node = 0;
   for (const char32_t label : comparison_key(neutral, any_case_)) {
     std::uint32_t next = child(node, label);
     if (next == kNone) {
       next = static_cast<std::uint32_t>(nodes_.size());
-      nodes_.push_back({.label = label, .next_sibling = nodes_[node].first_child});
-      nodes_[node].first_child = next;
+      nodes_.push_back({.label = label});
+      if (label < 0x80) {
+        nodes_[next].next_sibling = std::exchange(nodes_[node].first_child, next);
+      } else {
+        wide_children_.emplace(edge_key(node, label), next);
+      }
     }
     node = next;
   }
-  entries_.push_back({id, nodes_[node].first_entry});
-  nodes_[node].first_entry = static_cast<std::uint32_t>(entries_.size() - 1);
+  if (nodes_[node].id == kNone) nodes_[node].id = id;
+  return nodes_[node].id;
 }
 
 void PathTrie::find(const PathView& path, std::size_t offset, std::vector<Hit>& hits) const {
   if (nodes_.empty()) return;
-  for (std::uint32_t node = 0; nodes_[node].first_child != kNone;) {
+  for (std::uint32_t node = 0;;) {
     const CodePoint c = path.read(offset);
     if (c.size == 0) return;
     if (c.value < 0x80) {
@@ -35,13 +48,15 @@ void PathTrie::find(const PathView& path, std::size_t offset, std::vector<Hit>& 
       node = follow_accented(node, path, offset);
     }
     if (node == kNone) return;
-    for (auto entry = nodes_[node].first_entry; entry != kNone; entry = entries_[entry].next) {
-      hits.push_back({entries_[entry].id, offset});
-    }
+    if (nodes_[node].id != kNone) hits.push_back({nodes_[node].id, offset});
   }
 }
 
 std::uint32_t PathTrie::child(std::uint32_t node, char32_t label) const {
+  if (label >= 0x80) {
+    const auto found = wide_children_.find(edge_key(node, label));
+    return found == wide_children_.end() ? kNone : found->second;
+  }
   node = nodes_[node].first_child;
   while (node != kNone && nodes_[node].label != label) node = nodes_[node].next_sibling;
   return node;

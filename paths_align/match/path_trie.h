@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "match/path_view.h"
@@ -19,7 +20,8 @@ class PathTrie {
 
   explicit PathTrie(bool any_case) : any_case_(any_case) {}
 
-  void add(std::string_view neutral, std::uint32_t id);
+  // Returns the id of the path, which is `id` unless the path has one already.
+  std::uint32_t add(std::string_view neutral, std::uint32_t id);
   // Appends every entry that `path` spells from `offset` on, whatever follows it.
   void find(const PathView& path, std::size_t offset, std::vector<Hit>& hits) const;
 
@@ -30,11 +32,7 @@ class PathTrie {
     char32_t label = 0;
     std::uint32_t first_child = kNone;
     std::uint32_t next_sibling = kNone;
-    std::uint32_t first_entry = kNone;
-  };
-  struct Entry {
-    std::uint32_t id;
-    std::uint32_t next;
+    std::uint32_t id = kNone;
   };
 
   std::uint32_t child(std::uint32_t node, char32_t label) const;
@@ -43,7 +41,8 @@ class PathTrie {
 
   bool any_case_;
   std::vector<Node> nodes_;
-  std::vector<Entry> entries_;
+  // A node lists its ASCII children. The others, of which it may have thousands, are found here.
+  std::unordered_map<std::uint64_t, std::uint32_t> wide_children_;
 };
 
 }  // namespace paths_align::match

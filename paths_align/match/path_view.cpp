@@ -8,10 +8,6 @@
 namespace paths_align::match {
 namespace {
 
-int percent_escape_at(std::string_view text, std::size_t at) {
-  return byte_at(text, at) == '%' ? hex_at(text, at + 1, 2) : -1;
-}
-
 CodePoint read_percent_encoded(std::string_view text, std::size_t at) {
   std::array<char, 4> bytes{};
   std::size_t count = 0;
@@ -35,10 +31,14 @@ std::string neutral_form(const Path& path) {
 }
 
 CodePoint PathView::read_special(std::size_t at) const {
+  if (escapes == Escapes::shell && rest[at] == '\\') {
+    const std::size_t size = shell_escape_at(rest, at);
+    if (size > 0) return {static_cast<unsigned char>(rest[at + size]), size + 1};
+  }
   if (windows_separators && is_separator(rest[at])) {
     return {'/', skip_while(rest, at, is_separator) - at};
   }
-  CodePoint c = percent_encoded ? read_percent_encoded(rest, at) : code_point_at(rest, at);
+  CodePoint c = uses_percent(escapes) ? read_percent_encoded(rest, at) : code_point_at(rest, at);
   if (windows_separators && c.value == '\\') c.value = '/';
   return c;
 }

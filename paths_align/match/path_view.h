@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "match/escapes.h"
 #include "match/path.h"
 #include "match/unicode.h"
 
@@ -26,7 +27,7 @@ struct PathView {
   std::string_view head;
   std::string_view rest;
   bool windows_separators = false;  // in `rest`: any run of `\` and `/`
-  bool percent_encoded = false;     // in `rest`
+  Escapes escapes = Escapes::none;  // in `rest`
 
   // The character at `offset`, with every separator read as `/`.
   CodePoint read(std::size_t offset) const {

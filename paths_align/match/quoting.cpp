@@ -39,15 +39,23 @@ class PathQuoter {
 
   Quoting run() {
     const std::string& path = finding_.head.text;
-    const bool is_uri = has_word_at(command_, finding_.head.begin - 5, "file:");
-    if (std::all_of(path.begin(), path.end(),
-                    [&](char c) { return is_plain(c, is_windows_) || (is_uri && c == '%'); })) {
+    if (std::all_of(path.begin(), path.end(), [&](char c) { return is_plain(c, is_windows_); })) {
       return Quoting::not_needed;
     }
+    if (finding_.is_escaped) return keep_escapes();
     return command_.size() > kMaxCommandSize ? Quoting::unsafe : quote_within(0, '\0');
   }
 
  private:
+  // Inside quotes the escapes are for a second shell, and the first would use some of them up.
+  Quoting keep_escapes() const {
+    if (!holds_any(finding_.head.text, "\"'$`")) return Quoting::not_needed;
+    if (command_.size() > kMaxCommandSize) return Quoting::unsafe;
+    const ShellPlace place = shell_place(command_, finding_.head.begin, false);
+    return place.quote == '\0' && place.role <= ShellPlace::argument ? Quoting::not_needed
+                                                                     : Quoting::unsafe;
+  }
+
   // `outer` is the quote around the script that starts at `begin`, if this is one.
   Quoting quote_within(std::size_t begin, char outer) {
     ShellPlace place =

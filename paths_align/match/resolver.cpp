@@ -3,18 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "match/mounts.h"
+#include "match/name_end.h"
+
 namespace paths_align::match {
-namespace {
-
-using Role = Matcher::Role;
-
-char drive_letter_under(std::string_view mount, const PathView& path) {
-  std::size_t offset = 0;
-  for (std::size_t i = 0; i < mount.size(); ++i) offset += path.read(offset).size;
-  return static_cast<char>(path.read(offset).value);
-}
-
-}  // namespace
 
 void Resolver::reset(const Matcher& matcher, std::string_view text) {
   matcher_ = &matcher;
@@ -30,15 +22,13 @@ bool Resolver::look_up(const Spelling& spelling) {
   current_.rest = spelling.names;
   current_.is_as_stored = true;
   return std::any_of(current_.hits.begin(), current_.hits.end(),
-                     [this](const Hit& hit) { return matcher_->pattern(hit).role == Role::from; });
+                     [this](const Hit& hit) { return matcher_->folder(hit).is_old; });
 }
 
 std::size_t Resolver::end_of_new_path() const {
   std::size_t end = 0;
   for (const Hit& hit : current_.hits) {
-    if (matcher_->pattern(hit).role != Role::from) {
-      end = std::max(end, text_position(current_, hit.end));
-    }
+    if (matcher_->folder(hit).is_new) end = std::max(end, text_position(current_, hit.end));
   }
   return end;
 }
@@ -46,19 +36,14 @@ std::size_t Resolver::end_of_new_path() const {
 Resolver::Verdict Resolver::resolve(const Start& start) {
   start_ = start;
   Verdict verdict;
-  for (std::uint32_t stage = 0;; ++stage) {
-    const auto next = std::find_if(current_.hits.begin(), current_.hits.end(), [&](const Hit& hit) {
-      return matcher_->pattern(hit).stage >= stage;
-    });
-    if (next == current_.hits.end()) break;
-    stage = matcher_->pattern(*next).stage;
-
-    Choice choice = choose(current_, stage);
-    if (choice.hit == nullptr) continue;
-    if (choice.reason == NearMiss::none && matcher_->pattern(*choice.hit).role == Role::from) {
-      apply(current_, *choice.hit, next_);
+  for (auto stage = matcher_->next_stage(current_.hits, 0); stage;
+       stage = matcher_->next_stage(current_.hits, *stage + 1)) {
+    Choice choice = choose(current_, *stage);
+    if (!choice.is_made()) continue;
+    if (choice.moves()) {
+      apply(current_, choice.match, next_);
       matcher_->look_up(view(next_), next_.hits);
-      if (!would_move_again(next_, stage)) {
+      if (!would_move_again(next_, *stage)) {
         std::swap(current_, next_);
         verdict = {Verdict::moves, NearMiss::none, current_.rest, {}};
         continue;
@@ -68,7 +53,7 @@ Resolver::Verdict Resolver::resolve(const Start& start) {
     if (verdict.kind == Verdict::stays) {
       verdict = {choice.reason == NearMiss::none ? Verdict::stays : Verdict::near_miss,
                  choice.reason,
-                 text_position(current_, choice.hit->end),
+                 text_position(current_, choice.match.end),
                  {}};
     }
   }
@@ -77,90 +62,93 @@ Resolver::Verdict Resolver::resolve(const Start& start) {
 }
 
 PathView Resolver::view(const Progress& path) const {
-  return {path.head, text_.substr(path.rest), spelling_->is_windows(), spelling_->uri};
+  return {path.head, text_.substr(path.rest), spelling_->is_windows(), spelling_->escapes};
 }
 
 std::size_t Resolver::text_position(const Progress& path, std::size_t offset) const {
   return path.rest + (offset > path.head.size() ? offset - path.head.size() : 0);
 }
 
-// The longest hit that holds; failing that, the longest near miss.
+// The longest match that holds; failing that, the longest near miss.
 Resolver::Choice Resolver::choose(const Progress& path, std::uint32_t stage) {
   Choice miss;
-  for (const Hit& hit : path.hits) {
-    const Matcher::Pattern& pattern = matcher_->pattern(hit);
-    if (pattern.stage != stage || pattern.role == Role::to) continue;
-    if (pattern.role == Role::to_inside_from) {
+  matcher_->matches_in(path.hits, stage, matches_);
+  for (const Match& match : matches_) {
+    if (match.pattern->role == Matcher::Role::to_inside_from) {
       // What may be the new path must not be moved into itself.
-      const NearMiss reason = judge_end_at(path, hit.end, start_.opens);
-      if (start_.allowed && reason != NearMiss::longer_name) return {&hit, reason};
+      const NearMiss reason = judge_end_at(path, match.end, start_);
+      if (start_.allowed && reason != NearMiss::longer_name) return {match, reason};
       continue;
     }
     // `/docs` is not a near miss of drive D.
-    if (matcher_->move(hit).is_from_bare_drive() &&
-        judge_end_at(path, hit.end, false) == NearMiss::longer_name) {
+    if (matcher_->move(match).is_from_bare_drive() &&
+        judge_end_at(path, match.end, {}) == NearMiss::longer_name) {
       continue;
     }
-    const NearMiss reason = judge(path, hit);
-    if (reason == NearMiss::none) return {&hit, reason};
-    if (miss.hit == nullptr) miss = {&hit, reason};
+    const NearMiss reason = judge(path, match);
+    if (reason == NearMiss::none) return {match, reason};
+    if (!miss.is_made()) miss = {match, reason};
   }
   return miss;
 }
 
-NearMiss Resolver::judge(const Progress& path, const Hit& hit) {
+NearMiss Resolver::judge(const Progress& path, const Match& match) {
   if (!start_.allowed) return NearMiss::longer_path;
-  const Matcher::Move& move = matcher_->move(hit);
-  if (move.is_from_bare_drive() && path.is_as_stored) {
-    if (!start_.allows_bare_drive) return NearMiss::longer_path;
-    if (view(path).read(hit.end).value != '/') return NearMiss::no_separator;
+  const Matcher::Move& move = matcher_->move(match);
+  if (path.is_as_stored) {
+    if (!start_.allows_one_name && move.is_from_one_name()) return NearMiss::longer_path;
+    if (move.is_from_bare_drive()) {
+      if (!start_.allows_bare_drive) return NearMiss::longer_path;
+      if (view(path).read(match.end).value != '/') return NearMiss::no_separator;
+    }
   }
-  const NearMiss reason = judge_end_at(path, hit.end, start_.opens);
-  if (reason != NearMiss::none || !move.next_names) return reason;
-  return has_known_next_name(path, hit) ? NearMiss::none : NearMiss::unknown_next_name;
+  const NearMiss reason = judge_end_at(path, match.end, start_);
+  if (reason != NearMiss::none) return reason;
+  if (move.siblings && names_sibling(path, match)) return NearMiss::sibling;
+  if (move.next_names && !has_known_next_name(path, match)) return NearMiss::unknown_next_name;
+  return NearMiss::none;
 }
 
-NearMiss Resolver::judge_end_at(const Progress& path, std::size_t offset, bool opens) const {
+NearMiss Resolver::judge_end_at(const Progress& path, std::size_t offset,
+                                const Start& start) const {
   if (offset < path.head.size()) {
     return path.head[offset] == '/' ? NearMiss::none : NearMiss::longer_name;
   }
-  return judge_end(text_, text_position(path, offset), *spelling_, opens);
+  return judge_end(text_, text_position(path, offset), *spelling_, start);
 }
 
-bool Resolver::has_known_next_name(const Progress& path, const Hit& hit) {
-  const PathView whole = view(path);
-  const CodePoint after = whole.read(hit.end);
-  const std::size_t end = hit.end + (after.value == '/' ? after.size : 0);
-  if (spelling_->start == 0 && whole.read(end).size == 0) return true;
+bool Resolver::names_sibling(const Progress& path, const Match& match) {
   names_.clear();
-  matcher_->move(hit).next_names->find(whole, hit.end, names_);
+  matcher_->move(match).siblings->find(view(path), match.end, names_);
   return std::any_of(names_.begin(), names_.end(), [&](const Hit& name) {
-    return judge_end_at(path, name.end, false) == NearMiss::none;
+    return judge_end_at(path, name.end, {}) != NearMiss::longer_name;
   });
 }
 
-void Resolver::apply(const Progress& path, const Hit& hit, Progress& result) const {
-  const std::string& to = matcher_->move(hit).to;
-  const std::string_view mount = matcher_->pattern(hit).mount;
-  if (!mount.empty() && root_of(to) == Root::drive) {
-    result.head = mount;
-    result.head += in_case_of(drive_letter_under(mount, view(path)), to.front());
-    result.head.append(to, 2);
-  } else {
-    result.head = to;
-  }
-  if (hit.end < path.head.size()) result.head.append(path.head, hit.end);
-  result.rest = text_position(path, hit.end);
+bool Resolver::has_known_next_name(const Progress& path, const Match& match) {
+  const PathView whole = view(path);
+  const CodePoint after = whole.read(match.end);
+  const std::size_t end = match.end + (after.value == '/' ? after.size : 0);
+  if (spelling_->start == 0 && whole.read(end).size == 0) return true;
+  names_.clear();
+  matcher_->move(match).next_names->find(whole, match.end, names_);
+  return std::any_of(names_.begin(), names_.end(), [&](const Hit& name) {
+    return judge_end_at(path, name.end, {}) == NearMiss::none;
+  });
+}
+
+void Resolver::apply(const Progress& path, const Match& match, Progress& result) const {
+  const Matcher::Move& move = matcher_->move(match);
+  name_alike(move.to, move.from, match.pattern->mount, view(path), result.head);
+  if (match.end < path.head.size()) result.head.append(path.head, match.end);
+  result.rest = text_position(path, match.end);
   result.is_as_stored = false;
 }
 
 bool Resolver::would_move_again(const Progress& path, std::uint32_t stage) {
   const Choice choice = choose(path, stage);
-  if (choice.hit == nullptr || choice.reason != NearMiss::none ||
-      matcher_->pattern(*choice.hit).role != Role::from) {
-    return false;
-  }
-  apply(path, *choice.hit, again_);
+  if (!choice.moves()) return false;
+  apply(path, choice.match, again_);
   return again_.head != path.head || again_.rest != path.rest;
 }
 

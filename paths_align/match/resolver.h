@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "match/boundary.h"
+#include "match/finding.h"
 #include "match/matcher.h"
 #include "match/spelling.h"
 
@@ -34,6 +35,7 @@ class Resolver {
 
  private:
   using Hit = PathTrie::Hit;
+  using Match = Matcher::Match;
 
   // A PathView that owns its head.
   struct Progress {
@@ -43,17 +45,23 @@ class Resolver {
     std::vector<Hit> hits;
   };
   struct Choice {
-    const Hit* hit = nullptr;
-    NearMiss reason = NearMiss::none;  // the hit is taken only if there is none
+    Match match{nullptr, 0};
+    NearMiss reason = NearMiss::none;  // the match is taken only if there is none
+
+    bool is_made() const { return match.pattern != nullptr; }
+    bool moves() const {
+      return is_made() && reason == NearMiss::none && match.pattern->role == Matcher::Role::from;
+    }
   };
 
   PathView view(const Progress& path) const;
   std::size_t text_position(const Progress& path, std::size_t offset) const;
   Choice choose(const Progress& path, std::uint32_t stage);
-  NearMiss judge(const Progress& path, const Hit& hit);
-  NearMiss judge_end_at(const Progress& path, std::size_t offset, bool opens) const;
-  bool has_known_next_name(const Progress& path, const Hit& hit);
-  void apply(const Progress& path, const Hit& hit, Progress& result) const;
+  NearMiss judge(const Progress& path, const Match& match);
+  NearMiss judge_end_at(const Progress& path, std::size_t offset, const Start& start) const;
+  bool names_sibling(const Progress& path, const Match& match);
+  bool has_known_next_name(const Progress& path, const Match& match);
+  void apply(const Progress& path, const Match& match, Progress& result) const;
   bool would_move_again(const Progress& path, std::uint32_t stage);
 
   const Matcher* matcher_ = nullptr;
@@ -63,6 +71,7 @@ class Resolver {
   Progress current_;
   Progress next_;
   Progress again_;
+  std::vector<Match> matches_;
   std::vector<Hit> names_;
 };
 

@@ -1,14 +1,17 @@
 #include "match/spelling.h"
 
+#include <algorithm>
+
 #include "match/ascii.h"
 #include "match/boundary.h"
+#include "match/uri_scheme.h"
 
 namespace paths_align::match {
 namespace {
 
 // One separator, however often it was doubled; `\/` is one too.
 std::string_view separator_at(std::string_view text, std::size_t at) {
-  if (has_word_at(text, at, "%5c")) return text.substr(at, 3);
+  if (is_encoded_separator(text, at)) return text.substr(at, 3);
   std::size_t end = skip_all(text, at, '\\');
   // Neither the backslash of `\"` nor that of `\n` after a doubled separator belongs to it.
   if (end - at > 1 && (end - at) % 2 == 1 && byte_at(text, end) != '/') --end;
@@ -16,36 +19,10 @@ std::string_view separator_at(std::string_view text, std::size_t at) {
   return end == at ? "/" : text.substr(at, end - at);
 }
 
-void append_names(std::string& out, std::string_view names, std::string_view separator, bool uri) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
-  for (const char c : names) {
-    if (c == '/') {
-      out += separator;
-    } else if (!uri || is_portable(c) || c == '~' || c == ':') {
-      out += c;
-    } else {
-      const auto byte = static_cast<unsigned char>(c);
-      out += {'%', kHex[byte >> 4], kHex[byte & 15]};
-    }
-  }
-}
-
-// What follows `file:`. The slashes before a drive include the one that starts a POSIX path.
-std::string uri_lead(Root root, const Spelling& stored) {
-  std::string lead(stored.lead);
-  if (root == stored.root) return lead;
-  if (root == Root::share) return "//";
-  const bool keeps_host = stored.root != Root::share;
-  if (root == Root::drive) return keeps_host && lead != "///" ? lead + '/' : "///";
-  return keeps_host && lead != "//" ? lead.substr(0, lead.size() - 1) : "//";
-}
-
-std::string plain_lead(Root root, const Spelling& stored) {
-  if (root == Root::posix) return {};
-  std::string lead(stored.marker);
-  if (root == Root::drive) return lead;
-  if (stored.root == Root::share) return lead.append(stored.lead);
-  return lead.append(stored.marker.empty() ? stored.separator : "UNC").append(stored.separator);
+// The size of the `:` or `%3A` that ends at `end`; 0 if there is none.
+std::size_t colon_before(std::string_view text, std::size_t end) {
+  if (byte_at(text, end - 1) == ':') return 1;
+  return has_word_at(text, end - 3, "%3a") ? 3 : 0;
 }
 
 }  // namespace
@@ -54,47 +31,69 @@ PathView Spelling::view(std::string_view text) const {
   std::string_view head;
   if (root == Root::drive) head = {drive.data(), drive.size()};
   if (root == Root::share) head = "\\";
-  return {head, text.substr(names), is_windows(), uri};
+  return {head, text.substr(names), is_windows(), escapes};
 }
 
 Spellings::Spellings(std::string_view text, std::size_t run, std::size_t run_end)
     : text_(text), run_(run), run_end_(run_end) {
-  if (recognise_uri() || recognise_marker()) return;
-  recognise_drive();
+  if (recognise_encoded() || recognise_file_uri() || recognise_editor_uri() || recognise_marker()) {
+    return;
+  }
+  if (!recognise_slash_and_drive()) recognise_drive();
   recognise_share();
   recognise_posix();
+  for (std::size_t i = 0; i < count_; ++i) allow_for_escapes(items_[i]);
+}
+
+// `%2Fa%2Fb`, `D%3A%5Ca`, `D:%5Ca`, `%5C%5Chost%5Cshare`
+bool Spellings::recognise_encoded() {
+  if (text_[run_] != '%') return false;
+  const std::string_view separator = between(run_, run_end_);
+  const bool is_slash = separator[1] == '2';
+  const std::size_t letter = run_ - colon_before(text_, run_) - 1;
+  if (letter + 1 < run_ && is_letter(byte_at(text_, letter))) {
+    Spelling& drive = add_drive(letter, letter, run_);
+    if (is_slash) drive.slash = separator;
+  } else if (is_slash) {
+    Spelling& posix = add(Root::posix, run_, run_);
+    posix.slash = separator;
+    posix.separator = "%5C";
+    posix.colon = "%3A";
+  } else if (has_word_at(text_, run_end_, "%5c")) {
+    Spelling& share = add(Root::share, run_, run_end_ + 3);
+    share.lead = between(run_, share.names);
+    share.separator = separator;
+    share.colon = "%3A";
+  }
+  items_[0].escapes = Escapes::all;
+  if (!is_slash) items_[0].slash = "%2F";
+  return true;
 }
 
 // `file:///a`, `file:/a`, `file://localhost/a`, `file:///D:/a`, `file:///d%3A/a`, `file://host/a`
-bool Spellings::recognise_uri() {
+bool Spellings::recognise_file_uri() {
   const std::size_t start = run_ - 5;
   if (text_[run_] != '/' || !has_word_at(text_, start, "file:") || !starts_word(text_, start)) {
     return false;
   }
-  const bool localhost = has_word_at(text_, run_, "//localhost/");
-  const std::size_t first = localhost ? run_ + 12 : skip_all(text_, run_, '/');
-  const std::size_t slashes = localhost ? 3 : first - run_;
-  const std::size_t colon = byte_at(text_, first + 1) == ':'       ? 1
-                            : has_word_at(text_, first + 1, "%3a") ? 3
-                                                                   : 0;
-  const auto add_uri = [&](Root root, std::size_t lead_end, std::size_t names) -> Spelling& {
-    Spelling& spelling = add(root, run_, names);
-    spelling.uri = true;
-    spelling.start = start;
-    spelling.lead = between(run_, lead_end);
-    spelling.separator = "/";
-    return spelling;
-  };
-  if (colon > 0 && is_letter(text_[first])) {
-    Spelling& spelling = add_uri(Root::drive, first, first + 1 + colon);
-    spelling.drive = {text_[first], ':'};
-    spelling.colon = text_.substr(first + 1, colon);
-    spelling.separator = separator_at(text_, spelling.names);
-    return true;
+  if (has_word_at(text_, run_, "//localhost/")) {
+    add_uri(Spelling::Form::file_uri, start, run_, run_ + 2, 2);
+    add_uri(Spelling::Form::file_uri, start, run_, run_ + 12, 3);
+  } else if (editor_uri_path(text_, run_).start == std::string_view::npos) {
+    const std::size_t first = skip_all(text_, run_, '/');
+    add_uri(Spelling::Form::file_uri, start, run_, first, first - run_);
   }
-  if (localhost) add_uri(Root::share, run_ + 2, run_ + 2);
-  if (slashes == 2 || slashes > 3) add_uri(Root::share, first, first);
-  if (slashes != 2) add_uri(Root::posix, first - 1, first - 1);
+  return count_ > 0;
+}
+
+// `vscode://file/a`, `vscode://file/D:/a`, `vscode-remote://wsl%2Bubuntu/a`
+bool Spellings::recognise_editor_uri() {
+  if (byte_at(text_, run_ - 1) != ':') return false;
+  const EditorUri uri = editor_uri_path(text_, run_);
+  if (uri.start == std::string_view::npos) return false;
+  const std::size_t first = skip_all(text_, uri.path, '/');
+  // The path of `vscode://file//a` may be a share's or a POSIX one, like that of `file:////a`.
+  add_uri(uri.form, uri.start, uri.path, first, first - uri.path + 2);
   return true;
 }
 
@@ -104,7 +103,7 @@ bool Spellings::recognise_marker() {
   const std::size_t first = skip_while(text_, run_end_ + 1, is_separator);
   if (first == run_end_ + 1) return false;
   if (is_letter(byte_at(text_, first)) && byte_at(text_, first + 1) == ':') {
-    add(Root::drive, run_, first + 2).drive = {text_[first], ':'};
+    add_drive(run_, first, first + 2);
   } else if (has_word_at(text_, first, "unc") && is_separator(byte_at(text_, first + 3))) {
     const std::size_t host = skip_while(text_, first + 3, is_separator);
     add(Root::share, run_, host).lead = between(first, host);
@@ -116,12 +115,25 @@ bool Spellings::recognise_marker() {
   return true;
 }
 
+// `/D:/a`, `/d%3A/a`
+bool Spellings::recognise_slash_and_drive() {
+  const std::size_t colon = colon_before(text_, run_);
+  const std::size_t slash = run_ - colon - 2;
+  if (colon == 0 || text_[run_] != '/' || byte_at(text_, slash) != '/' ||
+      !is_letter(text_[slash + 1]) || !may_start_posix_path(text_, slash)) {
+    return false;
+  }
+  Spelling& spelling = add_drive(slash, slash + 1, run_);
+  spelling.form = Spelling::Form::uri_path;
+  spelling.escapes = colon == 1 ? Escapes::link : Escapes::uri;
+  spelling.lead = "/";
+  return true;
+}
+
 // `D:\a`, `d:/a`, `D:\\a`
 void Spellings::recognise_drive() {
   if (byte_at(text_, run_ - 1) != ':' || !is_letter(byte_at(text_, run_ - 2))) return;
-  Spelling& spelling = add(Root::drive, run_ - 2, run_);
-  spelling.drive = {text_[run_ - 2], ':'};
-  spelling.separator = separator_at(text_, run_);
+  add_drive(run_ - 2, run_ - 2, run_);
 }
 
 // `\\host\share`, `\\\\host\\share`, `//host/share`
@@ -135,11 +147,43 @@ void Spellings::recognise_share() {
   spelling.separator = half;
 }
 
-// `/a`, which includes `/d/a`, `/mnt/d/a` and `/cygdrive/d/a`
+// `/a`, which includes a drive under a mount, such as `/mnt/d/a`
 void Spellings::recognise_posix() {
   if (text_[run_end_ - 1] != '/') return;
   Spelling& spelling = add(Root::posix, run_end_ - 1, run_end_ - 1);
   while (spelling.start > run_ && text_[spelling.start - 1] == '/') --spelling.start;
+}
+
+// `[x](/My%20Shop)`, `/My\ Shop`, `D:/My\ Shop`
+void Spellings::allow_for_escapes(Spelling& spelling) const {
+  spelling.in_link = text_.substr(0, spelling.start).ends_with("](");
+  if (spelling.escapes != Escapes::none) return;
+  if (spelling.in_link) {
+    spelling.escapes = Escapes::link;
+  } else if (!spelling.has_backslashes()) {
+    spelling.escapes = Escapes::shell;
+  }
+}
+
+// The URI's first name is at `first`, after as many slashes as a `file:` URI would have there.
+void Spellings::add_uri(Spelling::Form form, std::size_t start, std::size_t begin,
+                        std::size_t first, std::size_t slashes) {
+  const auto finish = [&](Spelling& spelling, std::size_t lead_end) {
+    spelling.form = form;
+    spelling.escapes = Escapes::uri;
+    spelling.start = start;
+    spelling.lead = between(begin, lead_end);
+    if (spelling.root != Root::drive) spelling.separator = "/";
+  };
+  const std::size_t colon = byte_at(text_, first + 1) == ':'       ? 1
+                            : has_word_at(text_, first + 1, "%3a") ? 3
+                                                                   : 0;
+  if (colon > 0 && is_letter(text_[first])) {
+    finish(add_drive(begin, first, first + 1 + colon), first);
+    return;
+  }
+  if (slashes == 2 || slashes > 3) finish(add(Root::share, begin, first), first);
+  if (slashes != 2) finish(add(Root::posix, begin, first - 1), first - 1);
 }
 
 Spelling& Spellings::add(Root root, std::size_t begin, std::size_t names) {
@@ -150,28 +194,36 @@ Spelling& Spellings::add(Root root, std::size_t begin, std::size_t names) {
   return spelling;
 }
 
+Spelling& Spellings::add_drive(std::size_t begin, std::size_t letter, std::size_t names) {
+  Spelling& spelling = add(Root::drive, begin, names);
+  spelling.drive = {text_[letter], ':'};
+  spelling.colon = between(letter + 1, names);
+  spelling.separator = separator_at(text_, names);
+  return spelling;
+}
+
 std::string_view Spellings::between(std::size_t from, std::size_t to) const {
   return text_.substr(from, to - from);
 }
 
-std::string spell(std::string_view neutral, const Spelling& stored, bool continues) {
-  const Root root = root_of(neutral);
-  const std::string_view separator = root == Root::posix ? "/" : stored.separator;
-  std::string out = stored.uri ? uri_lead(root, stored) : plain_lead(root, stored);
-  out.reserve(out.size() + neutral.size());
-  if (root == Root::drive) {
-    out += stored.root == Root::drive ? in_case_of(stored.drive[0], neutral[0]) : neutral[0];
-    out += stored.colon;
-    neutral.remove_prefix(2);
-  } else if (root == Root::share) {
-    neutral.remove_prefix(1);
-  }
-  append_names(out, neutral.empty() && !continues ? "/" : neutral, separator, stored.uri);
-  return out;
+bool is_encoded_separator(std::string_view text, std::size_t at) {
+  const int byte = percent_escape_at(text, at);
+  return byte == '/' || byte == '\\';
 }
 
-char in_case_of(char model, char letter) {
-  return is_upper(model) ? to_upper(letter) : to_lower(letter);
+std::size_t separator_size(std::string_view text, std::size_t at, const Spelling& spelling) {
+  if (byte_at(text, at) == '/') return 1;
+  if (uses_percent(spelling.escapes) && has_word_at(text, at, "%2f")) return 3;
+  if (!spelling.is_windows()) return 0;
+  if (uses_percent(spelling.escapes) && has_word_at(text, at, "%5c")) return 3;
+  std::size_t count = skip_all(text, at, '\\') - at;
+  if (count == 0) return 0;
+  const char next = byte_at(text, at + count);
+  if (next == '/') return count + 1;
+  if (next == '"') count -= count % 2;
+  // Where separators are doubled, a backslash that is left over begins an escape.
+  const std::size_t unit = std::max<std::size_t>(1, skip_all(spelling.separator, 0, '\\'));
+  return count - count % unit;
 }
 
 }  // namespace paths_align::match

@@ -2,17 +2,28 @@
 
 #include <array>
 #include <cstddef>
-#include <string>
 #include <string_view>
 
+#include "match/escapes.h"
 #include "match/path_view.h"
 
 namespace paths_align::match {
 
-// How the root of a stored path is written: all that is needed to answer in kind.
+// How a stored path is written: all that is needed to read it, and to answer in kind.
 struct Spelling {
+  enum class Form : unsigned char {
+    plain,
+    file_uri,    // after `file:`, where a share takes the place of the host
+    uri_path,    // the path part of a URI, where a drive has a slash before it: `/C:/a`
+    wsl_uri,     // likewise, but inside WSL, which it cannot leave
+    remote_uri,  // likewise, but on another machine, where nothing has moved
+  };
+
   Root root = Root::posix;
-  bool uri = false;
+  Form form = Form::plain;
+  // `shell` and `link` are only allowed for. Whether the path uses them shows once it is matched.
+  Escapes escapes = Escapes::none;
+  bool in_link = false;     // it is the target of a Markdown link
   std::size_t start = 0;    // of the whole path, with its `file:` or its extra slashes
   std::size_t begin = 0;    // of the text that a match replaces
   std::size_t names = 0;    // where the root ends and PathView takes over
@@ -20,10 +31,12 @@ struct Spelling {
   // What stands before the drive, the host or the first `/`: a URI's slashes, `\\` or `UNC\`.
   std::string_view lead;
   std::string_view separator = "\\";  // for a Windows result
+  std::string_view slash = "/";       // for a POSIX result
   std::string_view colon = ":";
   std::array<char, 2> drive{};  // in neutral form
 
   bool is_windows() const { return root != Root::posix; }
+  bool has_backslashes() const { return is_windows() && separator.front() == '\\'; }
   // Refers to this object.
   PathView view(std::string_view text) const;
 };
@@ -31,19 +44,27 @@ struct Spelling {
 // The ways to read one place in a text, the likeliest first.
 class Spellings {
  public:
-  // Reads the path whose first separators are the whole run from `run` to `run_end`.
+  // Reads the path whose first separators are the whole run from `run` to `run_end`. The run is of
+  // `/` and `\`, or it is one `%2F` or `%5C`.
   Spellings(std::string_view text, std::size_t run, std::size_t run_end);
 
   const Spelling* begin() const { return items_.data(); }
   const Spelling* end() const { return items_.data() + count_; }
 
  private:
-  bool recognise_uri();
+  bool recognise_encoded();
+  bool recognise_file_uri();
+  bool recognise_editor_uri();
   bool recognise_marker();
+  bool recognise_slash_and_drive();
   void recognise_drive();
   void recognise_share();
   void recognise_posix();
+  void allow_for_escapes(Spelling& spelling) const;
+  void add_uri(Spelling::Form form, std::size_t start, std::size_t begin, std::size_t first,
+               std::size_t slashes);
   Spelling& add(Root root, std::size_t begin, std::size_t names);
+  Spelling& add_drive(std::size_t begin, std::size_t letter, std::size_t names);
   std::string_view between(std::size_t from, std::size_t to) const;
 
   std::string_view text_;
@@ -53,11 +74,10 @@ class Spellings {
   std::size_t count_ = 0;
 };
 
-// Writes a path in neutral form the way `stored` was written. `continues` says that a separator
-// follows, so that a bare root needs none of its own.
-std::string spell(std::string_view neutral, const Spelling& stored, bool continues);
+// Whether `%2F` or `%5C` stands at `at`.
+bool is_encoded_separator(std::string_view text, std::size_t at);
 
-// `letter` in the case of `model`.
-char in_case_of(char model, char letter);
+// The size of the separator at `at` in a path of that spelling; 0 if there is none.
+std::size_t separator_size(std::string_view text, std::size_t at, const Spelling& spelling);
 
 }  // namespace paths_align::match

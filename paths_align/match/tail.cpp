@@ -1,67 +1,131 @@
 #include "match/tail.h"
 
-#include <algorithm>
+#include <string>
 
 #include "match/ascii.h"
+#include "match/frame.h"
 #include "match/unicode.h"
 
 namespace paths_align::match {
 namespace {
 
-constexpr std::u32string_view kNeverInPath = U"\"<>|*?:";
+constexpr std::u32string_view kNeverInPath = U"\"<>|:\u200B";
 constexpr std::u32string_view kEndsUnquotedPath = U" '`),;&，。、；";
 
 bool holds(std::u32string_view set, char32_t c) { return set.find(c) != std::u32string_view::npos; }
 
-bool starts_argument(std::string_view text, std::size_t at) {
-  const char second = byte_at(text, at + 1);
-  return is_separator(byte_at(text, at)) ||
-         (byte_at(text, at) == '-' && (is_alnum(second) || second == '-'));
-}
+// Decides, character by character, where a path ends.
+class TailEnd {
+ public:
+  TailEnd(std::string_view text, const Spelling& spelling, const Start& start)
+      : text_(text), spelling_(spelling), start_(start) {}
 
-bool ends_path(std::string_view text, std::size_t at, char32_t c, const Start& start) {
-  if (c < ' ' || c == 0x7F || holds(kNeverInPath, c)) return true;
-  if (c == ' ' && starts_argument(text, at + 1)) return true;
-  const CharClass kind = c < 0x80 ? CharClass::other : classify(c);
-  if (start.quote >= 0x80) return kind == CharClass::closing_quote;
-  if (start.opens) return c == start.quote;
-  return holds(kEndsUnquotedPath, c) || kind == CharClass::blank ||
-         kind == CharClass::opening_quote || kind == CharClass::closing_quote;
-}
+  bool is_at(std::size_t at, char32_t c) {
+    if (c < ' ' || c == 0x7F || holds(kNeverInPath, c)) return true;
+    if (c == start_.quote && c < 0x80) return !is_apostrophe(at);
+    if (c == '*' || c == '?') return !is_wildcard(at);
+    if (starts_other_part(at)) return true;
+    const CharClass kind = c < 0x80 ? CharClass::other : classify(c);
+    if (start_.quote >= 0x80) return kind == CharClass::closing_quote;
+    if (start_.frame >= Frame::item || is_bracketed(c)) return false;
+    if (kind == CharClass::blank || kind == CharClass::opening_quote) return true;
+    return (holds(kEndsUnquotedPath, c) || kind == CharClass::closing_quote) &&
+           !name_goes_on(at, c);
+  }
+
+ private:
+  bool is_apostrophe(std::size_t at) const {
+    return text_[at] == '\'' && is_alnum(text_[at - 1]) && is_letter(byte_at(text_, at + 1));
+  }
+
+  // `**\*.ts` and `a?\b`, but not `a.jpg*640*480`, `a?b=c/d` or the `.*\.` of a regular expression.
+  bool is_wildcard(std::size_t at) const {
+    const char previous = text_[at - 1];
+    const char next = byte_at(text_, at + 1);
+    if (is_separator(previous)) return text_[at] == '*' || spelling_.form == Spelling::Form::plain;
+    if (text_[at] == '*') return !is_digit(next) && (previous != '.' || next != '\\');
+    return is_separator(next) || next == '?' || next == '.';
+  }
+
+  // The next item of a list, or the next argument of a command.
+  bool starts_other_part(std::size_t at) const {
+    const char next = byte_at(text_, at + 1);
+    if (text_[at] == ',' || text_[at] == ';') return begins_item(text_, at + (next == ' ' ? 2 : 1));
+    if (text_[at] != ' ') return false;
+    if (is_separator(next) || has_word_at(text_, at, " && ")) return true;
+    const char second = byte_at(text_, at + 2);
+    if (next != '-' || (!is_alnum(second) && second != '-')) return false;
+    // `Best -Live-\01.flac` has no flag in it, and `run -o a\b` has.
+    if (second == '-' || follows_extension(at)) return true;
+    const Run run = run_to_separator(text_, at + 1, spelling_);
+    const bool is_title = begins_like_title(text_, at + 2) && byte_at(text_, at + 3) != ' ';
+    if (is_title && spelling_.has_backslashes()) return run == Run::none;
+    return run != Run::name || (!is_title && run_has_space(at + 1));
+  }
+
+  bool run_has_space(std::size_t at) const {
+    return text_[skip_while(text_, at, [](char c) { return c != ' ' && !is_separator(c); })] == ' ';
+  }
+
+  // The `)` of `a(1)` and the `,` of `{a,b}` end nothing.
+  bool is_bracketed(char32_t c) {
+    if (c == '(') ++open_parentheses_;
+    if (c == '{' || c == '}') in_braces_ = c == '{';
+    if (c == ')' && open_parentheses_ > 0) {
+      --open_parentheses_;
+      return true;
+    }
+    return c == ',' && in_braces_;
+  }
+
+  // `D:\My Projects\a` and `R&D\a`. Prose is full of slashes, but a backslash in it is a path's.
+  bool name_goes_on(std::size_t at, char32_t c) const {
+    const bool is_labelled = start_.frame == Frame::labelled;
+    if ((!is_labelled && !spelling_.has_backslashes()) || follows_extension(at)) return false;
+    if (c != ' ' && c != ',' && c != '&' && c != U'’' && !is_apostrophe(at)) return false;
+    std::size_t word = at + code_point_at(text_, at).size;
+    if (c == ',' && byte_at(text_, word) == ' ') ++word;
+    const Run run = run_to_separator(text_, word, spelling_);
+    if (is_labelled) return run == Run::name || (run == Run::words && spelling_.has_backslashes());
+    if (text_[word - 1] != ' ') return run != Run::none;
+    return run == Run::name && !is_lower(text_[word]);
+  }
+
+  // A name that ends in `.exe` or `.py` is a file's, and the last of its path.
+  bool follows_extension(std::size_t at) const {
+    constexpr std::size_t kLongest = 4;
+    std::size_t first = at;
+    while (at - first < kLongest && is_alnum(byte_at(text_, first - 1))) --first;
+    return first < at && is_letter(text_[first]) && byte_at(text_, first - 1) == '.' &&
+           !is_separator(byte_at(text_, first - 2));
+  }
+
+  std::string_view text_;
+  const Spelling& spelling_;
+  const Start& start_;
+  std::size_t open_parentheses_ = 0;
+  bool in_braces_ = false;
+};
 
 }  // namespace
-
-std::size_t separator_size(std::string_view text, std::size_t at, const Spelling& spelling) {
-  if (byte_at(text, at) == '/') return 1;
-  if (spelling.uri && has_word_at(text, at, "%2f")) return 3;
-  if (!spelling.is_windows()) return 0;
-  if (spelling.uri && has_word_at(text, at, "%5c")) return 3;
-  std::size_t count = skip_all(text, at, '\\') - at;
-  if (count == 0) return 0;
-  const char next = byte_at(text, at + count);
-  if (next == '/') return count + 1;
-  if (next == '"') count -= count % 2;
-  // Where separators are doubled, a backslash that is left over begins an escape.
-  const std::size_t unit = std::max<std::size_t>(1, skip_all(spelling.separator, 0, '\\'));
-  return count - count % unit;
-}
 
 std::vector<Edit> convert_tail(std::string_view text, std::size_t at, const Spelling& spelling,
                                const Start& start) {
   std::vector<Edit> edits;
-  if (spelling.uri && !spelling.is_windows()) return edits;
   // A match that no separator follows is the whole path.
   if (separator_size(text, at, spelling) == 0) return edits;
-  const std::string_view wanted = spelling.is_windows() ? "/" : "\\";
+  const std::string_view wanted = spelling.is_windows() ? spelling.slash : spelling.separator;
+  TailEnd end(text, spelling, start);
   while (at < text.size()) {
     if (const std::size_t size = separator_size(text, at, spelling); size > 0) {
+      if (spelling.escapes == Escapes::all && text[at] != '%') break;
       if (text.substr(at, size) != wanted) edits.push_back({at, at + size, std::string(wanted)});
       at += size;
       continue;
     }
     if (text[at] == '\\' && (spelling.is_windows() || is_written_blank(text, at))) break;
     const CodePoint c = code_point_at(text, at);
-    if (!is_portable(text[at]) && ends_path(text, at, c.value, start)) break;
+    if (!is_portable(text[at]) && end.is_at(at, c.value)) break;
     at += c.size;
   }
   return edits;

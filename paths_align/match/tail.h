@@ -11,9 +11,6 @@
 // The rest of a path after its match, for moves between Windows and POSIX.
 namespace paths_align::match {
 
-// The size of the separator at `at` in a path of that spelling; 0 if there is none.
-std::size_t separator_size(std::string_view text, std::size_t at, const Spelling& spelling);
-
 // The edits that turn the separators from `at` to the path's end into those of the other OS.
 std::vector<Edit> convert_tail(std::string_view text, std::size_t at, const Spelling& spelling,
                                const Start& start);

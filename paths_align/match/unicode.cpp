@@ -125,6 +125,7 @@ bool is_combining(char32_t value) {
 }
 
 CharClass classify(char32_t value) {
+  if (value == kZeroWidthSpace || value == U'\uFEFF') return CharClass::blank;
   // Japanese quotation marks, which Unicode files under brackets.
   if (value == U'「' || value == U'『') return CharClass::opening_quote;
   if (value == U'」' || value == U'』') return CharClass::closing_quote;

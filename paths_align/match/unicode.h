@@ -37,6 +37,9 @@ std::u32string comparison_key(std::string_view text, bool any_case);
 // Whether it is an accent that normalisation may reorder.
 bool is_combining(char32_t value);
 
+// It shows as nothing, and some programs put it between the paths of a list.
+constexpr char32_t kZeroWidthSpace = 0x200B;
+
 enum class CharClass : unsigned char {
   blank,  // white space or a control character
   opening_quote,

@@ -1,5 +1,8 @@
 #include "match/whole_path.h"
 
+#include <algorithm>
+#include <string>
+
 #include "match/finder.h"
 
 namespace paths_align::match {
@@ -9,13 +12,14 @@ std::optional<Path> moved(const Matcher& rules, const Path& path) {
   Finder finder;
   finder.reset(rules, text);
   const std::span<const Finding> findings = finder.next();
-  if (findings.empty() || findings[0].head.begin != 0 || !findings[0].replaces())
+  if (findings.empty() || findings[0].head.begin != 0 || !findings[0].replaces()) {
     return std::nullopt;
-  const std::size_t end = findings[0].head.end;
-  if (end < text.size() && text[end] != (path.is_windows() ? '\\' : '/')) return std::nullopt;
-  std::string result;
-  append_edited(result, text, 0, text.size(), findings.first(1));
-  return result == text ? std::nullopt : Path::parse(result);
+  }
+  // Text has to guess where the rest of the path ends. Here all of it is known to be the path's.
+  const Edit& head = findings[0].head;
+  std::string rest = text.substr(head.end);
+  if (path.is_windows()) std::ranges::replace(rest, '\\', '/');
+  return Path::parse(head.text + rest);
 }
 
 }  // namespace paths_align::match

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "match/ascii.h"
+#include "match/escapes.h"
 
 namespace paths_align {
 namespace {
@@ -75,15 +76,7 @@ std::string escape_bytes(std::string_view bytes) {
   return out;
 }
 
-std::string unescape_bytes(std::string_view text) {
-  std::string out(take_until(text, '%'));
-  while (text.size() >= 2) {
-    out += static_cast<char>(to_number<unsigned char>(text.substr(0, 2), 16).value_or('?'));
-    text.remove_prefix(2);
-    out += take_until(text, '%');
-  }
-  return out;
-}
+std::string unescape_bytes(std::string_view text) { return match::percent_decoded(text); }
 
 std::string printable(std::string_view bytes) {
   std::string out;

@@ -5,9 +5,13 @@ import json
 import pytest
 from harness import PROJECT, kinds, run
 
+FOLDER = PROJECT / "testdata/cases"
+# Named one by one, so that a file that goes missing is a failure.
+REQUIRED = ("answers", "boundaries", "core", "files", "links", "names", "reported", "spellings")
+
 
 def read_cases():
-    for path in sorted((PROJECT / "testdata/cases").glob("*.cases")):
+    for path in sorted({*FOLDER.glob("*.cases"), *(FOLDER / f"{stem}.cases" for stem in REQUIRED)}):
         for block in ("\n" + path.read_text(encoding="utf-8")).split("\n== ")[1:]:
             name, *lines = block.split("\n")
             fields = {"in": [], "out": []}

@@ -38,8 +38,11 @@ std::vector<Case> read_cases(const std::string& stem) {
       cases.back().fields[key].push_back(line.substr(std::min(value, line.size())));
     }
   }
-  // Which files are read is not the Rewriter's business.
-  std::erase_if(cases, [](const Case& c) { return c.field("file") == "SECRET.json"; });
+  // Which files are read, and which hold commands, is not the Rewriter's business.
+  std::erase_if(cases, [](const Case& c) {
+    const std::string name = c.field("file");
+    return name == "SECRET.json" || name == "settings.json" || name == "compile_commands.json";
+  });
   return cases;
 }
 
@@ -94,7 +97,12 @@ class Cases : public testing::TestWithParam<Case> {
   }
 
  private:
-  match::Matcher matcher_ = harness::moving(GetParam().field("old"), GetParam().field("new"));
+  // As typed, so `//nas/photos` is a share.
+  static std::string typed(const std::string& key) {
+    return match::whole_path(GetParam().field(key)).value().text();
+  }
+
+  match::Matcher matcher_ = harness::moving(typed("old"), typed("new"));
 };
 
 std::string problem_kinds(const store::Outcome& outcome) {
@@ -133,11 +141,22 @@ std::string test_name(const testing::TestParamInfo<Case>& info) {
   return name;
 }
 
+// A file that is missing would otherwise give no tests, and so no failure.
+TEST(CaseFiles, AreAllThere) {
+  for (const char* stem :
+       {"core", "files", "spellings", "boundaries", "answers", "names", "links", "reported"}) {
+    EXPECT_FALSE(read_cases(stem).empty()) << stem;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Core, Cases, testing::ValuesIn(read_cases("core")), test_name);
 INSTANTIATE_TEST_SUITE_P(Files, Cases, testing::ValuesIn(read_cases("files")), test_name);
 INSTANTIATE_TEST_SUITE_P(Spellings, Cases, testing::ValuesIn(read_cases("spellings")), test_name);
 INSTANTIATE_TEST_SUITE_P(Boundaries, Cases, testing::ValuesIn(read_cases("boundaries")), test_name);
 INSTANTIATE_TEST_SUITE_P(Answers, Cases, testing::ValuesIn(read_cases("answers")), test_name);
+INSTANTIATE_TEST_SUITE_P(Names, Cases, testing::ValuesIn(read_cases("names")), test_name);
+INSTANTIATE_TEST_SUITE_P(Links, Cases, testing::ValuesIn(read_cases("links")), test_name);
+INSTANTIATE_TEST_SUITE_P(Reported, Cases, testing::ValuesIn(read_cases("reported")), test_name);
 
 }  // namespace
 }  // namespace paths_align

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <random>
 #include <string>
 #include <utility>
@@ -36,6 +37,9 @@ const std::vector<Name> kOldNames = {{"shop", "shop", "SHOP"},
                                      {"😀", "😀", "😀"}};
 const std::vector<std::string> kNewNames = {"store", "t", "C# (2)", "归档", "zoë", "50%", "🚀 x"};
 const std::vector<std::string> kTailNames = {"src", "new", "a.py", "说明.md", "x_1"};
+
+// What a neighbour of the old folder adds to its name. Only the disk can tell this one from prose.
+const std::string kOnDisk = " and more";
 
 struct Folder {
   std::string root;  // empty, `D:` or `//host/share`
@@ -81,6 +85,17 @@ std::string percent_encoded(const std::string& text) {
   return out;
 }
 
+std::string wholly_encoded(const std::string& text) {
+  return replaced(replaced(percent_encoded(text), '/', "%2F"), ':', "%3A");
+}
+
+std::string shell_escaped(const std::string& text) {
+  std::string out;
+  for (const char c : text)
+    out += match::is_one_of(c, " &#()") ? std::string{'\\', c} : std::string{c};
+  return out;
+}
+
 class Author {
  public:
   explicit Author(std::uint32_t seed) : random_(seed) {
@@ -92,7 +107,11 @@ class Author {
     escapes_slashes_ = below(4) == 0 && !from_.is_windows();
   }
 
-  match::Matcher matcher() const { return harness::moving(from_.text(), to_.text()); }
+  match::Matcher matcher() const {
+    match::Rule rule = harness::rule(from_.text(), to_.text());
+    rule.siblings = {from_.names.back().text + kOnDisk};
+    return match::Matcher({{rule}});
+  }
   std::uint64_t mentions() const { return mentions_; }
   std::size_t below(std::size_t limit) { return random_() % limit; }
 
@@ -119,6 +138,36 @@ class Author {
     return out;
   }
 
+  // Nothing if this move cannot be spelled in that form.
+  std::optional<Pair> rare_spelling(std::size_t form, const Pair& root, const Pair& names) {
+    const auto both = [&](auto spell) {
+      return Pair{spell(root.before, names.before), spell(root.after, names.after)};
+    };
+    using Text = const std::string&;
+    if (form == 6) {
+      return both([](Text start, Text rest) {
+        return (start.size() == 2 ? "vscode://file/" : "vscode://file") + start +
+               percent_encoded(rest);
+      });
+    }
+    if (form == 7) {
+      return both([](Text start, Text rest) {
+        return wholly_encoded(start.empty() ? rest : replaced(start + rest, '/', "\\"));
+      });
+    }
+    if (from_.is_windows() || to_.is_windows()) return std::nullopt;
+    if (form == 8) {
+      const auto host = pick<std::string>({"//wsl$/Ubuntu", "//wsl.localhost/Debian"});
+      return both([&](Text, Text rest) { return replaced(host + rest, '/', "\\"); });
+    }
+    if (form == 9) {
+      return both(
+          [](Text, Text rest) { return "vscode-remote://wsl%2Bu" + percent_encoded(rest); });
+    }
+    if (shell_escaped(names.before) == names.before) return std::nullopt;
+    return both([](Text, Text rest) { return shell_escaped(rest); });
+  }
+
   Pair path() {
     std::string tail;
     for (std::size_t i = below(3); i < 2; ++i) tail += "/" + pick(kTailNames);
@@ -128,7 +177,10 @@ class Author {
     names.after += tail;
     if (from_.is_drive() && below(2) == 0) root = {"d:", to_.is_drive() ? "e:" : to_.root};
 
-    const std::size_t form = below(6);
+    const std::size_t form = below(11);
+    if (form > 5) {
+      if (const auto rare = rare_spelling(form, root, names)) return *rare;
+    }
     if (form == 0) {
       const auto uri = [](const std::string& start, const std::string& rest) {
         return (start.empty()     ? "file://"
@@ -140,7 +192,8 @@ class Author {
     }
     std::string separator = "\\";
     if (form == 1 && from_.is_drive()) {
-      const auto mount = pick<std::string>({"/", "/mnt/", "/cygdrive/"});
+      const auto mount =
+          pick<std::string>({"/", "/mnt/", "/cygdrive/", "/host_mnt/", "/run/desktop/mnt/host/"});
       if (to_.is_drive()) return {mount + "d" + names.before, mount + "e" + names.after};
       return {mount + "d" + names.before,
               replaced(to_.root + names.after, '/', to_.is_windows() ? "\\" : "/")};
@@ -160,14 +213,19 @@ class Author {
 
   std::string look_alike() {
     if (below(3) == 0) return pick<std::string>({"x", "9"}) + from_.text();
-    return from_.text() +
-           pick<std::string>({"2", "-old", ".bak", "_", "备份", "（1）", " copy", " (2)"});
+    const std::string below_it = from_.is_windows() ? "\\a" : "/a";
+    return from_.text() + pick<std::string>({"2", "-old", ".bak", "_", "备份", "（1）", " copy",
+                                             " (2)", "&D", "'s Wedding", ", Wind & Fire" + below_it,
+                                             " - Acme" + below_it, kOnDisk});
   }
 
   Pair prose() {
     const std::vector<std::pair<std::string, std::string>> frames = {
-        {"cd ", " && ls a/b"}, {"File \"", "\", line 3"}, {"x='", "' \\d+"},  {"(", ")"},
-        {"见：", "。a/b"},     {"\x1b[1m", "\x1b[0m"},    {"--in=", "\t1/2"}, {"", ""}};
+        {"cd ", " && ls a/b"}, {"File \"", "\", line 3"},
+        {"x='", "' \\d+"},     {"(", ")"},
+        {"见：", "。a/b"},     {"\x1b[1m", "\x1b[0m"},
+        {"--in=", "\t1/2"},    {"", ""},
+        {"/x;", "\u200B/y/z"}, {"Path: ", ""}};
     Pair text;
     for (std::size_t i = below(3); i < 3; ++i) {
       const auto [opening, closing] = pick(frames);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "match/spelling.h"
+
+namespace paths_align::match {
+
+// A new path, written the way the stored one was.
+struct Answer {
+  std::string text;
+  Escapes escapes = Escapes::none;
+  bool converts_tail = false;  // the separators after it have to become those of the other OS
+};
+
+// Writes `neutral` in place of the match that has the spelling `stored` and ends at `end`.
+Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
+              std::string_view neutral);
+
+// `letter` in the case of `model`.
+char in_case_of(char model, char letter);
+
+}  // namespace paths_align::match

@@ -1,0 +1,90 @@
+#include "match/counted_text.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "match/ascii.h"
+#include "match/byte_search.h"
+
+namespace paths_align::match {
+namespace {
+
+constexpr std::size_t kMostDigits = 9;
+
+struct Length {
+  std::size_t value = 0;
+  std::size_t after = 0;  // the position after its colon; 0 if there is no length
+};
+
+// `20:`
+Length length_at(std::string_view text, std::size_t at) {
+  const std::size_t colon = skip_while(text.substr(0, at + kMostDigits), at, is_digit);
+  if (colon == at || byte_at(text, colon) != ':') return {};
+  Length length{0, colon + 1};
+  std::from_chars(text.data() + at, text.data() + colon, length.value);
+  return length;
+}
+
+// Whether bencode goes on, or comes to its end, at `at`.
+bool is_bencode_at(std::string_view text, std::size_t at) {
+  constexpr std::size_t kDeepest = 32;
+  const std::size_t token =
+      skip_while(text.substr(0, at + kDeepest), at, [](char c) { return is_one_of(c, "dle"); });
+  if (token >= text.size() || is_line_break(text[token])) {
+    return token > at && text[token - 1] == 'e';
+  }
+  const char second = byte_at(text, token + 1);
+  return length_at(text, token).after > 0 ||
+         (text[token] == 'i' && (is_digit(second) || second == '-'));
+}
+
+// A whole list or dictionary, such as `d4:path6:/a/olde`.
+bool is_bencode_document(std::string_view text) {
+  if (!is_one_of(byte_at(text, 0), "dl")) return false;
+  const Length first =
+      length_at(text, skip_while(text, 0, [](char c) { return is_one_of(c, "dl"); }));
+  return first.after > 0 && is_bencode_at(text, first.after + first.value) &&
+         text[text.find_last_not_of("\r\n")] == 'e';
+}
+
+// Where the bencoded string that begins at `start` ends; 0 if there is none. A line number or a
+// port looks the same, so the length has to lead exactly to the next token.
+std::size_t end_of_bencode_string(std::string_view text, std::size_t start, std::size_t least_end) {
+  if (byte_at(text, start - 1) != ':') return 0;
+  // The string before it may end in digits.
+  for (std::size_t at = start - 2; start - at <= kMostDigits && is_digit(byte_at(text, at)); --at) {
+    const std::size_t end = start + length_at(text, at).value;
+    if (end < least_end || byte_at(text, at - 1) == ':') continue;
+    if (end == text.size() || is_bencode_at(text, end)) return end;
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool CountedText::covers(std::size_t start, std::size_t end) {
+  if (read_ == 0 && is_bencode_document(text_)) covered_end_ = text_.size();
+  read_php_up_to(start);
+  if (start >= covered_end_) covered_end_ = end_of_bencode_string(text_, start, end);
+  return start < covered_end_;
+}
+
+void CountedText::read_php_up_to(std::size_t at) {
+  while (true) {
+    read_ = std::max(read_, covered_end_);
+    if (read_ >= at) return;
+    read_ = ByteSearch<0, ':'>::find(text_.substr(0, at), read_, [this](std::size_t colon) {
+      return byte_at(text_, colon - 1) == 's' && !is_alnum(byte_at(text_, colon - 2));
+    });
+    if (read_ == at) return;
+    const Length length = length_at(text_, ++read_);
+    const std::size_t quote = skip_all(text_, length.after, '\\');
+    if (length.after == 0 || byte_at(text_, quote) != '"') continue;
+    // Escapes, as in an SQL dump, make the text longer than its count.
+    covered_end_ = ByteSearch<0, ';', '\n'>::find(
+        text_, std::min(quote + 1 + length.value, text_.size()),
+        [this](std::size_t end) { return text_[end] == '\n' || text_[end - 1] == '"'; });
+  }
+}
+
+}  // namespace paths_align::match

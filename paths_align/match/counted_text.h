@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace paths_align::match {
+
+// Finds text that has its length written in front of it, as in PHP's `s:6:"/a/old";` and bencode's
+// `6:/a/old`. A path of another length would make the whole value unreadable.
+class CountedText {
+ public:
+  explicit CountedText(std::string_view text) : text_(text) {}
+
+  // Whether the path from `start` to `end` lies in such text. Ask from left to right.
+  bool covers(std::size_t start, std::size_t end);
+
+ private:
+  void read_php_up_to(std::size_t at);
+
+  std::string_view text_;
+  std::size_t read_ = 0;
+  std::size_t covered_end_ = 0;
+};
+
+}  // namespace paths_align::match
