@@ -96,9 +96,14 @@ Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
   }
   // A bare root needs a separator of its own, unless one follows.
   if (neutral.empty() && separator_size(text, end, stored) == 0) neutral = "/";
+  const std::string_view separator = root == Root::posix ? spelling.slash : spelling.separator;
+  if (separator == "/" && result.escapes == Escapes::none) {
+    out += neutral;
+    return result;
+  }
   for (const char c : neutral) {
     if (c == '/') {
-      out += root == Root::posix ? spelling.slash : spelling.separator;
+      out += separator;
     } else if (c == '$' && root == Root::share && matched.find(c) != std::string_view::npos) {
       out += c;  // `file://wsl$/…` keeps its host as it was
     } else {

@@ -175,7 +175,7 @@ bool StartJudge::may_start_encoded(std::size_t at, bool opens) {
     if (is_web_url(text_, url)) return false;
     if (text_[at - 1] == '/') return text_.rfind('/', at - 2) <= url + 1;
   }
-  return opens || is_listed(at);
+  return (opens || is_listed(at)) && !continues_drive_or_scheme(text_, at);
 }
 
 bool StartJudge::follows_prose(std::size_t at) {

@@ -85,6 +85,7 @@ bool Finder::is_settled(std::size_t begin, std::size_t end) {
   }
   if (result_starts_.empty()) return true;
   result_.append(text_.substr(begin, end - begin));
+  if (!matcher_->filter().passes(result_)) return true;
 
   second_scan_.reset(*matcher_, result_);
   for (PathScan::Item item; second_scan_.next(item);) {

@@ -34,7 +34,11 @@ const LineSoFar::State& LineSoFar::up_to(std::size_t at) {
                (c.size > 1 && kWordBreaks.find(c.value) != std::u32string_view::npos)) {
       state_.word_has_slash = false;
       state_.url_slashes = kNowhere;
-      is_quote(byte) ? read_quote() : read_blank();
+      if (is_quote(byte)) {
+        read_quote();
+      } else {
+        read_blank();
+      }
     }
     read_ += c.size;
   }

@@ -1,6 +1,7 @@
 #include "match/spelling.h"
 
 #include <algorithm>
+#include <span>
 
 #include "match/ascii.h"
 #include "match/boundary.h"
@@ -42,7 +43,7 @@ Spellings::Spellings(std::string_view text, std::size_t run, std::size_t run_end
   if (!recognise_slash_and_drive()) recognise_drive();
   recognise_share();
   recognise_posix();
-  for (std::size_t i = 0; i < count_; ++i) allow_for_escapes(items_[i]);
+  for (Spelling& spelling : std::span(items_).first(count_)) allow_for_escapes(spelling);
 }
 
 // `%2Fa%2Fb`, `D%3A%5Ca`, `D:%5Ca`, `%5C%5Chost%5Cshare`
@@ -52,21 +53,17 @@ bool Spellings::recognise_encoded() {
   const bool is_slash = separator[1] == '2';
   const std::size_t letter = run_ - colon_before(text_, run_) - 1;
   if (letter + 1 < run_ && is_letter(byte_at(text_, letter))) {
-    Spelling& drive = add_drive(letter, letter, run_);
-    if (is_slash) drive.slash = separator;
-  } else if (is_slash) {
-    Spelling& posix = add(Root::posix, run_, run_);
-    posix.slash = separator;
-    posix.separator = "%5C";
-    posix.colon = "%3A";
-  } else if (has_word_at(text_, run_end_, "%5c")) {
-    Spelling& share = add(Root::share, run_, run_end_ + 3);
-    share.lead = between(run_, share.names);
-    share.separator = separator;
-    share.colon = "%3A";
+    add_drive(letter, letter, run_);
+  } else if (!is_slash && has_word_at(text_, run_end_, "%5c")) {
+    add(Root::share, run_, run_end_ + 3).lead = between(run_, run_end_ + 3);
+    items_[0].separator = separator;
   }
-  items_[0].escapes = Escapes::all;
-  if (!is_slash) items_[0].slash = "%2F";
+  if (is_slash) add(Root::posix, run_, run_).separator = "%5C";
+  for (Spelling& spelling : std::span(items_).first(count_)) {
+    spelling.escapes = Escapes::all;
+    spelling.slash = is_slash ? separator : "%2F";
+    if (spelling.root != Root::drive) spelling.colon = "%3A";
+  }
   return true;
 }
 
