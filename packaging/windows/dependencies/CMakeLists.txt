@@ -44,10 +44,12 @@ target_include_directories(yaml PRIVATE ${yaml}/include)
 target_compile_definitions(yaml PRIVATE YAML_DECLARE_STATIC
   YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=0 YAML_VERSION_STRING="0.2")
 
-foreach(part BUILD_DOCS BUILD_EXAMPLES BUILD_PKGCONFIG BUILD_TESTS BUILD_TOOLS SHARED_LIBS)
+foreach(part BUILD_DOCS BUILD_EXAMPLES BUILD_PKGCONFIG BUILD_TESTS BUILD_TOOLS DTD SHARED_LIBS)
   set(EXPAT_${part} OFF CACHE BOOL "")
 endforeach()
 add_subdirectory(${SOURCES}/libexpat1-dev/expat expat)
+# Expat's CMake files would define this as nothing, but Debian's patches compare it with 1.
+target_compile_definitions(expat PRIVATE XML_DTD=1)
 
 install(TARGETS sqlite3 utf8proc boost_filesystem md zstd yaml)
 install(FILES ${SOURCES}/libsqlite3-dev/sqlite3.h ${SOURCES}/libutf8proc-dev/utf8proc.h
