@@ -67,6 +67,12 @@ def test_a_missing_or_relative_path_says_nothing(repo, document):
     assert (report["rules"], report["warnings"]) == ([], [])
 
 
+def test_the_top_level_path_goes_before_a_nested_one(repo):
+    nested = {"path": "/other/y/workspace/a"}
+    repo.write("a/dialogue.json", {"path": "/old/x/workspace/a", "dialogue": nested})
+    assert [rule["old"] for rule in repo.align()["rules"]] == ["/old/x"]
+
+
 def test_a_path_that_ends_otherwise_is_a_warning_and_under_check_a_problem(repo):
     repo.fill(history(repo.root))
     repo.write("a/dialogue.json", {"path": "/old/x/workspace/b"})
@@ -245,8 +251,9 @@ def test_a_broken_file_is_a_problem_once_and_is_healed_when_mended(repo):
     assert repo.align()["files_scanned"] == 0
 
 
-def test_a_broken_dialogue_is_a_problem_only_if_its_path_is_needed(repo):
-    repo.write("a/dialogue.json", b'{"title": ')
+@pytest.mark.parametrize("text", [b'{"title": ', b"", b'{"path": "/o/p/workspace/a", "x": tru}'])
+def test_a_broken_dialogue_is_a_problem_only_if_its_path_is_needed(repo, text):
+    repo.write("a/dialogue.json", text)
     repo.align("--no-drift")
     repo.migrate("/a/old", "/a/new")
     problems = repo.align(code=2)["problems"]
