@@ -97,7 +97,6 @@ void check(std::string_view options, const std::string& input, const match::Matc
 
   store::json::Rewriter& reader = rewriter_with(false, false, true);
   const harness::Padded padded(input);
-  reader.dialogue_path(padded.view());
   reader.visit_paths(padded.view(), [](std::string_view text) { match::whole_path(text); });
 }
 

@@ -95,13 +95,6 @@ Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matc
   return outcome;
 }
 
-DialoguePath Rewriter::dialogue_path(std::string_view bytes) {
-  DialoguePathReader reader;
-  const auto scan = [&](std::string_view text) { return impl_->parser.scan(text, reader); };
-  if (auto fault = impl_->read(bytes, scan)) return {std::nullopt, std::move(fault)};
-  return {reader.path(), std::nullopt};
-}
-
 std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const StringVisitor& visit) {
   return impl_->read(bytes,
                      [&](std::string_view text) { return impl_->visit_if_valid(text, visit); });

@@ -19,11 +19,6 @@ namespace paths_align::store::json {
 using Source = std::function<std::size_t(char* buffer, std::size_t size)>;
 using StringVisitor = std::function<void(std::string_view decoded)>;
 
-struct DialoguePath {
-  std::optional<std::string> path;
-  std::optional<Fault> fault;
-};
-
 // Finds and splices the edits of one input at a time. Keeps its buffers: use one per thread.
 class Rewriter {
  public:
@@ -41,9 +36,6 @@ class Rewriter {
   // `take` stands in for the policy's, with this text as the record.
   Outcome rewrite_text(std::string_view text, const match::Matcher& matcher, std::string* output,
                        std::span<const Scope> take = {});
-
-  // Validates a padded document and reads its `path`: top-level, or in a top-level "dialogue".
-  DialoguePath dialogue_path(std::string_view bytes);
 
   // Visit each string and key that begins like an absolute path or a `file:` URI, also in nested
   // JSON, as far as the policy takes them. Damaged lines are passed over.

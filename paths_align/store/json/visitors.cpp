@@ -18,23 +18,6 @@ bool may_be_json(std::string_view start) {
 
 }  // namespace
 
-void DialoguePathReader::open(bool is_object) {
-  if (cursor_.depth() == 1) in_dialogue_ = cursor_.is_at_key("dialogue");
-  cursor_.open(is_object);
-}
-
-void DialoguePathReader::string(std::string_view raw) {
-  const std::size_t depth = cursor_.depth();
-  if ((depth != 1 && (depth != 2 || !in_dialogue_)) || !cursor_.is_at_key("path")) return;
-  std::string buffer;
-  (depth == 1 ? top_level_ : nested_) = decode(raw, buffer);
-}
-
-std::optional<std::string> DialoguePathReader::path() const {
-  const bool top_level_tells = top_level_ && match::begins_like_path(*top_level_);
-  return top_level_tells || !nested_ ? top_level_ : nested_;
-}
-
 void PathLister::key(std::string_view raw) {
   cursor_.key(raw);
   uris_.key(raw);

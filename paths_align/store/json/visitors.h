@@ -14,23 +14,6 @@
 // The scans that only read.
 namespace paths_align::store::json {
 
-// Picks a dialogue's `path`. Of repeated keys the last counts, as in Python and JavaScript.
-class DialoguePathReader final : public JsonVisitor {
- public:
-  void open(bool is_object) override;
-  void close() override { cursor_.close(); }
-  void key(std::string_view raw) override { cursor_.key(raw); }
-  void string(std::string_view raw) override;
-
-  std::optional<std::string> path() const;
-
- private:
-  FieldCursor cursor_{{}};
-  bool in_dialogue_ = false;
-  std::optional<std::string> top_level_;
-  std::optional<std::string> nested_;
-};
-
 // Reports the strings and keys that begin like a path, in JSON inside strings too. A URI object
 // is reported once, as its `file:` URI, and only if it names a file of this system.
 class PathLister final : public JsonVisitor {

@@ -282,20 +282,10 @@ TEST(Dialogues, OrdinaryVariationsGiveTheSameResult) {
   const Strings after = variations("/srv/zoë");
   store::json::Rewriter rewriter({});
   for (std::size_t i = 0; i < before.size(); ++i) {
-    EXPECT_EQ(rewriter.dialogue_path(Padded(before[i]).view()).path, "/home/rené/d/1") << i;
+    std::string last;
+    rewriter.visit_paths(Padded(before[i]).view(), [&](std::string_view text) { last = text; });
+    EXPECT_EQ(last, "/home/rené/d/1") << i;
     EXPECT_EQ(rewrite(before[i], moving("/home/rene\u0301", "/srv/zoë")).bytes, after[i]);
-  }
-}
-
-TEST(Dialogues, APathIsReadOnlyFromAValidFile) {
-  store::json::Rewriter rewriter({});
-  for (const char* text : {"", R"({"path":"/a",)", R"({"path":"/a","x":tru})"}) {
-    const auto result = rewriter.dialogue_path(Padded(text).view());
-    EXPECT_TRUE(result.fault && !result.path) << text;
-  }
-  for (const char* text : {"7", R"({"path":7})", R"([{"path":"/a"}])", R"({"path":["/a"]})"}) {
-    const auto result = rewriter.dialogue_path(Padded(text).view());
-    EXPECT_TRUE(!result.fault && !result.path) << text;
   }
 }
 
