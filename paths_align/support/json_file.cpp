@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "support/hash.h"
+
 namespace paths_align {
 namespace {
 
@@ -68,20 +70,13 @@ class Builder final : public nlohmann::json_sax<Json> {
   std::string key_;
 };
 
-void append(std::string& out, const Json& json, const std::string& line_start) {
+// The library prints a number only from a double. So each one that was kept as its digits is
+// printed as a string that begins with `mark`, and then loses that and its quotes.
+void mark_numbers(Json& json, const std::string& mark) {
   if (json.is_binary()) {
-    out.append(json.get_binary().begin(), json.get_binary().end());
-  } else if (!json.is_structured() || json.empty()) {
-    out += json.dump();
-  } else {
-    const std::string inner = line_start + "  ";
-    char before = json.is_object() ? '{' : '[';
-    for (auto item = json.begin(); item != json.end(); ++item, before = ',') {
-      out += before + inner;
-      if (json.is_object()) out += Json(item.key()).dump() + ": ";
-      append(out, *item, inner);
-    }
-    out += line_start + (json.is_object() ? '}' : ']');
+    json = mark + std::string(json.get_binary().begin(), json.get_binary().end());
+  } else if (json.is_structured()) {
+    for (Json& item : json) mark_numbers(item, mark);
   }
 }
 
@@ -109,8 +104,14 @@ Json parse_versioned(std::string_view text, unsigned newest) {
 }
 
 std::string to_text(const Json& json) {
-  std::string text;
-  append(text, json, "\n");
+  const std::string mark = "number " + std::to_string(hash_of(json.dump())) + " ";
+  Json marked = json;
+  mark_numbers(marked, mark);
+  std::string text = marked.dump(2);
+  for (std::size_t at = 0; (at = text.find('"' + mark, at)) != std::string::npos;) {
+    text.erase(at, 1 + mark.size());
+    text.erase(text.find('"', at), 1);
+  }
   return text + "\n";
 }
 
