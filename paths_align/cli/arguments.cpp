@@ -13,25 +13,30 @@ constexpr const char* kAlignHelp =
 
 Usage: paths_align [OPTIONS] [--full]
        paths_align [OPTIONS] [--strict] -- CMD...
-       paths_align [OPTIONS] --doctor
+       paths_align [OPTIONS] --all | --init | --doctor
 )";
 
 constexpr const char* kAlignExamples = R"(Examples:
   paths_align                        heal, from anywhere in the repository
+  paths_align --all                  repair the whole project: venv, worktrees, settings
   paths_align --dry-run --diff       show each change and make none
   paths_align --check --no-drift     in CI: fail if a recorded alias is not applied
   paths_align -- python bridge.py    heal, then start the application
   paths_align --doctor               find out which outside folder was renamed
 )";
 
-constexpr const char* kMigrateHelp = R"(Rewrite one folder's path to another in a workspace's files.
+constexpr const char* kMigrateHelp =
+    R"(Rewrite one folder's path to another: in a workspace's files or, with --all, in
+the moved folder and in the applications that remember it.
 
-Usage: paths_migrate [OPTIONS] OLD NEW [--record]
-       paths_migrate [OPTIONS] --list | --forget OLD
-       paths_migrate [OPTIONS] --undo | --history | --prune
+Usage: paths_migrate [OPTIONS] OLD NEW --all [--move]
+       paths_migrate [OPTIONS] OLD NEW [--record]
+       paths_migrate [OPTIONS] --list | --forget OLD | --profiles
+       paths_migrate [OPTIONS] --undo | --history | --prune [--all]
 )";
 
 constexpr const char* kMigrateExamples = R"(Examples:
+  paths_migrate ~/code/shop ~/work/store --all --move
   paths_migrate ~/Photos ~/Library/Photos --dry-run --diff
   paths_migrate "D:\Photos" "E:\Library\Photos" --record
   paths_migrate /srv/old /srv/new --workspace logs --include "*.jsonl"
@@ -79,6 +84,15 @@ void add_shared_options(CLI::App& app, Request& request) {
                        "Print the version");
 }
 
+void add_profile_options(CLI::App& app, Options& options, const char* help_for_all) {
+  CLI::Option* all = app.add_flag("--all", options.all, help_for_all);
+  app.add_option("--profile", options.profiles, "As --all, but only this profile; repeatable")
+      ->option_text("NAME")
+      ->allow_extra_args(false)
+      ->check(not_empty())
+      ->excludes(all);
+}
+
 void parse(CLI::App& app, std::vector<std::string>& arguments) {
   std::ranges::reverse(arguments);  // as CLI11 takes them
   app.parse(arguments);
@@ -90,6 +104,11 @@ void parse_align(CLI::App& app, std::vector<std::string> arguments, Request& req
   if (is_gate) request.command.assign(dashes + 1, arguments.end());
   arguments.erase(dashes, arguments.end());
 
+  add_profile_options(app, request.options,
+                      "Repair the whole project and every known application,\nworking out where "
+                      "the project was");
+  const auto* init =
+      app.add_flag("--init")->description("Write .paths_align.json for what is found here");
   app.add_flag("--full", request.options.full,
                "Scan every file, and apply earlier roots that are gone");
   const auto* no_drift = app.add_flag("--no-drift")->description("Apply only the aliases");
@@ -100,6 +119,12 @@ void parse_align(CLI::App& app, std::vector<std::string> arguments, Request& req
 
   request.options.drift = no_drift->count() == 0;
   if (doctor->count() > 0) request.action = Action::doctor;
+  if (init->count() > 0) request.action = Action::init;
+  const bool has_profiles = request.options.all || !request.options.profiles.empty();
+  if (init->count() > 0 && (is_gate || has_profiles || doctor->count() > 0))
+    throw CLI::ValidationError("--init does not go with --all, --profile, --doctor or -- CMD");
+  if (has_profiles && (doctor->count() > 0 || !request.options.drift))
+    throw CLI::ValidationError("--all and --profile do not go with --doctor or --no-drift");
   if (is_gate && request.command.empty()) throw CLI::ValidationError("a command must follow --");
   if (request.strict && !is_gate) throw CLI::ValidationError("--strict goes with -- CMD");
   if (is_gate && doctor->count() > 0)
@@ -109,6 +134,12 @@ void parse_align(CLI::App& app, std::vector<std::string> arguments, Request& req
 void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& request) {
   const auto* old_path = app.add_option("OLD", request.old_path)->check(not_empty());
   const auto* new_path = app.add_option("NEW", request.new_path)->check(not_empty());
+  add_profile_options(app, request.options,
+                      "Repair all that is under NEW, and every known application.\nAlso makes "
+                      "--undo, --history and --prune reach such runs");
+  app.add_flag("--move", request.options.move, "Also rename the folder OLD to NEW; needs --all");
+  const auto* profiles =
+      app.add_flag("--profiles")->description("List the profiles, and where each was found");
   app.add_flag("--record", request.options.record,
                "Keep the move as an alias that paths_align applies");
   const auto* list = app.add_flag("--list")->description("Show the aliases and their states");
@@ -124,7 +155,8 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
 
   const std::initializer_list<std::pair<const CLI::Option*, Action>> actions{
       {old_path, Action::migrate}, {list, Action::list},   {forget, Action::forget},
-      {history, Action::history},  {prune, Action::prune}, {undo, Action::undo}};
+      {history, Action::history},  {prune, Action::prune}, {undo, Action::undo},
+      {profiles, Action::profiles}};
   int chosen = 0;
   for (const auto& [option, action] : actions) {
     if (option->count() == 0) continue;
@@ -133,10 +165,17 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
   }
   if (chosen != 1 || old_path->count() != new_path->count()) {
     throw CLI::ValidationError(
-        "give either OLD and NEW, or one of --list, --forget OLD, --undo, --history and --prune");
+        "give either OLD and NEW, or one of --list, --forget OLD, --undo, --history, --prune and "
+        "--profiles");
   }
   if (request.options.record && request.action != Action::migrate) {
     throw CLI::ValidationError("--record goes with OLD NEW");
+  }
+  if (request.options.move && request.action != Action::migrate)
+    throw CLI::ValidationError("--move goes with OLD NEW --all");
+  if ((request.options.all || !request.options.profiles.empty()) &&
+      (request.action == Action::list || request.action == Action::forget)) {
+    throw CLI::ValidationError("--all and --profile do not go with --list or --forget");
   }
 }
 

@@ -8,7 +8,20 @@
 namespace paths_align::cli {
 
 enum class Program { align, migrate };
-enum class Action { align, doctor, migrate, undo, history, prune, list, forget, show_text, refuse };
+enum class Action {
+  align,
+  doctor,
+  migrate,
+  undo,
+  history,
+  prune,
+  list,
+  forget,
+  init,
+  profiles,
+  show_text,
+  refuse
+};
 
 // A command line, understood.
 struct Request {

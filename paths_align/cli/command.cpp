@@ -35,6 +35,10 @@ Report perform(const Request& request, const std::atomic<bool>& interrupted) {
       return list_aliases(options);
     case Action::forget:
       return forget_alias(request.old_path, options);
+    case Action::init:
+      return init_config(options);
+    case Action::profiles:
+      return list_profiles(options);
     default:
       return {.dry_run = options.dry_run || options.check,
               .problems = {{"", "usage", request.text}}};
@@ -61,7 +65,9 @@ bool print(const Request& request, const Report& report) {
 int exit_code(const Request& request, const Report& report) {
   if (!report.ok()) return kProblem;
   if (report.missing) return report.missing->empty() ? 0 : kStale;
-  return request.options.check && (!report.files.empty() || report.aliases_changed) ? kStale : 0;
+  const bool would_change = !report.files.empty() || report.aliases_changed ||
+                            report.folder_moved || !report.applications.empty();
+  return request.options.check && would_change ? kStale : 0;
 }
 
 // Returns only if the command is not run.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/profile_summary.h"
 #include "match/path.h"
 #include "select/location.h"
 #include "support/files.h"
@@ -73,7 +74,7 @@ void print_file_changes(Console& out, const Request& request, const Report& repo
 }
 
 void print_no_change(Console& out, const Request& request, const Report& report) {
-  if (!report.ok()) return;  // "nothing to do" would not be true
+  if (!report.ok() || !report.leftovers.empty()) return;  // "nothing to do" would not be true
   if (request.action == Action::migrate) {
     out.line("No stored path matches " + report.rules.back().old_path + " (" +
              counted(report.files_scanned, "file") + " scanned).");
@@ -88,16 +89,22 @@ void print_changes(Console& out, const Request& request, const Report& report) {
   if (!report.files.empty()) {
     print_rules(out, request, report);
     print_file_changes(out, request, report);
+  } else if (report.folder_moved || !report.applications.empty()) {
+    print_rules(out, request, report);
   } else if (request.action != Action::align || !report.aliases_changed) {
     print_no_change(out, request, report);
   }
+  print_moved_state(out, request, report);
   if (report.aliases_changed) out.line(table_change(request, report));
   const bool all_is_well = request.action == Action::align && report.files.empty();
   if (report.near_misses > 0 && !request.options.diff && !all_is_well) {
     out.line("Left " + counted(report.near_misses, "near miss") + " alone" +
              (report.near_misses == 1 ? "; --diff shows it." : "; --diff shows them."));
   }
-  if (!report.dry_run && request.action != Action::undo &&
+  print_leftovers(out, report);
+  for (const std::string& command : report.undo_commands)
+    out.line("To undo: " + command, Style::dim);
+  if (!report.dry_run && request.action != Action::undo && report.undo_commands.empty() &&
       (!report.files.empty() || report.aliases_changed)) {
     out.line("To undo: " + undo_command(request, report), Style::dim);
   }
@@ -184,7 +191,9 @@ void print_summary(Console& out, const Request& request, const Report& report) {
     print_history(out, report);
   } else if (report.aliases) {
     print_aliases(out, report);
-  } else {
+  } else if (report.profiles) {
+    print_profiles(out, report);
+  } else if (request.action != Action::init) {
     print_changes(out, request, report);
   }
 }

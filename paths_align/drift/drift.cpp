@@ -27,18 +27,6 @@ bool is_short(const Path& path) {
   return !path.is_share() && path.names().size() <= (path.is_windows() ? 0U : 1U);
 }
 
-match::Rule guarded_rule(os::FileSystem& fs, const Path& from, const Path& to) {
-  match::Rule rule{from, to};
-  if (is_short(from)) {
-    rule.next_names.emplace();
-    for (os::DirectoryEntry& entry : fs.list(to.text())) {
-      rule.next_names->push_back(std::move(entry.name));
-    }
-    std::ranges::sort(*rule.next_names);
-  }
-  return rule;
-}
-
 // With the rules that it needs if one of the two folders lies in the other.
 void add_move(os::FileSystem& fs, const match::Rule& move, match::Stage& rules) {
   if (has_old(rules, move.from)) return;
@@ -66,6 +54,18 @@ bool is_gone(os::FileSystem& fs, const Path& path) {
 }
 
 }  // namespace
+
+match::Rule guarded_rule(os::FileSystem& fs, const Path& from, const Path& to) {
+  match::Rule rule{from, to};
+  if (is_short(from)) {
+    rule.next_names.emplace();
+    for (os::DirectoryEntry& entry : fs.list(to.text())) {
+      rule.next_names->push_back(std::move(entry.name));
+    }
+    std::ranges::sort(*rule.next_names);
+  }
+  return rule;
+}
 
 std::optional<Location> stored_location(const Path& path, std::string_view folder,
                                         const Location& current) {

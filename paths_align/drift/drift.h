@@ -16,6 +16,9 @@ namespace paths_align::drift {
 std::optional<Location> stored_location(const match::Path& path, std::string_view folder,
                                         const Location& current);
 
+// If `from` is too short to trust, the rule takes it only before a name that exists in `to`.
+match::Rule guarded_rule(os::FileSystem& fs, const match::Path& from, const match::Path& to);
+
 // Empty if `stored` is the current place, under whatever name.
 match::Stage drift_rules(os::FileSystem& fs, const Location& stored, const Location& current);
 

@@ -104,7 +104,8 @@ class Planner::Worker {
 
     if (input_.file() == nullptr && !task.is_link) operation.action = Action::edit_in_place;
     if (staging_ != nullptr) {
-      sink.finish(task.modified, task.keeps_time ? 0 : kSameSizeAdvance);
+      sink.finish(task.advances_time ? operation.seen.modified + kSameSizeAdvance : task.modified,
+                  task.keeps_time ? 0 : kSameSizeAdvance);
     } else if (operation.action == Action::replace) {
       check_replaceable(operation);
     }

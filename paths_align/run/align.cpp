@@ -8,6 +8,7 @@
 #include "drift/nested_move.h"
 #include "drift/path_set.h"
 #include "drift/siblings.h"
+#include "run/align_profiles.h"
 #include "run/doubts.h"
 #include "run/quiet_boot.h"
 #include "run/recovery.h"
@@ -15,6 +16,7 @@
 #include "run/rewrite.h"
 #include "run/runs.h"
 #include "run/survey.h"
+#include "run/uncovered.h"
 
 namespace paths_align::run {
 namespace {
@@ -64,9 +66,14 @@ class Aligner {
     warn_of_ambiguous_folders();
     settle_doubts();
     plan_jobs();
+    if (work_.jobs.empty() && !quiet_.is_quiet() && session_.config.profiles.empty() &&
+        !has_profiles(session_.options)) {
+      explain_empty_selection(session_, false);
+    }
     if (session_.options.check) require_something_to_check();
     const std::string memory = rewrite(session_, state_.folder, work_);
     if (!session_.dry_run) quiet_.save(*survey_, work_.memory, memory);
+    if (previous_root_) name_uncovered_files(session_, *previous_root_);
   }
 
  private:
@@ -97,7 +104,9 @@ class Aligner {
       if (survey_->places.empty() && !survey_->is_complete()) return;
       memory.location = survey_->most_stored(session_);
     }
+    const std::optional<match::Path> was = memory.location ? memory.location->root : std::nullopt;
     drift::add_rules(moves_, drift::moves_since_last_run(session_.fs, session_.location, memory));
+    if (was && drift::has_old(moves_, *was)) previous_root_ = was;
     earlier_ = drift::rules_from_earlier_roots(session_.fs, session_.location, memory);
     std::erase_if(earlier_,
                   [&](const match::Rule& rule) { return drift::has_old(moves_, rule.from); });
@@ -269,7 +278,8 @@ class Aligner {
   Retries retries_;
   drift::SiblingFinder siblings_{session_.fs};
   std::optional<Survey> survey_;
-  match::Stage moves_;    // for every file
+  std::optional<match::Path> previous_root_;  // if the root has moved since the last run
+  match::Stage moves_;                        // for every file
   match::Stage earlier_;  // from earlier roots that are gone, and are not among the moves
   Chain aliases_;
   QuietBoot quiet_;
@@ -288,11 +298,22 @@ void heal(const Session& session, const State& state) {
 }  // namespace
 
 Report align(os::FileSystem& fs, const Options& options) {
-  return run_session(fs, options, RootNeed::always, [&](Session& session) {
-    const bool is_plain = !options.check && options.workspace.empty();
-    if (is_plain && fs.status(session.location.absolute("")).type == os::FileType::missing) return;
+  std::optional<ProjectHeal> project;
+  const RootNeed need = has_profiles(options) ? RootNeed::project : RootNeed::always;
+  Report report = run_session(fs, options, need, [&](Session& session) {
+    if (has_profiles(options) || (options.drift && !session.config.profiles.empty())) {
+      project = heal_project(session);
+      if (project->is_refused) return;
+    }
+    const bool may_lack_workspace = options.workspace.empty() && (project || !options.check);
+    if (may_lack_workspace &&
+        fs.status(session.location.absolute("")).type == os::FileType::missing) {
+      if (project) session.report.workspace = session.report.root;
+      return;
+    }
     with_state(session, [&](const State& state) { heal(session, state); });
   });
+  return project ? joined(std::move(*project), std::move(report)) : std::move(report);
 }
 
 }  // namespace paths_align::run

@@ -11,6 +11,7 @@
 #include "run/retries.h"
 #include "run/rewrite.h"
 #include "run/runs.h"
+#include "run/uncovered.h"
 #include "run/unhealed.h"
 #include "run/workspace_ledger.h"
 #include "support/failure.h"
@@ -21,15 +22,6 @@ namespace {
 
 using drift::Alias;
 using selection::kAliasTableName;
-
-Alias typed_move(os::FileSystem& fs, std::string_view old_path, std::string_view new_path) {
-  Alias move{selection::typed_path(old_path), selection::typed_path(new_path)};
-  if (move.from.text() == "/")
-    throw Failure("usage", "OLD is /, which every path starts with. Name the folder that moved");
-  if (move.from.same_as(move.to) && selection::same_folder(fs, move.from, move.to))
-    throw Failure("usage", "OLD and NEW are the same folder, " + move.to.text());
-  return move;
-}
 
 void warn_if_absent(const Session& session, const match::Path& to) {
   if (selection::may_exist(session.fs, to)) return;
@@ -143,6 +135,7 @@ void migrate_files(const Session& session, const State& state, const Alias& move
     retries.leave_folder(folder.problem.path, 0);
   retries.finish();
   work.hidden = std::move(survey.found.hidden);
+  if (work.jobs.empty()) explain_empty_selection(session, true);
   if (session.options.check && work.jobs.empty())
     session.report.problems.push_back(nothing_to_check());
   rewrite(session, state.folder, work);
@@ -154,6 +147,15 @@ void migrate_files(const Session& session, const State& state, const Alias& move
 }
 
 }  // namespace
+
+Alias typed_move(os::FileSystem& fs, std::string_view old_path, std::string_view new_path) {
+  Alias move{selection::typed_path(old_path), selection::typed_path(new_path)};
+  if (move.from.text() == "/")
+    throw Failure("usage", "OLD is /, which every path starts with. Name the folder that moved");
+  if (move.from.same_as(move.to) && selection::same_folder(fs, move.from, move.to))
+    throw Failure("usage", "OLD and NEW are the same folder, " + move.to.text());
+  return move;
+}
 
 Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
                const Options& options) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "commit/kept_runs.h"
+#include "run/guard.h"
 #include "run/rewrite.h"
 #include "run/workspace_ledger.h"
 #include "support/failure.h"
@@ -14,8 +15,6 @@ namespace {
 
 using commit::Phase;
 using selection::kAliasTableName;
-
-constexpr std::chrono::seconds kLockPatience{60};
 
 // Whatever is not in place is planned afresh, so no staged file has to be trusted, and it makes no
 // difference whether the application has saved over it meanwhile.

@@ -72,6 +72,8 @@ std::string to_json(const Report& report) {
                            {"replacements", report.replacements},
                            {"near_misses", report.near_misses},
                            {"aliases_changed", report.aliases_changed},
+                           {"folder_moved", report.folder_moved},
+                           {"undo_commands", report.undo_commands},
                            {"notes", report.notes}});
   text.pop_back();
   append_list(text, "rules", report.rules, rule_json);
@@ -83,6 +85,14 @@ std::string to_json(const Report& report) {
   append_list(text, "leftovers", report.leftovers, [](const Report::Leftover& leftover) {
     return Json{{"path", leftover.path}, {"kind", leftover.kind}, {"remedy", leftover.remedy}};
   });
+  append_list(text, "applications", report.applications, [](const Report::Application& one) {
+    return Json{{"name", one.name}, {"summary", one.summary}};
+  });
+  if (report.profiles) {
+    append_list(text, "profiles", *report.profiles, [&](const Report::Profile& one) {
+      return Json{{"name", one.name}, {"source", or_null(one.source)}, {"homes", one.homes}};
+    });
+  }
   if (!report.changes.empty()) append_list(text, "changes", report.changes, change_json);
   if (report.history) append_list(text, "history", *report.history, run_json);
   if (report.missing) append_list(text, "missing", *report.missing, missing_json);

@@ -13,14 +13,6 @@ namespace {
 
 using selection::kAliasTableName;
 
-void require_unicode(const Report& report) {
-  for (const Report::Rule& rule : report.rules) {
-    if (is_utf8(rule.old_path) && is_utf8(rule.new_path)) continue;
-    throw Failure("encoding", rule.old_path + " -> " + rule.new_path +
-                                  " is not valid UTF-8, so JSON cannot hold it. Rename the folder");
-  }
-}
-
 std::optional<Hash> faulty_content(const Session& session, const Report::Problem& problem) {
   if (problem.kind != "key_conflict" && problem.kind != "database") return std::nullopt;
   return status_hash(session.fs.status(session.location.absolute(problem.path)));
@@ -106,6 +98,14 @@ std::string commit_all(const Session& session, const Ledger& ledger, Work& work,
 }
 
 }  // namespace
+
+void require_unicode(const Report& report) {
+  for (const Report::Rule& rule : report.rules) {
+    if (is_utf8(rule.old_path) && is_utf8(rule.new_path)) continue;
+    throw Failure("encoding", rule.old_path + " -> " + rule.new_path +
+                                  " is not valid UTF-8, so JSON cannot hold it. Rename the folder");
+  }
+}
 
 std::string rewrite(const Session& session, commit::StateFolder& state, Work& work) {
   commit::Transaction transaction(ledger_of(session, state).context);

@@ -1,11 +1,8 @@
 #include "run/session.h"
 
-#include <algorithm>
-#include <thread>
-#include <tuple>
-
 #include "os/process.h"
-#include "select/config.h"
+#include "run/guard.h"
+#include "run/project_origin.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/shell.h"
@@ -26,8 +23,10 @@ Path workspace_of(const Options& options, const selection::Config& config,
 Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, Report& report) {
   std::optional<Path> root;
   selection::Config config;
-  if (need == RootNeed::always || options.workspace.empty() || !options.root.empty()) {
-    root = selection::find_root(fs, options.root, options.start);
+  if (need != RootNeed::unless_workspace_given || options.workspace.empty() ||
+      !options.root.empty()) {
+    root = need == RootNeed::project ? find_project_root(fs, options)
+                                     : selection::find_root(fs, options.root, options.start);
     report.root = root->text();
     config = selection::read_config(fs, *root);
   }
@@ -39,44 +38,20 @@ Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, 
   config.links = config.links || options.links;
   config.blobs = config.blobs || options.blobs;
 
-  // Each thread may hold a whole document, and beyond a few the disk is the limit.
-  const unsigned jobs = options.jobs != 0
-                            ? std::min(options.jobs, 256U)
-                            : std::clamp(std::thread::hardware_concurrency(), 1U, 12U);
-  return {fs, options, report, {root, folder}, selection::Selection(config), jobs, report.dry_run};
+  return {fs,
+          options,
+          report,
+          {root, folder},
+          selection::Selection(config),
+          jobs_for(options),
+          report.dry_run,
+          config};
 }
 
-void put_in_order(std::vector<Report::Problem>& problems) {
-  const auto fields = [](const Report::Problem& p) { return std::tie(p.path, p.kind, p.message); };
-  std::ranges::sort(problems, {}, fields);
-  const auto same = [&](const auto& a, const auto& b) { return fields(a) == fields(b); };
-  problems.erase(std::unique(problems.begin(), problems.end(), same), problems.end());
-}
-
-// A file that both recovery and the run itself changed is listed once.
-void put_in_order(std::vector<Report::File>& files) {
-  std::ranges::sort(files, {}, &Report::File::path);
-  std::size_t kept = 0;
-  for (Report::File& file : files) {
-    if (kept > 0 && files[kept - 1].path == file.path) {
-      files[kept - 1].replacements += file.replacements;
-    } else {
-      std::swap(files[kept++], file);
-    }
-  }
-  files.resize(kept);
-}
-
-void put_in_order(std::vector<Report::Leftover>& leftovers) {
-  const auto fields = [](const Report::Leftover& each) { return std::tie(each.path, each.kind); };
-  std::ranges::sort(leftovers, {}, fields);
-  leftovers.erase(std::ranges::unique(leftovers, {}, fields).begin(), leftovers.end());
-}
-
-void conclude(Report& report, const std::optional<selection::Location>& location) {
+void show_keys_as_paths(Report& report, const selection::Location& location) {
   const auto show_paths = [&](auto& items) {
     for (auto& item : items) {
-      if (location && selection::is_also_key(item.path)) item.path = location->display(item.path);
+      if (selection::is_also_key(item.path)) item.path = location.display(item.path);
     }
   };
   show_paths(report.files);
@@ -84,21 +59,11 @@ void conclude(Report& report, const std::optional<selection::Location>& location
   show_paths(report.problems);
   show_paths(report.warnings);
   show_paths(report.leftovers);
-  put_in_order(report.leftovers);
-  put_in_order(report.files);
-  put_in_order(report.problems);
-  put_in_order(report.warnings);
-  std::ranges::stable_sort(report.changes, {}, &Report::Change::path);
-  for (const Report::File& file : report.files) report.replacements += file.replacements;
 }
 
 }  // namespace
 
-void Session::check_cancelled() const {
-  if (options.cancel != nullptr && *options.cancel) {
-    throw Failure("interrupted", "interrupted before it replaced any file. Run it again");
-  }
-}
+void Session::check_cancelled() const { run::check_cancelled(options); }
 
 bool Session::has_workspace() const { return selection::folder_exists(fs, location.workspace); }
 
@@ -162,24 +127,15 @@ Report::Problem nothing_to_check() {
 
 Report run_session(os::FileSystem& fs, const Options& options, RootNeed need,
                    const std::function<void(Session&)>& body) {
-  Report report;
-  report.dry_run = options.dry_run || options.check;
   std::optional<selection::Location> location;
-  try {
+  Report result = run_guarded(options, [&](Report& report) {
     Session session = open_session(fs, options, need, report);
     location = session.location;
     body(session);
-  } catch (const Failure& failure) {
-    report.problems.push_back(failure.problem());
-  } catch (const os::Error& error) {
-    report.problems.push_back(problem_from(error, ""));
-  } catch (const std::bad_alloc&) {
-    report.problems.push_back({"", "limit", "out of memory. Free some, or run with -j 1"});
-  } catch (const std::exception& error) {
-    report.problems.push_back({"", "internal", std::string(error.what()) + ". Please report this"});
-  }
-  conclude(report, location);
-  return report;
+  });
+  if (location) show_keys_as_paths(result, *location);
+  put_in_order(result);
+  return result;
 }
 
 }  // namespace paths_align::run

@@ -22,6 +22,7 @@ struct Session {
   selection::Selection selection;
   unsigned jobs = 1;
   bool dry_run = false;
+  selection::Config config;  // with the options in place of its settings
 
   void check_cancelled() const;
   bool has_workspace() const;
@@ -38,7 +39,8 @@ struct Session {
 // A --check that read no file has verified nothing.
 Report::Problem nothing_to_check();
 
-enum class RootNeed { always, unless_workspace_given };
+// For `project`, a git repository with no configuration counts as a root too.
+enum class RootNeed { always, unless_workspace_given, project };
 
 // Finds the root, reads the configuration and calls `body`. Whatever is thrown becomes a problem.
 Report run_session(os::FileSystem& fs, const Options& options, RootNeed need,

@@ -8,15 +8,6 @@
 
 namespace paths_align::run {
 
-namespace {
-
-constexpr const char* kSignedReasoningNote =
-    "Files that this run rewrites hold signed reasoning. A signature can cover the messages before "
-    "it, so the model's provider may refuse to resume those dialogues. To keep messages as they "
-    "are, name their key with --skip-key.";
-
-}  // namespace
-
 Work Work::starting_from(const Session& session, std::string memory_text, drift::Memory memory) {
   return {.intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
           .memory_before = std::move(memory_text),

@@ -13,6 +13,11 @@
 
 namespace paths_align::run {
 
+inline constexpr const char* kSignedReasoningNote =
+    "Files that this run rewrites hold signed reasoning. A signature can cover the messages before "
+    "it, so the model's provider may refuse to resume those dialogues. To keep messages as they "
+    "are, name their key with --skip-key.";
+
 struct Job {
   std::string key;
   std::uint32_t chain = 0;  // an index into Intent::chains

@@ -28,6 +28,8 @@ void set(Config& config, const std::string& key, const Json& value) {
     config.exclude = strings(key, value);
   } else if (key == "skip_keys") {
     config.skip_keys = strings(key, value);
+  } else if (key == "profiles") {
+    config.profiles = strings(key, value);
   } else if (key == "also") {
     config.also = strings(key, value);
     for (const std::string& glob : config.also) {
@@ -41,7 +43,7 @@ void set(Config& config, const std::string& key, const Json& value) {
   } else if (key != "version") {
     throw BadJson("\"" + key +
                   "\" is not a setting; the settings are version, workspace, include, exclude, "
-                  "skip_keys, also, links and blobs");
+                  "skip_keys, also, links, blobs and profiles");
   }
 }
 

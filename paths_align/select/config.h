@@ -17,6 +17,7 @@ struct Config {
   std::vector<std::string> also;
   bool links = false;
   bool blobs = false;
+  std::vector<std::string> profiles;
 };
 
 // Throws Failure: a run that guessed at a misspelt "exclude" could rewrite what it should not.

@@ -3,6 +3,7 @@
 #include "match/path.h"
 #include "os/process.h"
 #include "select/location.h"
+#include "support/failure.h"
 
 namespace paths_align::selection {
 namespace {
@@ -21,6 +22,14 @@ std::optional<match::Path> absolute_folder(const std::optional<std::string>& tex
   return path && is_native(*path) ? path : std::nullopt;
 }
 
+void make_folders(os::FileSystem& fs, const match::Path& folder) {
+  if (folder.names().empty() || folder_exists(fs, folder)) return;
+  const match::Path parent = folder.without_last(1);
+  make_folders(fs, parent);
+  fs.create_directory(folder.text());
+  fs.flush({}, {parent.text()});
+}
+
 }  // namespace
 
 std::optional<std::string> user_state_folder() {
@@ -32,6 +41,19 @@ std::optional<std::string> user_state_folder() {
     base = home->joined(kStateBelowHome);
   }
   return base->joined("paths_align").text();
+}
+
+std::string require_user_state_folder() {
+  if (std::optional<std::string> folder = user_state_folder()) return std::move(*folder);
+  throw Failure("config",
+                "there is no home folder in which to keep this run for undo. Set HOME or "
+                "XDG_STATE_HOME to an absolute path");
+}
+
+std::string make_user_state_folder(os::FileSystem& fs) {
+  std::string folder = require_user_state_folder();
+  make_folders(fs, typed_path(folder));
+  return folder;
 }
 
 }  // namespace paths_align::selection

@@ -12,6 +12,7 @@ from pathlib import Path
 import peers
 from generator import Files, generate
 from long_logs import database, log, logs
+from project import project
 from runner import BenchError, Contender
 from setting import DISK, LIBRARY, NEW, OLD, Bench
 from trees import LargeFile, Tree
@@ -203,7 +204,7 @@ def document(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (
-        *(preview, boot, aliases, windows, doctor),
+        *(preview, boot, aliases, windows, doctor, project),
         *(rewrite, steady, cold, scale, lines, document),
         *(logs, log, database),
     )

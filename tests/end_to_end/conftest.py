@@ -1,12 +1,20 @@
+import os
+import re
+
 import pytest
 from harness import Repo
+
+HARMLESS_VARIABLE = re.compile(
+    r"PATH|TERM|TMPDIR|LANG|LC_.*|LD_LIBRARY_PATH|.*SAN_OPTIONS|PYTEST_.*"
+)
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test can reach a real workspace: the search for a root ends at this home folder."""
-    for name in ("PATHS_ALIGN_ROOT", "GITHUB_ACTIONS", "GITHUB_WORKSPACE", "NO_COLOR"):
-        monkeypatch.delenv(name, raising=False)
+    """No test can reach real state: searches end at this folder, and no variable leads past it."""
+    for name in list(os.environ):
+        if not HARMLESS_VARIABLE.fullmatch(name):
+            monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     return tmp_path

@@ -33,6 +33,12 @@ struct Options {
   const std::atomic<bool>* cancel = nullptr;
   bool links = false;  // re-point absolute symbolic links
   bool blobs = false;  // also rewrite SQLite BLOBs that are wholly UTF-8 text
+  // A profile says where one kind of state lives: `project` for all that is in the moved folder, or
+  // an application's name. With profiles, migrate() needs no root, and align() finds out where the
+  // project was. Such runs are kept in the user's state folder, where undo() looks if `all` is set.
+  bool all = false;                   // every profile whose files exist
+  std::vector<std::string> profiles;  // only these
+  bool move = false;                  // migrate() with profiles: also rename the folder
 };
 
 // Heals root drift and applies the recorded aliases.
@@ -49,6 +55,9 @@ Report list_aliases(const Options& options = {});
 Report forget_alias(std::string_view old_path, const Options& options = {});
 // Lists stored folders that no longer exist. Changes nothing.
 Report doctor(const Options& options = {});
+// Writes .paths_align.json for what is found in the project. The notes say what was chosen.
+Report init_config(const Options& options = {});
+Report list_profiles(const Options& options = {});
 
 std::string_view version();
 

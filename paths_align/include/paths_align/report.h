@@ -8,6 +8,7 @@
 namespace paths_align {
 
 // What a run did, or would do. Text is UTF-8; file paths are relative to the workspace, with `/`.
+// A run with profiles has the project's folder as its workspace, and gives other files in full.
 // Later releases may add fields at the end of each struct.
 struct Report {
   struct Rule {
@@ -68,6 +69,18 @@ struct Report {
     std::uint64_t size = 0;  // the bytes that are kept for it
   };
 
+  // An application whose state follows the move.
+  struct Application {
+    std::string name;
+    std::string summary;  // in its own terms, such as "12 sessions, memory, trust"
+  };
+
+  struct Profile {
+    std::string name;
+    std::string source;              // the file that defines it; empty if it is built in
+    std::vector<std::string> homes;  // where the application's state was found
+  };
+
   bool dry_run = false;
   std::string root;
   std::string workspace;
@@ -85,6 +98,10 @@ struct Report {
   bool aliases_changed = false;
   std::vector<Leftover> leftovers;
   std::optional<std::vector<Run>> history;  // from history()
+  std::vector<Application> applications;
+  bool folder_moved = false;                     // renamed by Options::move, or back by its undo
+  std::vector<std::string> undo_commands;        // after a run with profiles, in the order to run
+  std::optional<std::vector<Profile>> profiles;  // from list_profiles()
 
   bool ok() const { return problems.empty(); }
 };

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "paths_align/report.h"
+#include "profile/project_files.h"
+#include "profile/relocation.h"
+
+// A worktree or a submodule is tied to its git folder in both directions: its `.git` file names the
+// git folder, which names it back. A move breaks the ties that cross the project's edge or are
+// absolute, and a copy keeps its original's. This works out how to mend both, and changes nothing.
+namespace paths_align::profile::git {
+
+// Paths are absolute, and name things as they are on disk now.
+struct Repairs {
+  struct Splice {
+    std::size_t end = 0;
+    std::string text;
+  };
+  struct File {
+    std::string content;                    // as it was read
+    std::map<std::size_t, Splice> splices;  // by where each begins
+  };
+  // A copy's record of a worktree that belongs to its original.
+  struct ForeignWorktree {
+    match::Path record;
+    match::Path set_aside_as;
+    match::Path worktree;
+  };
+
+  std::map<std::string, File> files;
+  std::vector<ForeignWorktree> foreign_worktrees;
+  std::vector<Report::Leftover> leftovers;
+  std::vector<Report::Problem> problems;
+};
+
+// `may_reach_outside` is asked before a file outside the project is changed, with the stale path
+// that it holds. If it refuses, that file is a leftover.
+Repairs find_repairs(os::FileSystem& fs, const Relocation& relocation, const ProjectFiles& project,
+                     const std::function<bool(const match::Path&)>& may_reach_outside);
+
+}  // namespace paths_align::profile::git

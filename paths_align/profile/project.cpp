@@ -1,0 +1,144 @@
+#include "profile/project.h"
+
+#include <algorithm>
+
+#include "plan/planner.h"
+#include "profile/git_ties.h"
+#include "profile/project_leftovers.h"
+#include "profile/project_settings.h"
+#include "select/location.h"
+#include "support/files.h"
+
+namespace paths_align::profile {
+namespace {
+
+using match::Path;
+
+store::Outcome splice(store::Input& input, store::Sink& sink, const git::Repairs::File& file,
+                      bool collect_changes) {
+  const std::string_view content = input.bytes();
+  if (content != file.content) throw store::Error("busy", "git is changing it. Run again");
+  store::Outcome outcome{.replacements = file.splices.size()};
+  std::size_t done = 0;
+  for (const auto& [begin, edit] : file.splices) {
+    const std::string_view before = content.substr(begin, edit.end - begin);
+    sink.keep(content.substr(done, begin - done));
+    sink.replace(before, edit.text);
+    done = edit.end;
+    if (!collect_changes) continue;
+    const auto line =
+        static_cast<std::uint64_t>(std::ranges::count(content.substr(0, begin), '\n'));
+    outcome.changes.push_back(
+        {.line = line + 1, .before = std::string(before), .after = edit.text});
+  }
+  return outcome;
+}
+
+class ProjectPlanner {
+ public:
+  explicit ProjectPlanner(const ProjectJob& job)
+      : job_(job),
+        fs_(job.planner.setting().fs),
+        folder_(job.relocation.folder()),
+        place_(job.places.add(std::string(kProject), folder_.text())) {}
+
+  ProjectRepair plan() {
+    for (Report::Problem problem : job_.files.unreadable) {
+      problem.path = join(folder_.text(), problem.path);
+      repair_.problems.push_back(std::move(problem));
+    }
+    plan_files();
+    plan_git();
+    return std::move(repair_);
+  }
+
+ private:
+  void plan_files() {
+    const ProjectSettings settings(job_, repair_.problems);
+    std::vector<const ProjectFiles::File*> files;
+    files.reserve(job_.files.files.size());
+    for (const ProjectFiles::File& file : job_.files.files) {
+      if (!settings.excludes(file.path)) files.push_back(&file);
+    }
+    const auto task_at = [&](std::size_t index) {
+      const std::string& path = files[index]->path;
+      return plan::Task{.file = {place_, path},
+                        .is_link = files[index]->is_link,
+                        .matcher = &job_.relocation.matcher(),
+                        .policy = settings.policy_of(path),
+                        .group = job_.group,
+                        // Python trusts a .pyc while size and time agree, and a second move can
+                        // bring the first size back.
+                        .advances_time = path.ends_with(".py")};
+    };
+    std::vector<Report::Leftover> leftovers;
+    std::size_t done = 0;
+    job_.planner.plan_files(files.size(), task_at, [&](std::size_t index, plan::Planned& planned) {
+      if (job_.on_progress) job_.on_progress(++done, files.size());
+      if (planned.is_absent) return;
+      const std::string& path = files[index]->path;
+      store::Outcome& outcome = planned.outcome;
+      if (outcome.leftover && !outcome.leftover->mends_itself)
+        leftovers.push_back({path, outcome.leftover->kind, outcome.leftover->remedy});
+      // The profile selects no binary file, but a database it does, and must then answer for it.
+      if (outcome.leftover && outcome.leftover->kind.ends_with("BLOB")) {
+        outcome.warnings.push_back(
+            {"leftover", "a BLOB still holds the old path. Remedy: " + outcome.leftover->remedy});
+      }
+      ++repair_.files_scanned;
+      if (outcome.replacements + outcome.near_misses + outcome.problems.size() +
+              outcome.warnings.size() + outcome.notes.size() >
+          0) {
+        repair_.files.push_back({join(folder_.text(), path), std::move(outcome)});
+      }
+    });
+    for (Report::Leftover& sum : sum_up_leftovers(leftovers)) {
+      sum.path = join(folder_.text(), sum.path);
+      repair_.leftovers.push_back(std::move(sum));
+    }
+  }
+
+  plan::FileRef reference_to(const Path& path) {
+    if (folder_.contains(path)) return {place_, selection::relative_to(folder_, path)};
+    return {job_.places.add("git", path.without_last(1).text()), path.names().back()};
+  }
+
+  void plan_git() {
+    const git::Repairs repairs =
+        git::find_repairs(fs_, job_.relocation, job_.files, job_.may_reach_outside);
+    for (const auto& entry : repairs.files) {
+      const auto edit = [&](store::Input& input, store::Sink& sink) {
+        return splice(input, sink, entry.second, job_.policy.collect_changes);
+      };
+      const plan::Task task{.file = reference_to(selection::typed_path(entry.first)),
+                            .group = job_.group,
+                            .edit = edit};
+      repair_.files.push_back({entry.first, job_.planner.plan_file(task).outcome});
+      ++repair_.files_scanned;
+    }
+    for (const git::Repairs::ForeignWorktree& foreign : repairs.foreign_worktrees) {
+      job_.planner.move(job_.group, reference_to(foreign.record),
+                        reference_to(foreign.set_aside_as));
+      repair_.notes.push_back("The worktree " + foreign.worktree.text() +
+                              " stays with the original, and this copy lets go of it.");
+    }
+    for (const plan::Moves::Obstacle& obstacle : job_.planner.plan_moves().obstacles) {
+      repair_.problems.push_back(
+          {job_.places.absolute(obstacle.file), obstacle.fault.kind, obstacle.fault.message});
+    }
+    std::ranges::copy(repairs.leftovers, std::back_inserter(repair_.leftovers));
+    std::ranges::copy(repairs.problems, std::back_inserter(repair_.problems));
+  }
+
+  const ProjectJob& job_;
+  os::FileSystem& fs_;
+  const Path& folder_;
+  const plan::PlaceId place_;
+  ProjectRepair repair_;
+};
+
+}  // namespace
+
+ProjectRepair plan_project(const ProjectJob& job) { return ProjectPlanner(job).plan(); }
+
+}  // namespace paths_align::profile

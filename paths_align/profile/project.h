@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "profile/application.h"
+#include "profile/project_files.h"
+#include "profile/relocation.h"
+
+// The `project` profile: everything in the folder that moved.
+namespace paths_align::profile {
+
+inline constexpr std::string_view kProject = "project";
+
+struct ProjectJob {
+  plan::Planner& planner;
+  plan::Places& places;
+  std::uint32_t group;  // the plan::Group of its operations
+  const Relocation& relocation;
+  const ProjectFiles& files;
+  store::Policy policy;
+  // Whether this stale path is proven to be the project's, so that a worktree elsewhere which holds
+  // it may be changed. If not, that is a leftover.
+  std::function<bool(const match::Path&)> may_reach_outside;
+  std::function<void(std::size_t done, std::size_t total)> on_progress;
+};
+
+struct ProjectRepair : Repair {
+  // `files` has only those of which there is something to say.
+  std::uint64_t files_scanned = 0;
+  std::vector<Report::Leftover> leftovers;
+};
+
+// In group 0 each file stands alone: one that has a problem stays as it is, and the others go on.
+ProjectRepair plan_project(const ProjectJob& job);
+
+}  // namespace paths_align::profile

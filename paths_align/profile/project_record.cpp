@@ -1,0 +1,89 @@
+#include "profile/project_record.h"
+
+#include <random>
+
+#include "profile/git_files.h"
+#include "select/location.h"
+#include "select/user_state.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/json_file.h"
+#include "support/text.h"
+
+namespace paths_align::profile {
+namespace {
+
+constexpr std::string_view kIdDigits = "0123456789abcdef";
+constexpr std::size_t kIdSize = 32;
+constexpr std::string_view kOwnRecordName = "project.json";
+
+// The number becomes part of a file's name.
+bool is_project_id(std::string_view id) {
+  return id.size() == kIdSize && id.find_first_not_of(kIdDigits) == std::string_view::npos;
+}
+
+std::optional<ProjectRecord> read_record(os::FileSystem& fs, const match::Path& file) {
+  try {
+    const std::optional<std::string> text = git::read_small_file(fs, file);
+    if (!text) return std::nullopt;
+    const Json json = parse_versioned(*text);
+    const std::string id = json.value("id", "");
+    const auto root = match::Path::parse(unescape_bytes(json.value("root", "")));
+    if (is_project_id(id) && root && root->text() != "/") return ProjectRecord{id, *root};
+    return std::nullopt;
+  } catch (const NewerVersion& error) {
+    throw Failure("state", file.text() + ": " + error.what() + ". Upgrade paths_align");
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+void write_record(os::FileSystem& fs, const std::string& folder, std::string_view name,
+                  const ProjectRecord& record) {
+  // Two starts at once hold no common lock, so each stages under a name of its own.
+  const std::string staged = join(folder, new_project_id() + ".new");
+  write_file(
+      fs, staged,
+      to_text({{"version", 1}, {"id", record.id}, {"root", escape_bytes(record.root.text())}}));
+  fs.flush({staged}, {});
+  fs.rename(staged, join(folder, name));
+  fs.flush({}, {folder});
+}
+
+}  // namespace
+
+std::optional<ProjectRecord> read_own_record(os::FileSystem& fs, const match::Path& root) {
+  return read_record(fs, root.joined(selection::kStateName).joined(kOwnRecordName));
+}
+
+std::optional<ProjectRecord> read_users_record(os::FileSystem& fs, const std::string& id) {
+  const auto state = match::Path::parse(selection::user_state_folder().value_or(""));
+  return state ? read_record(fs, state->joined("projects/" + id + ".json")) : std::nullopt;
+}
+
+void write_own_record(os::FileSystem& fs, const match::Path& root, const ProjectRecord& record) {
+  const std::string folder = root.joined(selection::kStateName).text();
+  fs.create_directory(folder);
+  if (fs.status(folder).type != os::FileType::directory)
+    throw os::Error(os::Cause::other, "write in", folder, "it is a link or a file, not a folder");
+  const std::string ignore = join(folder, ".gitignore");
+  if (fs.status(ignore).type == os::FileType::missing) write_file(fs, ignore, "*\n");
+  write_record(fs, folder, kOwnRecordName, record);
+}
+
+void write_users_record(os::FileSystem& fs, const ProjectRecord& record) {
+  const std::string folder = join(selection::make_user_state_folder(fs), "projects");
+  fs.create_directory(folder);
+  write_record(fs, folder, record.id + ".json", record);
+}
+
+std::string new_project_id() {
+  std::random_device random;
+  std::string id(kIdSize, '0');
+  for (char& digit : id) digit = kIdDigits[random() % kIdDigits.size()];
+  return id;
+}
+
+}  // namespace paths_align::profile

@@ -1,0 +1,116 @@
+#include "profile/relocation.h"
+
+#include "drift/drift.h"
+#include "drift/nested_move.h"
+#include "drift/siblings.h"
+#include "match/finder.h"
+#include "match/whole_path.h"
+#include "os/process.h"
+#include "select/location.h"
+#include "support/shell.h"
+
+namespace paths_align::profile {
+namespace {
+
+using match::Path;
+
+match::Stage rules_of(os::FileSystem& fs, const std::vector<Move>& moves) {
+  match::Stage rules;
+  for (const Move& move : moves) {
+    match::Rule rule = drift::guarded_rule(fs, move.from, move.is_pending ? move.from : move.to);
+    rule.to = move.to;
+    drift::add_rules(rules, {rule});
+    if (!move.is_pending) drift::add_rules(rules, drift::rules_for_nested_move(fs, rule));
+  }
+  drift::SiblingFinder(fs).fill(rules);
+  return rules;
+}
+
+// Follows the links in all but the last `kept` names, as far as those folders exist.
+Path with_links_followed(os::FileSystem& fs, const Path& path, std::size_t kept) {
+  // A stored path may name any host, and asking one that is down takes long.
+  if (!selection::is_native(path) || path.is_share()) return path;
+  for (; kept < path.names().size(); ++kept) {
+    const Path above = path.without_last(kept);
+    if (const auto real = Path::parse(fs.real_path(above.text()).value_or("")))
+      return path.moved(above, *real).value_or(path);
+  }
+  return path;
+}
+
+}  // namespace
+
+Relocation::Relocation(os::FileSystem& fs, std::vector<Move> moves)
+    : moves_(std::move(moves)), rules_(rules_of(fs, moves_)), matcher_({rules_}) {}
+
+const Path& Relocation::folder() const {
+  return moves_.front().is_pending ? moves_.front().from : moves_.front().to;
+}
+
+Path Relocation::followed(const Path& stored) const {
+  return match::moved(matcher_, stored).value_or(stored);
+}
+
+std::optional<std::string> Relocation::rewritten(std::string_view text) const {
+  match::Finder finder;
+  finder.reset(matcher_, text);
+  std::vector<match::Finding> findings;
+  for (auto found = finder.next(); !found.empty(); found = finder.next()) {
+    for (const match::Finding& finding : found) {
+      if (finding.replaces()) findings.push_back(finding);
+    }
+  }
+  if (findings.empty()) return std::nullopt;
+  std::string result;
+  match::append_edited(result, text, 0, text.size(), findings);
+  return result;
+}
+
+Path Relocation::before(const Path& on_disk) const {
+  for (const Move& move : moves_) {
+    const std::optional<Path> earlier = on_disk.moved(move.to, move.from);
+    if (earlier && !move.is_pending) return *earlier;
+  }
+  return on_disk;
+}
+
+Path Relocation::after(const Path& on_disk) const {
+  for (const Move& move : moves_) {
+    const std::optional<Path> later = on_disk.moved(move.from, move.to);
+    if (later && move.is_pending) return *later;
+  }
+  return on_disk;
+}
+
+std::optional<Path> Relocation::on_disk(const Path& path) const {
+  if (!selection::is_native(path)) return std::nullopt;
+  for (const Move& move : moves_) {
+    if (!move.is_pending) continue;
+    if (move.from.contains(path)) return std::nullopt;
+    if (move.to.contains(path)) return path.moved(move.to, move.from);
+  }
+  return path;
+}
+
+Move real_move(os::FileSystem& fs, const Move& move) {
+  // The old name itself may now be a link to the new folder, left there to keep things working.
+  Move real{with_links_followed(fs, move.from, 1), with_links_followed(fs, move.to, 0),
+            move.is_pending};
+  return real.from.same_as(real.to) ? move : real;
+}
+
+bool is_copy(os::FileSystem& fs, const Move& move) {
+  try {
+    return !move.is_pending && selection::folder_exists(fs, move.from) &&
+           !selection::same_folder(fs, move.from, move.to) && !fs.list(move.from.text()).empty();
+  } catch (const os::Error&) {
+    return true;  // it cannot be shown to be gone
+  }
+}
+
+std::string migrate_all_command(const Move& move) {
+  return command_line({"paths_migrate", move.from.text(), move.to.text(), "--all"},
+                      os::is_windows());
+}
+
+}  // namespace paths_align::profile

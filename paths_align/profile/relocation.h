@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "match/matcher.h"
+#include "os/file_system.h"
+#include "profile/application.h"
+
+namespace paths_align::profile {
+
+// How one project's folder came to be where it is. It may have had several earlier places, and a
+// place may have a second name through a link, so there can be more than one move.
+class Relocation {
+ public:
+  // The first move is the latest. Reads the folder, to guard a short old path as drift does.
+  Relocation(os::FileSystem& fs, std::vector<Move> moves);
+
+  const std::vector<Move>& moves() const { return moves_; }
+  const match::Stage& rules() const { return rules_; }
+  const match::Matcher& matcher() const { return matcher_; }
+  // Where the project's files are while the run is planned, and where they are after it.
+  const match::Path& folder() const;
+  const match::Path& destination() const { return moves_.front().to; }
+
+  // Where a stored path is to lead: itself, unless it is under an old place.
+  match::Path followed(const match::Path& stored) const;
+  // The same for text that may hold paths anywhere. Nothing if it holds none.
+  std::optional<std::string> rewritten(std::string_view text) const;
+  // Where something that is on disk now was before the move, and will be after the run.
+  match::Path before(const match::Path& on_disk) const;
+  match::Path after(const match::Path& on_disk) const;
+  // Where to look now for what a path will lead to after the run. Nothing if the run vacates it.
+  std::optional<match::Path> on_disk(const match::Path& path) const;
+
+ private:
+  std::vector<Move> moves_;
+  match::Stage rules_;
+  match::Matcher matcher_;
+};
+
+// The same move with the links above both folders followed. Git and most applications store that
+// spelling, whatever the user typed.
+Move real_move(os::FileSystem& fs, const Move& move);
+
+// Whether the old folder is still there beside the new one. An empty one does not count, as a shell
+// or an editor that was left open may have made it again.
+bool is_copy(os::FileSystem& fs, const Move& move);
+
+// The command that applies every profile to this move.
+std::string migrate_all_command(const Move& move);
+
+}  // namespace paths_align::profile
