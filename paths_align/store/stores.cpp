@@ -11,6 +11,7 @@
 #include "store/launcher/launcher_store.h"
 #include "store/link/link_store.h"
 #include "store/recipe/recipe_store.h"
+#include "store/script/code.h"
 #include "store/script/script_store.h"
 #include "store/sqlite/sqlite_store.h"
 #include "store/text/plain_store.h"
@@ -46,6 +47,7 @@ constexpr std::array kKinds{
     Kind{git::claims, git::make_store},
     Kind{recipe::claims, recipe::make_store},
     Kind{script::claims, script::make_store},
+    Kind{script::claims_code, script::make_code_store},
     Kind{text::claims_plain, text::make_plain_store},
     Kind{anything, detect::make_unknown_store},
 };

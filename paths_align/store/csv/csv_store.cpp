@@ -75,7 +75,8 @@ class CsvStore final : public text::TextStore {
     if (!editor.may_matter(block.substr(begin, end - begin))) return end;
     const text::Value value = text::verbatim(block, begin, end);
     const text::Found found = editor.find(value);
-    if (found.adds_any(std::string{'"', delimiter_})) {
+    // A bare comma or semicolon of either kind could mislead the next guess at the delimiter.
+    if (found.adds_any(delimiter_ == '\t' ? "\"\t" : "\"\t,;")) {
       editor.count(value, found);
       editor.put(begin, end, '"' + with_doubled_quotes(found.result(value)) + '"');
     } else {

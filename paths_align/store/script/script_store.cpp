@@ -4,6 +4,7 @@
 #include <string>
 
 #include "store/names.h"
+#include "store/script/code.h"
 #include "store/script/languages.h"
 #include "store/script/shebang.h"
 #include "store/text/text_store.h"
@@ -92,7 +93,7 @@ void edit_script(text::Editor& editor, const Input& input) {
   }
   switch (language) {
     case Language::other:
-      return editor.edit_plain(begin, end);
+      return edit_code(editor, begin, end);
     case Language::sh:
       return edit_shell(editor, begin, end, Shell::sh);
     case Language::csh:

@@ -31,7 +31,7 @@ std::string interpreter_in(std::string_view command) {
   std::string_view found;
   for (std::string_view word : split(command, ' ')) {
     if (word.empty() || word.starts_with('-') || text::holds_any(word, "=")) continue;
-    if (!found.empty() && found != "env" && !text::holds_any(word, "/\\")) continue;
+    if (!found.empty() && !found.starts_with("env") && !text::holds_any(word, "/\\")) continue;
     found = word.substr(word.find_last_of("/\\") + 1);
   }
   std::string name(found);

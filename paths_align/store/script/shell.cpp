@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <cstdint>
+#include <deque>
 #include <initializer_list>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -81,25 +82,28 @@ std::vector<Role> roles_in(const Command& command) {
 }
 
 // The variables whose text reaches a place where the shell splits it at blanks, as `D` does in
-// `E="$D/x"; cd $E`.
-std::set<std::string_view> split_variables(const ShellScript& script) {
+// `E="$D/x"; cd $E`. Each comes with the name as it stands in that place.
+using SplitVariables = std::map<std::string_view, std::string_view>;
+
+SplitVariables split_variables(const ShellScript& script) {
   std::multimap<std::string_view, std::string_view> sources;
-  std::vector<std::string_view> pending;
+  std::deque<SplitVariables::value_type> pending;
   for (const Command& command : script.commands) {
     const std::vector<Role> roles = roles_in(command);
     for (std::size_t i = 0; i < roles.size(); ++i) {
       for (const VariableUse& use : command.words[i].uses) {
         if (!roles[i].assigns.empty()) sources.emplace(roles[i].assigns, use.name);
-        if (!use.is_quoted && roles[i].kind != Role::whole) pending.push_back(use.name);
+        if (!use.is_quoted && roles[i].kind != Role::whole)
+          pending.emplace_back(use.name, use.name);
       }
     }
   }
-  std::set<std::string_view> split;
-  while (!pending.empty()) {
-    const std::string_view name = pending.back();
-    pending.pop_back();
-    if (!split.insert(name).second) continue;
-    for (auto [at, end] = sources.equal_range(name); at != end; ++at) pending.push_back(at->second);
+  SplitVariables split;
+  for (; !pending.empty(); pending.pop_front()) {
+    if (!split.insert(pending.front()).second) continue;
+    for (auto [at, end] = sources.equal_range(pending.front().first); at != end; ++at) {
+      pending.emplace_back(at->second, pending.front().second);
+    }
   }
   return split;
 }
@@ -152,8 +156,10 @@ class ShellEdit {
       return "the new path needs quotes, and a quote or a bracket in this script is never closed";
     }
     if (split_.contains(role.assigns) && found.brings_any(word, " \t*?[")) {
-      return "$" + std::string(role.assigns) +
-             ", or a variable made from it, is used without quotes and would be split";
+      const std::string_view use = split_.at(role.assigns);
+      return "the new path would be split at " +
+             editor_.position(static_cast<std::size_t>(use.data() - editor_.text().data())) +
+             ", unless $" + std::string(use) + " is put in double quotes there";
     }
     const bool is_code = role.kind == Role::remote ||
                          (role.kind == Role::maybe_code && found.findings.front().head.begin > 0);
@@ -182,7 +188,7 @@ class ShellEdit {
   text::Editor& editor_;
   const ShellScript& script_;
   Shell shell_;
-  std::set<std::string_view> split_;
+  SplitVariables split_;
 };
 
 }  // namespace

@@ -63,6 +63,12 @@ void Editor::start(std::string_view text) {
   next_block_line_ += count_lines(text);
 }
 
+bool Editor::paths_hold_any(std::string_view bytes) const {
+  return rules_ != nullptr && std::ranges::any_of(rules_->moves(), [bytes](const auto& move) {
+           return holds_any(move.from, bytes) || holds_any(move.to, bytes);
+         });
+}
+
 bool Editor::may_matter(std::string_view decoded) const {
   if (rules_ == nullptr) return match::begins_like_path(decoded);
   return !policy_.use_filter || rules_->filter().passes(decoded);
@@ -124,7 +130,7 @@ void Editor::refuse(const Value& value, const Found& found, std::string_view why
   const match::Edit& head = found.findings.front().head;
   add_problem("unsafe_command", value.file_begin(head.begin),
               match::as_strict_utf8(value.text().substr(head.begin, head.end - head.begin)) +
-                  " stays, because " + std::string(why) + "; write the new path there by hand");
+                  " stays, because " + std::string(why) + "; edit the file by hand");
 }
 
 void Editor::edit_plain(std::size_t begin, std::size_t end) {

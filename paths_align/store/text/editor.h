@@ -52,6 +52,8 @@ class Editor {
   bool is_listing() const { return rules_ == nullptr; }
   const Policy& policy() const { return policy_; }
 
+  // Whether any rule's old or new path has one of these bytes.
+  bool paths_hold_any(std::string_view bytes) const;
   // A quick test of whether find() has anything to do with this decoded text.
   bool may_matter(std::string_view decoded) const;
   // Near misses are counted here, so ask once for each value.

@@ -68,6 +68,19 @@ TEST_F(Scripts, AShebangTakesPipsForm) {
                  "#!\"D:\\a b\\python.exe\"\r\n");
 }
 
+TEST_F(Scripts, OtherCodeEscapesTheQuoteAroundThePath) {
+  expect_rewrite("a.js", "/old", "/it's", R"(f('/old/a', "/old") // it's /old)",
+                 R"(f('/it\'s/a', "/it's") // it's /it's)");
+}
+
+TEST_F(Scripts, AVariableThatWouldBeSplitIsNamedWithItsLine) {
+  const PlannedFile planned = plan("a.sh", "D=/old\nE=\"$D/x\"\ncd $E", "/old", "/a b");
+  EXPECT_EQ(
+      planned.outcome.problems.at(0).message,
+      "line 1: /old stays, because the new path would be split at line 3, unless $E is put in "
+      "double quotes there; edit the file by hand");
+}
+
 TEST_F(Scripts, GitRunsSomeOfItsSettings) {
   expect_rewrite(".git/config", "/old", "/a b",
                  "[core]\nhooksPath = /old/h\n[alias]\nx = !/old/x y",
