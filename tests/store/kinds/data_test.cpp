@@ -79,6 +79,13 @@ TEST_F(Data, AnExistingTableMayWin) {
   EXPECT_TRUE(kept.outcome.problems.empty());
 }
 
+TEST_F(Data, TomlCopesWithAnAccentWhereBlanksMayStand) {
+  expect_rewrite("a.toml", "/old", "/new", "a = \"\"\"\\\n é /old\"\"\"",
+                 "a = \"\"\"\\\n é /new\"\"\"");
+  EXPECT_EQ(plan("a.toml", "a = '/old' é", "/old", "/new").outcome.problems.at(0).kind,
+            "invalid_toml");
+}
+
 TEST_F(Data, DeepNestingIsALimitAndNoCrash) {
   for (const auto& [name, opener] :
        {std::pair{"a.toml", "a."}, {"a.yaml", "- "}, {"a.xml", "<a>"}}) {
