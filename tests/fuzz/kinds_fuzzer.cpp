@@ -2,13 +2,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <random>
 #include <string>
 #include <string_view>
 
+#include "fuzz/require.h"
 #include "match/ascii.h"
 #include "store/kinds/planned_file.h"
 #include "store/sqlite/database.h"
@@ -16,12 +15,6 @@
 
 namespace paths_align {
 namespace {
-
-void require(bool holds, const char* promise) {
-  if (holds) return;
-  std::fprintf(stderr, "broken promise: %s\n", promise);
-  std::abort();
-}
 
 struct Folder {
   Folder() { std::filesystem::create_directory(path); }

@@ -1,8 +1,6 @@
 // The input is three lines and a document: OLD, NEW, and letters that choose options.
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -11,17 +9,12 @@
 #include <tuple>
 #include <vector>
 
+#include "fuzz/require.h"
 #include "store/json/harness.h"
 #include "store/json/parser.h"
 
 namespace paths_align {
 namespace {
-
-void require(bool holds, const char* promise) {
-  if (holds) return;
-  std::fprintf(stderr, "broken promise: %s\n", promise);
-  std::abort();
-}
 
 std::string_view take_line(std::string_view& input) {
   const std::string_view line = input.substr(0, input.find('\n'));

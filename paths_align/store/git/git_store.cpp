@@ -66,7 +66,7 @@ void edit_value(text::Editor& editor, text::Value value, std::string_view name) 
       std::string out = text::replaced(text::escaped(piece, "\\\""), "\t", "\\t");
       if (!std::exchange(is_head, false)) return out;
       if (!was_quoted && (text::holds_any(piece, "#;") || piece.ends_with(' ')))
-        out = '"' + out + '"';
+        out.insert(0, 1, '"').push_back('"');
       return was_quoted == ends_quoted ? out : out + '"';
     });
   }

@@ -9,15 +9,13 @@ namespace {
 
 // PowerShell takes typographic quotes for plain ones.
 std::string in_powershell_single(std::string_view piece) {
-  std::string out(piece);
-  for (const std::string mark : {"'", "‘", "’"}) out = text::replaced(out, mark, mark + mark);
-  return out;
+  const std::string out = text::escaped(piece, "'", '\'');
+  return text::replaced(text::replaced(out, "‘", "‘‘"), "’", "’’");
 }
 
 std::string in_powershell_double(std::string_view piece) {
-  std::string out = text::escaped(piece, "`$\"", '`');
-  for (const std::string mark : {"“", "”"}) out = text::replaced(out, mark, '`' + mark);
-  return out;
+  const std::string out = text::escaped(piece, "`$\"", '`');
+  return text::replaced(text::replaced(out, "“", "`“"), "”", "`”");
 }
 
 class PowerShellEdit {

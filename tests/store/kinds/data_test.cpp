@@ -21,8 +21,8 @@ TEST_F(Data, LargeTextGivesTheSameResultInBlocks) {
     std::string before;
     std::string after;
     while (before.size() < (end == "," ? 5U << 20 : 600U << 10)) {
-      before += filler + " /a/old/x" + end;
-      after += filler + " /新/x" + end;
+      before.append(filler).append(" /a/old/x").append(end);
+      after.append(filler).append(" /新/x").append(end);
     }
     if (end != ",") before = utf16(before, false);
     if (end != ",") after = utf16(after, false);
