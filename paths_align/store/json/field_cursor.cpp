@@ -58,11 +58,15 @@ void FieldCursor::close() {
 
 void FieldCursor::key(std::string_view raw) {
   steps_.back().raw_key = raw;
-  const std::string_view name = decode(raw, buffer_);
-  if (taken_depth_ >= depth()) follow(name);
+  if (taken_depth_ >= depth()) follow(decode(raw, buffer_));
   if (skipped_depth_ != 0 && skipped_depth_ < depth()) return;
-  const bool skips = std::find(skip_keys_.begin(), skip_keys_.end(), name) != skip_keys_.end();
-  skipped_depth_ = skips ? depth() : 0;
+  skipped_depth_ = 0;
+  for (const std::string& skipped : skip_keys_) {
+    // The first byte spares most keys their decoding.
+    const bool may_be_it =
+        raw.size() >= skipped.size() && (raw.empty() || raw[0] == skipped[0] || raw[0] == '\\');
+    if (may_be_it && decode(raw, buffer_) == skipped) skipped_depth_ = depth();
+  }
 }
 
 // Moves to the member of the innermost container that has this key or index.
