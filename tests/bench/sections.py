@@ -12,6 +12,7 @@ from pathlib import Path
 import peers
 from generator import Files, generate
 from long_logs import database, log, logs
+from other_projects import agents
 from project import project
 from runner import BenchError, Contender
 from setting import DISK, LIBRARY, NEW, OLD, Bench
@@ -206,6 +207,6 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (
         *(preview, boot, aliases, windows, doctor, project),
         *(rewrite, steady, cold, scale, lines, document),
-        *(logs, log, database),
+        *(logs, log, database, agents),
     )
 }

@@ -69,6 +69,10 @@ std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& ins
     }
     std::string line;
     rollout.fault = plan::fault_of([&] { line = read_first_line(fs, rollout.path); });
+    if (line.empty() && !rollout.fault && fs.status(rollout.path).size == 0) {
+      rollout.names_old_place = false;  // a crash has left nothing in it
+      return;
+    }
     // A header holds the whole system prompt, so parsing them all would take longer than reading.
     if (!rollout.names_old_place && !rollout.names_new_place && !either_place.passes(line) &&
         line.find("\"history_base\"") == std::string::npos) {

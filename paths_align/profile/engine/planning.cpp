@@ -9,11 +9,54 @@
 #include "support/files.h"
 
 namespace paths_align::profile {
+namespace {
+
+std::vector<match::Path> read_known_projects(os::FileSystem& fs, const Installation& installation) {
+  std::vector<match::Path> projects;
+  std::set<std::string> seen;
+  for (const FileRule& rule : installation.definition.files) {
+    if (rule.lists_projects.empty()) continue;
+    for (const std::string& file : installation.locations.files(rule.paths)) {
+      // A file that cannot be read is reported when its own turn comes.
+      plan::fault_of([&] {
+        for (match::Path& path : projects_listed_in(fs, file, rule.lists_projects)) {
+          if (seen.insert(path.text()).second) projects.push_back(std::move(path));
+        }
+      });
+    }
+  }
+  return projects;
+}
+
+// In running text `/code/shop,2` may well mean `/code/shop`. Here it is another project if the
+// application says so, even when that project is no longer on disk.
+std::vector<match::Stage> with_known_siblings(std::vector<match::Stage> stages,
+                                              const std::vector<match::Path>& projects) {
+  for (match::Rule& rule : stages.front()) {
+    const std::size_t depth = rule.from.names().size();
+    for (const match::Path& project : projects) {
+      if (depth == 0 || project.names().size() < depth) continue;
+      const match::Path sibling = project.without_last(project.names().size() - depth);
+      const std::string& name = sibling.names().back();
+      if (name.starts_with(rule.from.names().back()) && !sibling.same_as(rule.from) &&
+          !sibling.same_as(rule.to) && rule.from.without_last(1).contains(sibling) &&
+          std::ranges::count(rule.siblings, name) == 0) {
+        rule.siblings.push_back(name);
+      }
+    }
+  }
+  return stages;
+}
+
+}  // namespace
 
 Planning::Planning(const Installation& installation, const Job& job,
                    std::optional<std::int64_t> undone_run, Repair& repair, Summary& summary)
     : installation_(installation),
-      job_(job),
+      known_projects_(read_known_projects(job.planner.setting().fs, installation)),
+      stages_(with_known_siblings(job.stages, known_projects_)),
+      matcher_(stages_),
+      job_{job.planner, job.places, job.group, job.move, matcher_, job.policy, stages_},
       undone_run_(undone_run),
       repair_(repair),
       summary_(summary),
@@ -33,24 +76,6 @@ os::Status Planning::status_of(const match::Path& project) const {
     if (real) return fs().status(*real);
   }
   return {};
-}
-
-const std::vector<match::Path>& Planning::known_projects() {
-  if (known_projects_) return *known_projects_;
-  std::vector<match::Path>& projects = known_projects_.emplace();
-  std::set<std::string> seen;
-  for (const FileRule& rule : installation_.definition.files) {
-    if (rule.lists_projects.empty()) continue;
-    for (const std::string& file : locations().files(rule.paths)) {
-      // A file that cannot be read is reported when its own turn comes.
-      plan::fault_of([&] {
-        for (match::Path& path : projects_listed_in(fs(), file, rule.lists_projects)) {
-          if (seen.insert(path.text()).second) projects.push_back(std::move(path));
-        }
-      });
-    }
-  }
-  return projects;
 }
 
 bool Planning::is_due(const std::string& file) const {
@@ -73,7 +98,9 @@ plan::FileRef Planning::reference(const std::string& path) {
   for (const auto& [name, place] : locations().places()) {
     if (path.starts_with(place + "/")) folder = place;
   }
-  return {job_.places.add(installation_.definition.name, folder), path.substr(folder.size() + 1)};
+  std::string relative = path.substr(folder.size() + 1);
+  if (folder.find('/') == std::string::npos) folder += '/';  // a root, as in some containers
+  return {job_.places.add(installation_.definition.name, folder), std::move(relative)};
 }
 
 // Applications find their latest session by its time, so no file may look newer than it is.

@@ -51,7 +51,7 @@ class Planning {
   // What is on disk now for a project that is known by this path, on either side of the move.
   os::Status status_of(const match::Path& project) const;
   // The paths in the application's lists of projects.
-  const std::vector<match::Path>& known_projects();
+  const std::vector<match::Path>& known_projects() const { return known_projects_; }
 
   // After an undo, whether the application has written the file since the run. Otherwise true.
   bool is_due(const std::string& file) const;
@@ -78,14 +78,16 @@ class Planning {
   void record(const std::string& path, store::Outcome outcome);
 
   const Installation& installation_;
-  const Job& job_;
+  const std::vector<match::Path> known_projects_;
+  const std::vector<match::Stage> stages_;
+  const match::Matcher matcher_;
+  const Job job_;  // the run's, with rules that spare the application's other projects
   std::optional<std::int64_t> undone_run_;
   Repair& repair_;
   Summary& summary_;
   bool takes_whole_projects_;
   bool has_changes_ = false;
   std::set<std::string> planned_;
-  std::optional<std::vector<match::Path>> known_projects_;
 };
 
 }  // namespace paths_align::profile

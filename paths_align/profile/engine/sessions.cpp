@@ -105,7 +105,13 @@ std::vector<SessionFolder> survey_sessions(Planning& planning, const FolderRule&
   for (const Found& found : planning.locations().find(rule.path)) {
     if (found.type != os::FileType::directory) continue;
     SessionFolder folder{found.path, {}, may_be_moving(name_of(found.path))};
-    for (Found& file : find_below(planning.fs(), found.path, rule.sessions)) {
+    std::vector<Found> files;
+    // A start with sudo leaves a folder that cannot be read. Only ours must stop the repair.
+    const auto fault =
+        plan::fault_of([&] { files = find_below(planning.fs(), found.path, rule.sessions); });
+    if (fault && folder.may_be_moving) planning.refuse(found.path, fault->kind, fault->message);
+    if (fault) continue;
+    for (Found& file : files) {
       if (file.type != os::FileType::file) continue;
       sessions.emplace_back(folders.size(), folder.sessions.size());
       folder.sessions.push_back({std::move(file.path)});

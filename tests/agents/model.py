@@ -1,0 +1,92 @@
+"""A mock model on the loopback address. It speaks three providers' streaming protocols.
+
+It answers a prompt that holds `ask-TOKEN` with `answer-TOKEN`, and keeps every request, since only
+what the model receives can prove that an agent has remembered something.
+"""
+
+import json
+import re
+import threading
+import uuid
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def strings(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (list, dict)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings(item)
+
+
+def answer_to(turns):
+    tokens = re.findall(r"ask-(\w+)", "\n".join(strings(turns)))
+    return f"answer-{tokens[-1]}" if tokens else "ok"
+
+
+def anthropic(body):
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant"}
+    message |= {"model": body["model"], "content": [], "usage": usage}
+    delta = {"type": "text_delta", "text": answer_to(body["messages"])}
+    return [
+        {"type": "message_start", "message": message},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
+def openai(body):
+    response = {"id": f"resp_{uuid.uuid4().hex}"}
+    item = {"type": "message", "id": f"msg_{uuid.uuid4().hex}", "role": "assistant"}
+    item["content"] = [{"type": "output_text", "text": answer_to(body["input"])}]
+    return [
+        {"type": "response.created", "response": response},
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": response},
+    ]
+
+
+def google(body):
+    content = {"role": "model", "parts": [{"text": answer_to(body["contents"])}]}
+    return [{"candidates": [{"content": content, "finishReason": "STOP"}]}]
+
+
+PROTOCOLS = {"/v1/messages": anthropic, "/v1/responses": openai, ":streamGenerateContent": google}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        path = self.path.partition("?")[0]
+        protocols = [speak for ending, speak in PROTOCOLS.items() if path.endswith(ending)]
+        if not protocols:
+            self.send_error(404)
+            return
+        body = json.loads(content)
+        self.server.requests.append(body)
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in protocols[0](body):
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Model(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests = []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def take_text(self):
+        """All the text that it has received since the last call."""
+        requests, self.requests = self.requests, []
+        return "\n".join(strings(requests))

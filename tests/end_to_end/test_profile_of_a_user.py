@@ -1,0 +1,74 @@
+"""The example in docs/writing-a-profile.md, and what a faulty profile is told."""
+
+import hashlib
+import json
+import re
+
+import pytest
+from applications import User, contents, read, sql, write
+from harness import PROJECT
+
+PAGE = (PROJECT / "docs/writing-a-profile.md").read_text(encoding="utf-8")
+EXAMPLE = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+@pytest.fixture
+def user(tmp_path):
+    return User(tmp_path)
+
+
+def install(user, profile):
+    return write(user.home / ".config/paths_align/profiles/scribe.json", profile)
+
+
+def test_the_example(user):
+    old, new, scribe = user.old, user.new, user.home / ".scribe"
+
+    def folder(project):
+        return scribe / "projects" / hashlib.md5(bytes(project)).hexdigest()
+
+    source = install(user, EXAMPLE)
+    write(scribe / "settings.json", {"projects": {str(old): {"trusted": True}}})
+    write(folder(old) / "chats/1.jsonl", ({"cwd": old, "text": f"Open {old}/a.txt"},))
+    write(folder(old) / "notes.md", f"Build in {old}/build")
+    sql(scribe / "index.db", "CREATE TABLE recent AS SELECT ? AS folder", old)
+    before = contents(user.home)
+
+    assert str(source) in user.run("--profiles").stdout
+    summary = "1 chat, notes, trust, recent folders"
+    assert summary in PAGE
+    assert summary in user.run(old, new, "--profile", "scribe", "--move").stdout
+    assert read(scribe / "settings.json") == {"projects": {str(new): {"trusted": True}}}
+    assert read(folder(new) / "chats/1.jsonl") == [{"cwd": str(new), "text": f"Open {old}/a.txt"}]
+    assert (folder(new) / "notes.md").read_text() == f"Build in {new}/build"
+    assert sql(scribe / "index.db", "SELECT * FROM recent") == [(str(new),)]
+    user.undo()
+    assert contents(user.home) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"name": "codex"}, "another profile has the name codex"),
+        ({"files": [{"path": "{home}/a", "tkae": []}]}, "files/0/tkae is not a known key"),
+        ({"files": [{"path": "{hom}/a"}]}, "{hom}, which is not among the places"),
+        ({"files": [{"path": "{home}/../.ssh/config"}]}, "without `..`"),
+        ({"files": [{"path": "{home}/[a"}]}, "files/0/path"),
+        ({"places": {"home": ".scribe"}}, "places/home must be absolute"),
+        ({"folders": [{"path": "{home}/*", "name": "crc"}]}, "must be one of md5, sha1"),
+    ],
+)
+def test_a_faulty_profile_is_named_with_the_cause(user, change, complaint):
+    source = install(user, json.loads(EXAMPLE) | change)
+    done = user.run(user.old, user.new, "--all", "--move", code=None)
+    assert done.returncode != 0
+    assert complaint in done.stdout + done.stderr
+    assert source.name in done.stdout + done.stderr
+    assert user.old.exists()
+
+
+def test_a_repository_cannot_define_a_profile(user):
+    write(user.top / "config/paths_align/profiles/scribe.json", EXAMPLE)
+    user.environment["XDG_CONFIG_HOME"] = "config"
+    assert "scribe" not in user.run("--profiles").stdout
