@@ -7,26 +7,15 @@
 #include "store/json/line_reader.h"
 #include "store/json/lines_planner.h"
 #include "store/json/parser.h"
+#include "store/json/path_lister.h"
 #include "store/json/record_planner.h"
 #include "store/json/records.h"
 #include "store/json/signatures.h"
-#include "store/json/visitors.h"
 
 namespace paths_align::store::json {
 
 struct Rewriter::Impl {
   explicit Impl(Policy given) : policy(std::move(given)) {}
-
-  // Gives `scan` the text of a document, and words the error that it returns.
-  template <typename Scan>
-  std::optional<Fault> read(std::string_view bytes, Scan scan) {
-    if (bytes.size() > kMaxDocumentSize) return too_large_fault(0);
-    const Encoding encoding = Encoding::detect(bytes);
-    if (!encoding.is_supported()) return unsupported_encoding_fault(encoding);
-    const std::string_view text = encoding.to_utf8(bytes.substr(encoding.bom_size), transcoded);
-    if (const auto error = scan(text)) return syntax_fault(*error, text, encoding, 0);
-    return std::nullopt;
-  }
 
   // Nothing is visited until all of the record has been found valid.
   std::optional<SyntaxError> visit_if_valid(std::string_view record, const StringVisitor& visit) {
@@ -73,7 +62,7 @@ Outcome Rewriter::rewrite(std::string_view bytes, const match::Matcher& matcher,
                                {outcome, sink != nullptr ? &impl_->edits : nullptr});
   if (outcome.replacements == 0) return outcome;
   outcome.has_signed_reasoning =
-      impl_->signatures.finds_in(encoding.to_utf8(body, impl_->transcoded));
+      impl_->signatures.finds_in(encoding.to_utf8(body, impl_->transcoded), impl_->policy.take);
   if (sink != nullptr) impl_->edits.send(*sink);
   return outcome;
 }
@@ -91,13 +80,21 @@ Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matc
   impl_->edits.reset(text);
   impl_->planner.plan_text(text, take, matcher,
                            {outcome, output != nullptr ? &impl_->edits : nullptr});
-  if (output != nullptr && outcome.replacements > 0) impl_->edits.apply(*output);
+  if (outcome.replacements == 0) return outcome;
+  outcome.has_signed_reasoning = impl_->signatures.finds_in(text, take);
+  if (output != nullptr) impl_->edits.apply(*output);
   return outcome;
 }
 
 std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const StringVisitor& visit) {
-  return impl_->read(bytes,
-                     [&](std::string_view text) { return impl_->visit_if_valid(text, visit); });
+  if (bytes.size() > kMaxDocumentSize) return too_large_fault(0);
+  const Encoding encoding = Encoding::detect(bytes);
+  if (!encoding.is_supported()) return unsupported_encoding_fault(encoding);
+  const std::string_view text =
+      encoding.to_utf8(bytes.substr(encoding.bom_size), impl_->transcoded);
+  const std::optional<SyntaxError> error = impl_->visit_if_valid(text, visit);
+  if (error) return syntax_fault(*error, text, encoding, 0);
+  return std::nullopt;
 }
 
 void Rewriter::visit_paths_in_lines(const Source& source, const StringVisitor& visit) {

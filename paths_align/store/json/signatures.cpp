@@ -61,11 +61,11 @@ SignatureSearch::SignatureSearch(const Policy& policy) : policy_(policy) {
   }
 }
 
-bool SignatureSearch::finds_in(std::string_view record) const {
+bool SignatureSearch::finds_in(std::string_view record, std::span<const Scope> take) const {
   if (policy_.signatures.empty() || find_quote_after(record, ending_) == record.size())
     return false;
   std::vector<Route> routes;
-  find_routes(record, policy_.take, routes);
+  find_routes(record, take, routes);
   SignatureReader reader(policy_, routes);
   scan_plainly(record, reader);
   return reader.has_stopped();
@@ -79,7 +79,7 @@ bool SignatureSearch::finds_in_lines(Lines lines) const {
       if (found == lines.bytes.size()) break;
       lines.skip_to(found);
     }
-    if (finds_in(lines.encoding.line_to_utf8(lines.take(), buffer))) return true;
+    if (finds_in(lines.encoding.line_to_utf8(lines.take(), buffer), policy_.take)) return true;
   }
   return false;
 }

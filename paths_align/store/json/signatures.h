@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,8 +14,8 @@ class SignatureSearch {
  public:
   explicit SignatureSearch(const Policy& policy);
 
-  // `record` is UTF-8, and needs no padding.
-  bool finds_in(std::string_view record) const;
+  // `record` is UTF-8, and needs no padding. `take` stands in for the policy's.
+  bool finds_in(std::string_view record, std::span<const Scope> take) const;
   bool finds_in_lines(Lines lines) const;
 
  private:

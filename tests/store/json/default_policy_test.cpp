@@ -20,9 +20,12 @@ TEST(SignedReasoning, IsNoticedAnywhereInAFileThatChanges) {
     EXPECT_TRUE(planned(log).outcome.has_signed_reasoning) << block;
     EXPECT_TRUE(planned("[\"/old\"]\n" + block).outcome.has_signed_reasoning) << block;
     EXPECT_TRUE(planned(harness::utf16(log, false)).outcome.has_signed_reasoning) << block;
-    EXPECT_TRUE(harness::rewrite("[\"/old\"," + block + "]", harness::moving("/old", "/new"),
-                                 store::default_policy())
-                    .outcome.has_signed_reasoning);
+    for (const auto format : {harness::Format::document, harness::Format::text}) {
+      const auto result =
+          harness::rewrite("[\"/old\"," + block + "]", harness::moving("/old", "/new"),
+                           store::default_policy(), format);
+      EXPECT_TRUE(result.outcome.has_signed_reasoning) << block;
+    }
     EXPECT_FALSE(planned(block + "\n[\"/other\"]\n").outcome.has_signed_reasoning) << block;
   }
 }

@@ -266,7 +266,7 @@ TEST(Detection, TellsJsonFromTextThatBeginsWithABracket) {
   EXPECT_TRUE(store::json::is_document(harness::utf16(R"("/a")", false)));
 }
 
-TEST(Dialogues, OrdinaryVariationsGiveTheSameResult) {
+TEST(Documents, OrdinaryVariationsGiveTheSameResult) {
   const auto variations = [](const std::string& root) {
     const std::string member = R"("path":")" + root + R"(/d/1")";
     const std::string clean = R"({"title":"对话",)" + member + "}";
@@ -280,11 +280,12 @@ TEST(Dialogues, OrdinaryVariationsGiveTheSameResult) {
   };
   const Strings before = variations("/home/rené");
   const Strings after = variations("/srv/zoë");
-  store::json::Rewriter rewriter({});
+  store::json::Rewriter rewriter({.take = {{.fields = {{"path"}, {"dialogue", "path"}}}}});
   for (std::size_t i = 0; i < before.size(); ++i) {
-    std::string last;
-    rewriter.visit_paths(Padded(before[i]).view(), [&](std::string_view text) { last = text; });
-    EXPECT_EQ(last, "/home/rené/d/1") << i;
+    Strings paths;
+    rewriter.visit_paths(Padded(before[i]).view(),
+                         [&](std::string_view path) { paths.emplace_back(path); });
+    EXPECT_EQ(paths, Strings{"/home/rené/d/1"}) << i;
     EXPECT_EQ(rewrite(before[i], moving("/home/rene\u0301", "/srv/zoë")).bytes, after[i]);
   }
 }

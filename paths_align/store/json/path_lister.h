@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,7 +10,6 @@
 #include "store/json/syntax.h"
 #include "store/json/uri_object.h"
 
-// The scans that only read.
 namespace paths_align::store::json {
 
 // Reports the strings and keys that begin like a path, in JSON inside strings too. A URI object

@@ -1,4 +1,4 @@
-#include "store/json/visitors.h"
+#include "store/json/path_lister.h"
 
 #include "match/ascii.h"
 #include "match/path.h"
