@@ -2,6 +2,7 @@
 // lead where its folder now is, or have been named in a warning.
 //
 // PATHS_ALIGN_MODEL_COUNT and PATHS_ALIGN_MODEL_SEED choose the sequences.
+#include <algorithm>
 #include <functional>
 #include <iostream>
 #include <random>
