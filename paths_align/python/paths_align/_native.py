@@ -25,22 +25,37 @@ def _library() -> ctypes.CDLL:
     return library
 
 
-def _encode(name: str, path: StrOrBytesPath) -> str:
+def _text(name: str, value: StrOrBytesPath) -> str:
     try:
-        raw = os.fsencode(path)
+        raw = os.fsencode(value)
     except TypeError:
-        raise TypeError(f"{name} must be a path, not {type(path).__name__}") from None
-    if not raw:  # an unset setting must not fall back to the default folder
-        raise ValueError(f"{name} is empty. Give a folder's path")
+        raise TypeError(f"{name} must be text or a path, not {type(value).__name__}") from None
+    if not raw:  # an unset setting must not fall back to the default
+        raise ValueError(f"{name} is empty. Give it a value, or leave it out")
     return "%" + raw.hex("%").upper()
 
 
-def call(action: str, paths: dict[str, StrOrBytesPath], flags: dict[str, bool]) -> dict[str, Any]:
-    request = {
-        "action": action,
-        **{name: _encode(name, path) for name, path in paths.items()},
-        **{name: bool(value) for name, value in flags.items()},
-    }
+def _encode(name: str, value: Any) -> object:
+    if name in ("old", "new", "start"):
+        return _text(name, value)
+    if name in ("root", "workspace"):
+        return "" if value is None else _text(name, value)
+    if name in ("include", "exclude", "skip_keys", "profiles"):
+        # Taken letter by letter, "*.log" would select every file.
+        items = [value] if isinstance(value, (str, bytes, os.PathLike)) else value or ()
+        return [_text(f"an item of {name}", item) for item in items]
+    if name == "jobs":
+        if value is not None and not (type(value) is int and 1 <= value <= 1024):
+            raise ValueError(f"jobs must be a whole number from 1 to 1024, not {value!r}")
+        return value or 0
+    return bool(value)
+
+
+def call(action: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    request = {name: _encode(name, value) for name, value in arguments.items()}
+    request["action"] = action
+    if request.get("all") or request.get("profiles"):
+        request["record"] = False  # it is on by default, but only a workspace has aliases
     library = _library()
     answer = library.paths_align_call(json.dumps(request).encode())
     if not answer:

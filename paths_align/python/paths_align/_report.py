@@ -10,12 +10,16 @@ if TYPE_CHECKING:
 class _Record(dict[str, "Any"]):
     """A JSON object whose fields, even those of a later version, are also attributes."""
 
+    _optional: tuple[str, ...] = ()  # as attributes, these are None where the JSON lacks them
+
     if not TYPE_CHECKING:  # so that a type checker still catches a misspelt field
 
         def __getattr__(self, name: str) -> Any:
             try:
                 return self[name]
             except KeyError:
+                if name in self._optional:
+                    return None
                 raise AttributeError(name) from None
 
 
@@ -39,6 +43,78 @@ class Problem(_Record):
         return printable(f"{self.path}: {self.message}" if self.path else self.message)
 
 
+class Change(_Record):
+    """One replacement, which has `after`, or one near miss, which has the reason in `near_miss`."""
+
+    _optional = ("line", "after", "near_miss")
+    path: str
+    pointer: str
+    line: int | None
+    before: str
+    after: str | None
+    near_miss: str | None
+
+
+class Leftover(_Record):
+    path: str
+    kind: str
+    remedy: str
+
+
+class Application(_Record):
+    name: str
+    summary: str
+
+
+class Alias(_Record):
+    old: str
+    new: str
+    state: str  # active, skipped or paused
+
+
+class MissingFolder(_Record):
+    _optional = ("evidence", "command")
+    folder: str
+    references: int
+    suggestion: str | None
+    evidence: str | None
+    command: str | None
+
+
+class Run(_Record):
+    time: str
+    rules: list[Rule]
+    files: int
+    size: int
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        super().__init__(fields, rules=[Rule(rule) for rule in fields["rules"]])
+
+
+class Profile(_Record):
+    name: str
+    source: str | None  # None if it is built in
+    homes: list[str]
+
+
+_LISTS: dict[str, type[_Record]] = {
+    "rules": Rule,
+    "files": ChangedFile,
+    "problems": Problem,
+    "warnings": Problem,
+    "leftovers": Leftover,
+    "applications": Application,
+}
+# The JSON has these only if the run was asked for them.
+_REQUESTED_LISTS: dict[str, type[_Record]] = {
+    "changes": Change,
+    "aliases": Alias,
+    "missing": MissingFolder,
+    "history": Run,
+    "profiles": Profile,
+}
+
+
 class Report(_Record):
     """What a run did, or would do. As a dict, it is what `--json` prints."""
 
@@ -56,6 +132,20 @@ class Report(_Record):
     warnings: list[Problem]
     notes: list[str]
     aliases_changed: bool
+    leftovers: list[Leftover]
+    applications: list[Application]
+    folder_moved: bool
+    undo_commands: list[str]
+    changes: list[Change]
+    aliases: list[Alias]
+    missing: list[MissingFolder]
+    history: list[Run]
+    profiles: list[Profile]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            return self.get(name, []) if name in _REQUESTED_LISTS else super().__getattr__(name)
 
     @property
     def ok(self) -> bool:
@@ -67,10 +157,11 @@ class Report(_Record):
         """From a parsed JSON report, such as the output of `paths_align --json`."""
         report = cls(version=1, dry_run=False, root=None, workspace=None, files_scanned=0)
         report.update(files_changed=0, replacements=0, near_misses=0)
-        report.update({"notes": [], "aliases_changed": False, **fields})
-        lists = {"rules": Rule, "files": ChangedFile, "problems": Problem, "warnings": Problem}
-        for name, kind in lists.items():
-            report[name] = [kind(item) for item in fields.get(name, ())]
+        report.update(notes=[], aliases_changed=False, folder_moved=False, undo_commands=[])
+        report.update(fields)
+        for name, kind in {**_LISTS, **_REQUESTED_LISTS}.items():
+            if name in _LISTS or name in fields:
+                report[name] = [kind(item) for item in fields.get(name, ())]
         return report
 
     @classmethod
