@@ -6,12 +6,14 @@ Register-ArgumentCompleter -Native -CommandName paths_align, paths_migrate -Scri
     $earlier = $command.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor }
     if (-not $word.StartsWith('-') -or $earlier.Extent.Text -contains '--') { return }
 
-    $options = '--root', '--workspace', '--include', '--exclude', '--skip-key', '-n', '--dry-run',
-        '--check', '--diff', '--json', '-q', '--quiet', '-j', '--jobs', '--version', '-h', '--help'
+    $options = '--root', '--workspace', '--include', '--exclude', '--skip-key', '--links',
+        '--blobs', '--all', '--profile', '-n', '--dry-run', '--check', '--diff', '--stat',
+        '--near-misses', '--json', '-q', '--quiet', '--color', '-j', '--jobs', '--version', '-h', '--help'
     if ($command.GetCommandName() -match 'paths_align(\.exe)?$') {
-        $options += '--full', '--no-drift', '--strict', '--doctor'
+        $options += '--full', '--no-drift', '--strict', '--doctor', '--init'
     } else {
-        $options += '--record', '--list', '--forget', '--undo'
+        $options += '--move', '--profiles', '--record', '--list', '--forget', '--undo',
+            '--history', '--prune'
     }
     $options | Where-Object { $_.StartsWith($word) } | ForEach-Object {
         [System.Management.Automation.CompletionResult]::new($_, $_, 'ParameterName', $_)

@@ -4,6 +4,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <array>
+#include <string_view>
 
 namespace paths_align::cli {
 namespace {
@@ -55,28 +57,58 @@ const CLI::Validator& not_empty() {
   return validator;
 }
 
+// Each value is taken as typed. Bound to the vector itself, a recent CLI11 would read the glob
+// `[Tt]em[Pp]` as a list, and strip its outer brackets.
+CLI::Option* add_repeatable(CLI::App& app, const char* name, const char* value,
+                            std::vector<std::string>& target, const char* help) {
+  return app.add_option(name)
+      ->description(help)
+      ->option_text(value)
+      ->take_all()
+      ->check(not_empty())
+      ->each([&target](const std::string& text) { target.push_back(text); });
+}
+
+void add_output_options(CLI::App& app, Request& request) {
+  app.add_flag(
+      "--diff", request.options.diff,
+      "Show each change and each near miss. Without\n--dry-run, the changes are also made");
+  app.add_flag("--stat", request.stat, "Show each changed file with its count");
+  app.add_flag("--near-misses", request.only_near_misses,
+               "Show only text that looks like the old path and\nis left alone; implies --dry-run");
+  app.add_flag("--json", request.json, "Print one JSON report and nothing else");
+  app.add_flag("-q,--quiet", request.quiet, "Print only problems and warnings");
+  app.add_option("--color")
+      ->description("auto (the default), always or never")
+      ->option_text("WHEN")
+      ->take_last()
+      ->check(CLI::IsMember({"auto", "always", "never"}))
+      ->each([&request](const std::string& when) {
+        request.colour = when == "always"  ? Colour::always
+                         : when == "never" ? Colour::never
+                                           : Colour::automatic;
+      });
+}
+
 void add_shared_options(CLI::App& app, Request& request) {
   Options& options = request.options;
-  const auto add = [&](const char* name, const char* value, auto& target, const char* help) {
-    return app.add_option(name, target, help)
-        ->option_text(value)
-        ->allow_extra_args(false)
-        ->check(not_empty());
+  const auto add_folder = [&](const char* name, std::string& target, const char* help) {
+    app.add_option(name, target, help)->option_text("DIR")->check(not_empty());
   };
-  add("--root", "DIR", options.root, "The repository root (default: found from here)");
-  add("--workspace", "DIR", options.workspace, "The folder to scan (default: <root>/workspace)");
-  add("--include", "GLOB", options.include,
+  add_folder("--root", options.root, "The repository root (default: found from here)");
+  add_folder("--workspace", options.workspace, "The folder to scan (default: <root>/workspace)");
+  add_repeatable(
+      app, "--include", "GLOB", options.include,
       "Files to read, in place of dialogue.json, plan.json\nand step_*.json; repeatable");
-  add("--exclude", "GLOB", options.exclude, "Files or folders to pass over; repeatable");
-  add("--skip-key", "NAME", options.skip_keys,
-      "Leave all under this key alone, as under \"thinking\";\nrepeatable");
+  add_repeatable(app, "--exclude", "GLOB", options.exclude,
+                 "Files or folders to pass over; repeatable");
+  add_repeatable(app, "--skip-key", "NAME", options.skip_keys,
+                 "Leave all under this key alone, as under \"thinking\";\nrepeatable");
   app.add_flag("--links", options.links, "Also re-point absolute symbolic links");
   app.add_flag("--blobs", options.blobs, "Also rewrite SQLite BLOBs that are UTF-8 text");
   app.add_flag("-n,--dry-run", options.dry_run, "Report what would be done, and touch nothing");
   app.add_flag("--check", options.check, "A dry run over every file; exit 1 if any would change");
-  app.add_flag("--diff", options.diff, "Show each change and each near miss");
-  app.add_flag("--json", request.json, "Print one JSON report and nothing else");
-  app.add_flag("-q,--quiet", request.quiet, "Print only problems and warnings");
+  add_output_options(app, request);
   app.add_option("-j,--jobs", options.jobs, "Threads (default: one for each processor, up to 12)")
       ->option_text("N")
       ->check(CLI::Range(1, 1024));
@@ -86,10 +118,8 @@ void add_shared_options(CLI::App& app, Request& request) {
 
 void add_profile_options(CLI::App& app, Options& options, const char* help_for_all) {
   CLI::Option* all = app.add_flag("--all", options.all, help_for_all);
-  app.add_option("--profile", options.profiles, "As --all, but only this profile; repeatable")
-      ->option_text("NAME")
-      ->allow_extra_args(false)
-      ->check(not_empty())
+  add_repeatable(app, "--profile", "NAME", options.profiles,
+                 "As --all, but only this profile; repeatable")
       ->excludes(all);
 }
 
@@ -179,6 +209,34 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
   }
 }
 
+// The two commands are easily mixed up. Empty unless `words`, which `program` did not understand,
+// were meant for the other one.
+std::string advice_for_other_command(Program program, const std::vector<std::string>& words) {
+  static constexpr std::array<std::string_view, 5> kOnlyAlign{"--doctor", "--init", "--full",
+                                                              "--no-drift", "--strict"};
+  static constexpr std::array<std::string_view, 8> kOnlyMigrate{
+      "--undo", "--history", "--prune", "--list", "--forget", "--record", "--move", "--profiles"};
+  const bool is_align = program == Program::align;
+  for (const std::string& word : words) {
+    const std::string option = word.substr(0, word.find('='));
+    if (is_align && std::ranges::count(kOnlyMigrate, option) > 0)
+      return option + " belongs to the other command: paths_migrate " + option;
+    if (!is_align && std::ranges::count(kOnlyAlign, option) > 0)
+      return option + " belongs to the other command: paths_align " + option;
+  }
+  const bool has_two_paths =
+      words.size() == 2 && !words[0].starts_with('-') && !words[1].starts_with('-');
+  return is_align && has_two_paths ? "two paths go to the other command: paths_migrate OLD NEW"
+                                   : "";
+}
+
+std::string refusal(const CLI::App& app, Program program, const CLI::ParseError& error) {
+  const std::string advice = advice_for_other_command(program, app.remaining());
+  const bool is_about_align = (program == Program::align) == advice.empty();
+  return (advice.empty() ? error.what() : advice) + ". See " +
+         (is_about_align ? "paths_align" : "paths_migrate") + " --help";
+}
+
 std::string help_text(const CLI::App& app, bool is_align) {
   CLI::Formatter formatter;
   formatter.column_width(24);
@@ -202,6 +260,7 @@ Request parse_arguments(Program program, std::vector<std::string> arguments) {
   add_shared_options(app, request);
   try {
     (program == Program::align ? parse_align : parse_migrate)(app, std::move(arguments), request);
+    if (request.only_near_misses) request.options.dry_run = request.options.diff = true;
   } catch (const CLI::CallForHelp&) {
     request.action = Action::show_text;
     request.text = help_text(app, program == Program::align);
@@ -210,7 +269,7 @@ Request parse_arguments(Program program, std::vector<std::string> arguments) {
     request.text = std::string(shown.what()) + "\n";
   } catch (const CLI::ParseError& error) {
     request.action = Action::refuse;
-    request.text = error.what() + (". See " + request.program_name()) + " --help";
+    request.text = refusal(app, program, error);
     request.json = wants_json;
     request.command.clear();
   }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/console.h"
 #include "paths_align/paths_align.h"
 
 namespace paths_align::cli {
@@ -34,6 +35,9 @@ struct Request {
   bool json = false;
   bool quiet = false;
   bool strict = false;
+  bool stat = false;
+  bool only_near_misses = false;
+  Colour colour = Colour::automatic;
   std::vector<std::string> command;  // to run afterwards
 
   std::string program_name() const {

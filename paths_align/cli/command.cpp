@@ -1,6 +1,11 @@
 #include "cli/command.h"
 
+#include <vector>
+
 #include "cli/console.h"
+#include "cli/listing.h"
+#include "cli/problems.h"
+#include "cli/remedy.h"
 #include "cli/summary.h"
 #include "os/file_system.h"
 #include "os/process.h"
@@ -45,12 +50,17 @@ Report perform(const Request& request, const std::atomic<bool>& interrupted) {
   }
 }
 
+bool would_change(const Report& report) {
+  return !report.files.empty() || report.aliases_changed || report.folder_moved ||
+         !report.applications.empty();
+}
+
 // Returns whether the result reached its reader.
 bool print(const Request& request, const Report& report) {
   // Standard output belongs to the command that follows.
-  Console out(request.command.empty() ? os::Stream::out : os::Stream::error);
-  Console errors(os::Stream::error);
-  if (!request.json) print_diff(out, report);
+  Console out(request.command.empty() ? os::Stream::out : os::Stream::error, request.colour);
+  Console errors(os::Stream::error, request.colour);
+  if (!request.json) print_listing(out, request, report);
   out.flush();
   print_problems(errors, request, report);
   errors.flush();
@@ -59,20 +69,19 @@ bool print(const Request& request, const Report& report) {
   if (request.options.check && os::environment("GITHUB_ACTIONS") == "true")
     print_annotations(out, report);
   if (!request.quiet) print_summary(out, request, report);
+  if (!request.quiet && request.options.check && would_change(report)) print_remedy(out, request);
   return out.flush();
 }
 
 int exit_code(const Request& request, const Report& report) {
   if (!report.ok()) return kProblem;
   if (report.missing) return report.missing->empty() ? 0 : kStale;
-  const bool would_change = !report.files.empty() || report.aliases_changed ||
-                            report.folder_moved || !report.applications.empty();
-  return request.options.check && would_change ? kStale : 0;
+  return request.options.check && would_change(report) ? kStale : 0;
 }
 
 // Returns only if the command is not run.
 int open_gate(const Request& request, int code) {
-  Console errors(os::Stream::error);
+  Console errors(os::Stream::error, request.colour);
   if (code != 0) {
     errors.line(std::string("paths_align: ") +
                 (request.strict ? "error: not starting " : "warning: starting ") +
@@ -99,7 +108,9 @@ int run(Program program, int argc, char** argv) {
 
   os::declare_standalone();
   const std::atomic<bool>& interrupted = os::catch_interrupts();
-  const Report report = perform(request, interrupted);
+  Report report = perform(request, interrupted);
+  if (request.only_near_misses)
+    std::erase_if(report.changes, [](const auto& change) { return change.near_miss.empty(); });
   const bool printed = print(request, report);
   if (interrupted) os::exit_interrupted();
   if (!request.command.empty()) return open_gate(request, exit_code(request, report));

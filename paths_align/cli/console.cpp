@@ -6,10 +6,20 @@
 #include "support/text.h"
 
 namespace paths_align::cli {
+namespace {
 
-Console::Console(os::Stream stream)
-    : stream_(stream),
-      coloured_(os::environment("NO_COLOR").value_or("").empty() && os::is_terminal(stream)) {}
+bool wants_colour(os::Stream stream, Colour colour) {
+  if (colour == Colour::never) return false;
+  // Asking also makes a Windows console understand colour codes, so `always` asks too.
+  const bool is_terminal = os::is_terminal(stream);
+  return colour == Colour::always ||
+         (is_terminal && os::environment("NO_COLOR").value_or("").empty());
+}
+
+}  // namespace
+
+Console::Console(os::Stream stream, Colour colour)
+    : stream_(stream), coloured_(wants_colour(stream, colour)) {}
 
 Console& Console::add(std::string_view text, Style style) {
   static constexpr std::array kCodes{"", "\033[1m", "\033[2m", "\033[31m", "\033[32m", "\033[33m"};

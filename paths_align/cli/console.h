@@ -10,11 +10,12 @@
 namespace paths_align::cli {
 
 enum class Style { plain, bold, dim, red, green, yellow };
+enum class Colour { automatic, always, never };
 
 // Buffered lines for people. All text passes through printable(), as most of it is the user's.
 class Console {
  public:
-  explicit Console(os::Stream stream);
+  Console(os::Stream stream, Colour colour);
 
   Console& add(std::string_view text, Style style = Style::plain);
   void end_line();

@@ -67,7 +67,7 @@ void print_file_changes(Console& out, const Request& request, const Report& repo
       verb + counted(report.replacements, "path") + " in " + counted(report.files.size(), "file"),
       Style::bold);
   out.line(undo ? "." : " (" + counted(report.files_scanned, "file") + " scanned).");
-  if (!request.options.check || request.options.diff) return;
+  if (!request.options.check || request.options.diff || request.stat) return;
   print_some(out, report.files, "file", [&](const Report::File& file) {
     out.line("  stale: " + file.path + " (" + counted(file.replacements, "path") + ")");
   });
@@ -101,6 +101,8 @@ void print_changes(Console& out, const Request& request, const Report& report) {
     out.line("Left " + counted(report.near_misses, "near miss") + " alone" +
              (report.near_misses == 1 ? "; --diff shows it." : "; --diff shows them."));
   }
+  if (request.only_near_misses && report.ok())
+    out.line(counted(report.near_misses, "near miss") + " would be left alone.");
   print_leftovers(out, report);
   for (const std::string& command : report.undo_commands)
     out.line("To undo: " + command, Style::dim);
@@ -163,24 +165,6 @@ std::string escaped_for_actions(std::string_view text) {
 
 }  // namespace
 
-void print_diff(Console& out, const Report& report) {
-  const std::string* path = nullptr;
-  for (const Report::Change& change : report.changes) {
-    if (path == nullptr || *path != change.path) out.line("--- " + change.path, Style::bold);
-    path = &change.path;
-    const std::string line = change.line != 0 ? "line " + std::to_string(change.line) + " " : "";
-    const bool left = !change.near_miss.empty();
-    out.line("@ " + line + change.pointer + (left ? " (near miss: " + change.near_miss + ")" : ""),
-             Style::dim);
-    out.add(left ? "? " : "- ")
-        .add(change.prefix)
-        .add(change.before, left ? Style::yellow : Style::red)
-        .line(change.suffix);
-    if (!left) out.add("+ ").add(change.prefix).add(change.after, Style::green).line(change.suffix);
-  }
-  if (path != nullptr) out.end_line();
-}
-
 void print_summary(Console& out, const Request& request, const Report& report) {
   if (!report.missing)
     std::ranges::for_each(report.notes, [&](const auto& note) { out.line(note); });
@@ -195,18 +179,6 @@ void print_summary(Console& out, const Request& request, const Report& report) {
     print_profiles(out, report);
   } else if (request.action != Action::init) {
     print_changes(out, request, report);
-  }
-}
-
-void print_problems(Console& out, const Request& request, const Report& report) {
-  const auto print = [&](const Report::Problem& problem, const char* label, Style style) {
-    out.add(label, style).add(problem.path.empty() ? "" : problem.path + ": ", Style::bold);
-    out.add(problem.message).line(" [" + problem.kind + "]", Style::dim);
-  };
-  for (const Report::Problem& warning : report.warnings) print(warning, "warning: ", Style::yellow);
-  for (const Report::Problem& problem : report.problems) print(problem, "error: ", Style::red);
-  if (report.problems.size() > 1) {
-    out.line(request.program_name() + ": " + counted(report.problems.size(), "problem") + ".");
   }
 }
 

@@ -6,10 +6,7 @@
 // A report, in words.
 namespace paths_align::cli {
 
-void print_diff(Console& out, const Report& report);
 void print_summary(Console& out, const Request& request, const Report& report);
-// Every problem and warning, in full.
-void print_problems(Console& out, const Request& request, const Report& report);
 // Workflow commands that make GitHub Actions mark each stale file.
 void print_annotations(Console& out, const Report& report);
 

@@ -7,9 +7,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// A file name need not be UTF-8; its stray bytes become U+FFFD.
+// All ASCII, because PowerShell decodes a program's output in the console's code page. A file name
+// need not be UTF-8; its stray bytes become U+FFFD.
 std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
 }
 
 Json rule_json(const Report::Rule& rule) {

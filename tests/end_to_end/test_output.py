@@ -9,7 +9,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import BIN, PROJECT, history, kinds, needs_program, run
+from harness import BIN, PROJECT, history, kinds, needs_program, run, snapshot
 
 
 def on_a_terminal(repo, *command):
@@ -76,6 +76,102 @@ def test_colour_is_for_terminals_and_honours_no_color(repo, monkeypatch):
     assert "\x1b" not in on_a_terminal(repo, *command)
 
 
+def test_the_color_option_outranks_the_terminal_and_no_color(repo, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    repo.write("plan.json", ["/a/old"])
+    preview = "paths_migrate", "/a/old", "/a/new", "-n", "--diff"
+    assert "\x1b" not in on_a_terminal(repo, BIN / preview[0], *preview[1:], "--color=never")
+    assert "\x1b" not in repo.run(*preview, "--color", "always", "--color", "auto").stdout
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b[32m/a/new\x1b[0m" in repo.run(*preview, "--color", "always").stdout
+    assert "\x1b" not in repo.run(*preview, "--color", "always", "--json").stdout
+
+
+def test_stat_lists_every_changed_file_with_its_count(repo):
+    for count in range(1, 15):
+        repo.write(f"{count:02}/plan.json", ["/a/old"] * count)
+    repo.write("same/plan.json", ["/a/other"])
+    lines = repo.run("paths_migrate", "/a/old", repo.root, "--stat", "-q").stdout.splitlines()
+    assert lines == [f"{count:2}  {count:02}/plan.json" for count in range(1, 15)]
+
+
+def test_near_misses_shows_only_those_and_changes_nothing(repo):
+    repo.write("plan.json", ["/a/old/changed", "/a/old-left"])
+    before = snapshot(repo.root)
+    shown = repo.run("paths_migrate", "/a/old", "/a/new", "--near-misses").stdout
+    assert "? /a/old-left" in shown and "/changed" not in shown
+    report = repo.migrate("/a/old", "/a/new", "--near-misses")
+    assert [change["before"] for change in report["changes"]] == ["/a/old-left"]
+    assert report["dry_run"] and snapshot(repo.root) == before
+
+
+def test_a_diff_that_is_no_preview_says_so_first(repo):
+    repo.write("plan.json", ["/a/old"])
+    command = "paths_migrate", "/a/old", repo.root, "--diff"
+    assert repo.run(*command, "-n").stdout.startswith("--- plan.json")
+    assert repo.run(*command).stdout.startswith("Wrote these changes")
+    assert "Wrote" not in repo.run(*command).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("paths_align --undo", "paths_migrate --undo"),
+        ("paths_align --forget=/a", "paths_migrate --forget"),
+        ("paths_align /a /b --all", "paths_migrate OLD NEW"),
+        ("paths_migrate --doctor", "paths_align --doctor"),
+    ],
+)
+def test_what_is_meant_for_the_other_command_points_to_it(repo, command, advice):
+    assert advice in repo.run(*command.split(), code=2).stderr
+
+
+def test_warnings_with_one_cause_say_it_once_and_list_every_file(repo, home):
+    for number in range(12):
+        (home / f"elsewhere{number}").mkdir()
+        (repo.workspace / f"link{number}").symlink_to(home / f"elsewhere{number}")
+        (repo.workspace / f"step_{number}.json").symlink_to("absent")
+    errors = repo.run("paths_migrate", "/a/old", repo.root).stderr
+    assert (errors.count("was not followed"), errors.count("leads to no file")) == (1, 1)
+    for number in range(12):
+        assert f"  link{number}: {home}/elsewhere{number}\n" in errors
+        assert f"  step_{number}.json\n" in errors
+    assert len(repo.migrate("/a/old", repo.root)["warnings"]) == 24
+
+
+def test_json_is_ascii_and_loses_no_character(repo):
+    repo.write("项目 😀/plan.json", ["/a/old"])
+    shown = repo.run("paths_migrate", "/a/old", repo.root, "--json").stdout
+    assert shown.isascii() and json.loads(shown)["files"][0]["path"] == "项目 😀/plan.json"
+
+
+def test_a_glob_is_taken_as_typed(repo):
+    for name in ["Temp", "a,b", "{}", "other"]:
+        repo.write(name, ["/a/old"])
+    globs = "--include", "[Tt]em[Pp]", "--include=[a],[b]", "--include", "{}"
+    report = repo.migrate(*globs, "/a/old", repo.root)
+    assert [file["path"] for file in report["files"]] == ["Temp", "a,b", "{}"]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        ["paths_align", "--check", "--no-drift"],
+        ["paths_migrate", "/x/a", "/x/b", "--check"],
+    ],
+)
+def test_a_failing_check_prints_a_remedy_that_changes_only_what_was_stale(repo, check):
+    committed = history("/where/it/was/committed")
+    repo.fill({**committed, "plan.json": ["/x/a"], "kept back/plan.json": ["/x/a"]})
+    repo.set_aliases(("/x/a", "/x/b"))
+    check = [*check, "--exclude", "kept back"]
+    last_line = repo.run(*check, code=1).stdout.splitlines()[-1]
+    repo.run(*shlex.split(last_line.removeprefix("To repair: ")))
+    assert "To repair" not in repo.run(*check).stdout
+    assert (repo.read("plan.json"), repo.read("kept back/plan.json")) == (["/x/b"], ["/x/a"])
+    assert committed.items() <= repo.files().items()
+
+
 @needs_program("strace")
 def test_a_long_run_shows_a_progress_bar_only_on_a_terminal(repo, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
@@ -103,6 +199,8 @@ def test_help_has_examples_and_the_reference_has_every_option(program):
         "paths_align extra",
         "paths_align -j 0",
         "paths_align --root ''",
+        "paths_align --include ''",
+        "paths_align --color sometimes",
         "paths_align --strict",
         "paths_align --",
         "paths_migrate",
