@@ -170,6 +170,7 @@ void print_summary(Console& out, const Request& request, const Report& report) {
     std::ranges::for_each(report.notes, [&](const auto& note) { out.line(note); });
   if (report.missing) {
     print_missing(out, report);
+    print_leftovers(out, report);
     for (const std::string& note : report.notes) out.line("Note: " + note);
   } else if (report.history) {
     print_history(out, report);

@@ -4,11 +4,13 @@
 #include "doctor/collect.h"
 #include "doctor/diagnosis.h"
 #include "doctor/known_moves.h"
+#include "doctor/leftovers.h"
 #include "doctor/unselected.h"
 #include "os/process.h"
 #include "paths_align/paths_align.h"
 #include "run/recovery.h"
 #include "run/survey.h"
+#include "select/config.h"
 
 namespace paths_align {
 namespace doctor_detail {
@@ -35,6 +37,7 @@ void examine(const run::Session& session, const drift::Memory& memory) {
     return std::tie(b.references, a.folder) < std::tie(a.references, b.folder);
   });
   session.report.missing = std::move(missing);
+  report_leftovers(session, memory, known.drift(), survey.found);
   note_unselected(session, survey.found.unselected, known.drift());
 }
 
@@ -46,6 +49,11 @@ Report doctor(const Options& options) {
   looking.dry_run = true;
   looking.drift = true;
   const auto body = [](run::Session& session) {
+    // A root that only names profiles needs no workspace.
+    if (!session.has_workspace() &&
+        !selection::read_config(session.fs, session.location.top()).profiles.empty()) {
+      return doctor_detail::report_leftovers(session, {}, {}, {});
+    }
     run::with_state(
         session, [&](const run::State& state) { doctor_detail::examine(session, state.memory); });
   };

@@ -40,6 +40,18 @@ def output(repo, code=0):
     return repo.run("paths_align", "--doctor", code=code).stdout
 
 
+def leftovers(repo, *arguments):
+    done = repo.run("paths_align", "--doctor", "--json", *arguments, code=None)
+    report = json.loads(done.stdout)
+    assert done.returncode == (1 if report["leftovers"] else 0), done.stdout
+    return [(each["path"], each["kind"], each["remedy"]) for each in report["leftovers"]]
+
+
+def put(repo, path, content):
+    (repo.root / path).parent.mkdir(parents=True, exist_ok=True)
+    (repo.root / path).write_text(content)
+
+
 def follow_advice(*arguments, cwd):
     """Paste each printed command into a shell. The doctor must then be content."""
     lines = run("paths_align", "--doctor", *arguments, cwd=cwd, code=1).stdout.split("\n")
@@ -219,12 +231,14 @@ def test_a_root_that_moved_needs_paths_align(repo):
     assert follow_advice(cwd=repo.root) == ["paths_align --full"]
 
 
-def test_a_root_of_another_os_or_a_copy_is_a_note(repo, home):
+def test_a_root_of_another_os_or_a_copy_is_not_missing_but_left_over(repo, home):
     repo.fill(history(r"D:\shop"))
-    assert "Run: paths_align --full" in output(repo)
+    assert "Run: paths_align --full" in output(repo, code=1)
+    assert leftovers(repo) == [("workspace/agents/kim/dialogues", "file", "paths_align --full")]
     repo.align()
+    output(repo)
     shutil.copytree(repo.root, home / "copy")
-    text = run("paths_align", "--doctor", cwd=home / "copy").stdout
+    text = run("paths_align", "--doctor", cwd=home / "copy", code=1).stdout
     assert f"under {repo.root} should be under {home}/copy" in text
 
 
@@ -277,3 +291,81 @@ def test_what_cannot_be_read_is_reported(repo):
     assert kinds(repo.align("--doctor", code=2)) == ["database"]
     shutil.rmtree(repo.workspace)
     assert kinds(repo.align("--doctor", "--root", ".", code=2)) == ["config"]
+
+
+@pytest.mark.parametrize("is_copy", [False, True])
+def test_all_that_names_an_earlier_root_is_a_leftover(repo, is_copy):
+    old = repo.root
+    repo.fill(history(old))
+    repo.align()
+    for path in ("node_modules/a/x.js", "node_modules/b/y.js", "workspace/notes.md"):
+        put(repo, path, f"'{old}/src'")
+    for path in ("SECRET.json", "_playwright/state.json", ".git/objects/ab/cd"):
+        put(repo, path, json.dumps(f"{old}/src"))
+    put(repo, "src/other.txt", f"{old}2/src")
+    put(repo, "src/__pycache__/a.cpython-311.pyc", f"\1\r\r\n\0\0\0\0{old}/src/a.py\0")
+    put(repo, "out/tool", f"\x7fELF\2\1\1\0\0\0{old}/lib\0")
+    (repo.root / "latest").symlink_to(old / "src")
+    assert leftovers(repo) == []
+
+    repo.move("store")
+    if is_copy:
+        shutil.copytree(repo.root, old, symlinks=True)
+    repo.align()
+    before = snapshot(repo.root)
+    command = f"paths_migrate {old} {repo.root} --all"
+    link, modules, binary, notes = leftovers(repo)
+    assert (link, modules) == (("latest", "link", command), ("node_modules", "file", command))
+    assert notes == ("workspace/notes.md", "file", command)
+    assert binary[0] == "out/tool"
+    assert "paths_migrate" not in binary[2]
+    assert f"Remedy: {command}" in output(repo, code=1)
+    assert snapshot(repo.root) == before
+    assert leftovers(repo, "--exclude", "node_modules") == [link, binary, notes]
+
+
+def test_each_leftover_is_told_its_own_earlier_root(repo):
+    repo.fill(history(repo.root))
+    repo.align()
+    expected = []
+    for name in ("a", "b"):
+        put(repo, f"{name}.txt", f"see file://{repo.root}/src")
+        expected.append((f"{name}.txt", "file", repo.move(f"shop_{name}")))
+        repo.align()
+    assert leftovers(repo) == [
+        (path, kind, f"paths_migrate {old} {repo.root} --all") for path, kind, old in expected
+    ]
+
+
+def test_databases_that_cannot_simply_be_rewritten_are_leftovers(repo):
+    repo.fill(history(repo.root))
+    old = repo.move("store")
+    repo.align()
+    tables = {
+        "blob": ("p", f"{old}/a".encode()),
+        "check": ("p CHECK (p LIKE '%shop/a')", f"{old}/a"),
+    }
+    for name, (column, value) in tables.items():
+        with closing(sqlite3.connect(repo.root / f"{name}.db")) as database, database:
+            database.execute(f"CREATE TABLE t({column})")
+            database.execute("INSERT INTO t VALUES (?)", (value,))
+    blob, check = leftovers(repo)
+    assert (blob[0], check[0]) == ("blob.db", "check.db")
+    assert "--blobs" in blob[2]
+    assert "CHECK" in check[2]
+
+
+@needs_program("git")
+def test_a_worktree_shows_the_earlier_root_of_a_project_without_a_workspace(repo):
+    shutil.rmtree(repo.workspace)
+    repo.configure(profiles=["project"])
+    git = ["git", "-c", "user.name=Kim", "-c", "user.email=kim@example.com"]
+    for words in ("init", "commit --allow-empty -m first", "worktree add side"):
+        subprocess.run([*git, *words.split()], cwd=repo.root, check=True, capture_output=True)
+    assert leftovers(repo) == []
+    old = repo.move("store")
+    command = f"paths_migrate {old} {repo.root} --all"
+    assert [(path, remedy) for path, _, remedy in leftovers(repo)] == [
+        (".git/worktrees/side/gitdir", command),
+        ("side/.git", command),
+    ]

@@ -1,0 +1,208 @@
+#include "doctor/leftovers.h"
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "doctor/earlier_roots.h"
+#include "doctor/file_probe.h"
+#include "os/process.h"
+#include "profile/git_ties.h"
+#include "profile/project_leftovers.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/shell.h"
+
+namespace paths_align::doctor_detail {
+namespace {
+
+using match::Path;
+
+// The files under the root, and those of a workspace that lies outside it.
+profile::ProjectFiles files_of_root(const run::Session& session) {
+  const profile::Applications applications = profile::load_applications(session.fs);
+  const profile::ProjectWalk walk{.exclude = session.options.exclude,
+                                  .applications = &applications,
+                                  .jobs = session.jobs,
+                                  .check_cancelled = [&] { session.check_cancelled(); }};
+  const selection::Location& here = session.location;
+  profile::ProjectFiles found = profile::find_project_files(session.fs, here.top(), walk);
+  // The walk follows no link, so it has also missed a workspace that is one.
+  if (here.top().contains(here.workspace) &&
+      session.fs.status(here.workspace.text()).type != os::FileType::link) {
+    return found;
+  }
+  const std::string workspace = selection::relative_to(here.top(), here.workspace);
+  for (const auto& file : profile::find_project_files(session.fs, here.workspace, walk).files) {
+    found.files.push_back({join(workspace, file.path), file.is_link});
+  }
+  return found;
+}
+
+class LeftoverSearch {
+ public:
+  LeftoverSearch(const run::Session& session, const EarlierRoots& roots,
+                 const selection::Found& selected)
+      : session_(session),
+        roots_(roots),
+        heal_command_(session.command({"paths_align", "--full"})),
+        matcher_({roots.rules()}) {
+    for (const selection::FoundFile& file : selected.files) {
+      selected_.insert(absolute(session.location.absolute(file.key)));
+    }
+  }
+
+  void search_files(const profile::ProjectFiles& project) {
+    // Only the changes tell which of several roots a file names.
+    const bool needs_changes = roots_.rules().size() > 1;
+    probe_each(session_, project.files.size(), needs_changes,
+               [&](std::size_t index, unsigned /*worker*/, FileProbe& probe) {
+                 search_file(project.files[index], probe);
+               });
+  }
+
+  void search_git(const profile::ProjectFiles& project) {
+    // Imported dialogues can name thousands of roots, which git has never known.
+    constexpr std::size_t kMostRoots = 32;
+    std::vector<profile::Move> moves;
+    for (const match::Rule& rule : roots_.rules()) {
+      if (moves.size() < kMostRoots && rule.to.same_as(top())) moves.push_back({rule.from, top()});
+    }
+    if (moves.empty()) return;
+    const profile::git::Repairs repairs =
+        profile::git::find_repairs(session_.fs, profile::Relocation(session_.fs, std::move(moves)),
+                                   project, [](const Path& /*stale*/) { return true; });
+    for (const auto& [path, file] : repairs.files) {
+      for (const auto& [begin, splice] : file.splices) {
+        const auto rule = roots_.rule_for(file.content.substr(begin, splice.end - begin));
+        add({relative(path), "git worktree or submodule", migrate_command(rule.value_or(0))});
+      }
+    }
+    for (const auto& worktree : repairs.foreign_worktrees) {
+      add({relative(worktree.record.text()), "git worktree or submodule", migrate_command(0)});
+    }
+    for (const Report::Leftover& each : repairs.leftovers) {
+      add({relative(each.path), each.kind, each.remedy});
+    }
+    for (const Report::Problem& each : repairs.problems) warn(relative(each.path), each);
+  }
+
+  // `path` is relative to the root.
+  void warn(const std::string& path, Report::Problem problem) {
+    const std::optional<Path> whole = Path::parse(absolute(path));
+    problem.path = whole ? selection::relative_to(session_.location.workspace, *whole) : path;
+    const auto is_same_file = [&](const Report::Problem& other) {
+      return other.path == problem.path;
+    };
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::any_of(session_.report.problems, is_same_file)) return;
+    session_.add_unverified(std::move(problem));
+  }
+
+  std::vector<Report::Leftover> sum_up() const { return profile::sum_up_leftovers(found_); }
+
+ private:
+  void search_file(const profile::ProjectFiles::File& file, FileProbe& probe) {
+    const std::string path = absolute(file.path);
+    const bool is_selected = selected_.contains(path);
+    // A selected file that cannot be read has been reported already.
+    try {
+      add_outcome(file, is_selected, probe.preview(path, file.is_link, matcher_));
+    } catch (const os::Error& error) {
+      if (!is_selected && error.cause() != os::Cause::missing)
+        warn(file.path, problem_from(error, ""));
+    } catch (const store::Error& error) {
+      // A file that cannot be changed may still be readable.
+      if (error.kind() == "key_conflict" || lists_earlier_root(path, file.is_link, probe)) {
+        return add({file.path, error.kind(), error.what()});
+      }
+      warn(file.path, {"", error.kind(), error.what()});
+    }
+  }
+
+  bool lists_earlier_root(const std::string& path, bool is_link, FileProbe& probe) const {
+    bool is_listed = false;
+    try {
+      probe.list_paths(path, is_link, [&](std::string_view text) {
+        is_listed = is_listed || roots_.rule_for(text).has_value();
+      });
+    } catch (const os::Error&) {
+      return is_listed;
+    } catch (const store::Error&) {
+      return is_listed;
+    }
+    return is_listed;
+  }
+
+  void add_outcome(const profile::ProjectFiles::File& file, bool is_selected,
+                   const store::Outcome& outcome) {
+    if (outcome.leftover && !outcome.leftover->mends_itself) {
+      add({file.path, outcome.leftover->kind, outcome.leftover->remedy});
+    }
+    // A store finds fault only with what may hold an old path.
+    const auto& faults = outcome.problems.empty() ? outcome.warnings : outcome.problems;
+    if (!faults.empty() && outcome.replacements == 0) {
+      add({file.path, faults.front().kind, faults.front().message});
+    }
+    if (outcome.replacements == 0) return;
+    std::set<std::size_t> rules;
+    for (const store::Change& change : outcome.changes) {
+      const auto rule = change.near_miss.empty() ? roots_.rule_for(change.before) : std::nullopt;
+      if (rule) rules.insert(*rule);
+    }
+    if (rules.empty()) rules.insert(0);
+    for (const std::size_t rule : rules) {
+      const bool will_heal = is_selected && roots_.is_drift(rule);
+      add({file.path, file.is_link ? "link" : "file",
+           will_heal ? heal_command_ : migrate_command(rule)});
+    }
+  }
+
+  void add(Report::Leftover leftover) {
+    const std::scoped_lock lock(mutex_);
+    found_.push_back(std::move(leftover));
+  }
+
+  std::string migrate_command(std::size_t rule) const {
+    const match::Rule& move = roots_.rules()[rule];
+    return command_line({"paths_migrate", move.from.text(), move.to.text(), "--all"},
+                        os::is_windows());
+  }
+
+  const Path& top() const { return session_.location.top(); }
+  std::string absolute(const std::string& path) const {
+    const std::optional<Path> whole = Path::parse(path);
+    return (whole ? *whole : top().joined(path)).text();
+  }
+  std::string relative(const std::string& path) const {
+    const std::optional<Path> whole = Path::parse(path);
+    return whole ? selection::relative_to(top(), *whole) : path;
+  }
+
+  const run::Session& session_;
+  const EarlierRoots& roots_;
+  std::string heal_command_;
+  match::Matcher matcher_;
+  std::unordered_set<std::string> selected_;  // absolute
+  std::mutex mutex_;
+  std::vector<Report::Leftover> found_;
+};
+
+}  // namespace
+
+void report_leftovers(const run::Session& session, const drift::Memory& memory,
+                      const match::Stage& drift, const selection::Found& selected) {
+  const profile::ProjectFiles project = files_of_root(session);
+  const EarlierRoots roots(session, memory, drift, project);
+  if (roots.rules().empty()) return;
+  LeftoverSearch search(session, roots, selected);
+  for (const Report::Problem& folder : project.unreadable) search.warn(folder.path, folder);
+  search.search_files(project);
+  search.search_git(project);
+  session.report.leftovers = search.sum_up();
+}
+
+}  // namespace paths_align::doctor_detail

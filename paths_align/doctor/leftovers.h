@@ -1,0 +1,14 @@
+#pragma once
+
+#include "drift/memory.h"
+#include "match/matcher.h"
+#include "run/session.h"
+
+namespace paths_align::doctor_detail {
+
+// Looks under the whole root, and adds to the report all that still names an earlier root.
+// paths_align by itself applies `drift` to the files in `selected`.
+void report_leftovers(const run::Session& session, const drift::Memory& memory,
+                      const match::Stage& drift, const selection::Found& selected);
+
+}  // namespace paths_align::doctor_detail
