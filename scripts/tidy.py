@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -37,7 +38,7 @@ def main() -> int:
     folders: dict[Path, list[Path]] = {}
     programs: list[Path] = []  # two of them would clash for certain
     for file in map(Path, sys.stdin.read().splitlines()):
-        is_program = b"int main(" in file.read_bytes()
+        is_program = re.search(rb"int (main|LLVMFuzzerTestOneInput)\(", file.read_bytes())
         # The library is built a top folder at a time, so those hold no clash.
         folder = Path(*file.parts[:2]) if file.parts[0] == "paths_align" else file.parent
         (programs if is_program else folders.setdefault(folder, [])).append(file)

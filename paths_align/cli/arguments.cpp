@@ -219,10 +219,12 @@ std::string advice_for_other_command(Program program, const std::vector<std::str
   const bool is_align = program == Program::align;
   for (const std::string& word : words) {
     const std::string option = word.substr(0, word.find('='));
-    if (is_align && std::ranges::count(kOnlyMigrate, option) > 0)
-      return option + " belongs to the other command: paths_migrate " + option;
-    if (!is_align && std::ranges::count(kOnlyAlign, option) > 0)
-      return option + " belongs to the other command: paths_align " + option;
+    if ((is_align ? std::ranges::count(kOnlyMigrate, option)
+                  : std::ranges::count(kOnlyAlign, option)) == 0)
+      continue;
+    return (option + " belongs to the other command: ")
+        .append(is_align ? "paths_migrate " : "paths_align ")
+        .append(option);
   }
   const bool has_two_paths =
       words.size() == 2 && !words[0].starts_with('-') && !words[1].starts_with('-');

@@ -28,7 +28,7 @@ class ConfigReader {
       }
       const std::string name = read_name();
       skip_blanks();
-      if (!name.empty() && take('=')) values.push_back(read_value(section + '.' + name));
+      if (!name.empty() && take('=')) values.push_back(read_value((section + '.').append(name)));
       while (!is_at_line_end()) ++at_;
       ++at_;
     }

@@ -9,11 +9,11 @@
 namespace paths_align::run {
 namespace {
 
-void sort_and_merge(std::vector<Report::Problem>& problems) {
-  const auto fields = [](const Report::Problem& p) { return std::tie(p.path, p.kind, p.message); };
-  std::ranges::sort(problems, {}, fields);
-  const auto same = [&](const auto& a, const auto& b) { return fields(a) == fields(b); };
-  problems.erase(std::unique(problems.begin(), problems.end(), same), problems.end());
+template <typename Item, typename Fields>
+void sort_and_merge(std::vector<Item>& items, Fields fields) {
+  std::ranges::sort(items, {}, fields);
+  const auto same = [&](const Item& a, const Item& b) { return fields(a) == fields(b); };
+  items.erase(std::unique(items.begin(), items.end(), same), items.end());
 }
 
 // A file that both recovery and the run itself changed is listed once.
@@ -28,14 +28,6 @@ void sort_and_merge(std::vector<Report::File>& files) {
     }
   }
   files.resize(kept);
-}
-
-void sort_and_merge(std::vector<Report::Leftover>& leftovers) {
-  const auto fields = [](const Report::Leftover& each) {
-    return std::tie(each.path, each.kind, each.remedy);
-  };
-  std::ranges::sort(leftovers, {}, fields);
-  leftovers.erase(std::ranges::unique(leftovers, {}, fields).begin(), leftovers.end());
 }
 
 }  // namespace
@@ -70,10 +62,12 @@ Report run_guarded(const Options& options, const std::function<void(Report&)>& b
 }
 
 void put_in_order(Report& report) {
-  sort_and_merge(report.leftovers);
   sort_and_merge(report.files);
-  sort_and_merge(report.problems);
-  sort_and_merge(report.warnings);
+  sort_and_merge(report.leftovers,
+                 [](const auto& one) { return std::tie(one.path, one.kind, one.remedy); });
+  for (auto* problems : {&report.problems, &report.warnings})
+    sort_and_merge(*problems,
+                   [](const auto& one) { return std::tie(one.path, one.kind, one.message); });
   std::ranges::stable_sort(report.changes, {}, &Report::Change::path);
   report.replacements = 0;
   for (const Report::File& file : report.files) report.replacements += file.replacements;

@@ -141,7 +141,8 @@ void migrate_files(const Session& session, const State& state, const Alias& move
   rewrite(session, state.folder, work);
 
   // What was typed comes after whatever some files had missed.
-  std::ranges::stable_partition(session.report.rules, [&](const Report::Rule& rule) {
+  std::vector<Report::Rule>& rules = session.report.rules;
+  std::stable_partition(rules.begin(), rules.end(), [&](const Report::Rule& rule) {
     return rule.old_path != move.from.text() || rule.new_path != move.to.text();
   });
 }

@@ -41,7 +41,7 @@ void leave_applications_to_original(const Options& options, ProfileRequest& requ
   report.warnings.push_back({"", "copy", message});
 }
 
-void migrate_in(UserRuns& runs, profile::Move move, const ChosenProfiles& chosen) {
+void migrate_in(UserRuns& runs, const profile::Move& move, const ChosenProfiles& chosen) {
   os::FileSystem& fs = runs.fs();
   const Options& options = runs.options();
   ProfileRequest request{move};

@@ -46,8 +46,8 @@ void collect(os::FileSystem& fs, const std::string& folder, std::string_view glo
 
 void sort_by_path(std::vector<Found>& found) {
   std::ranges::sort(found, {}, &Found::path);
-  const auto repeats = std::ranges::unique(found, {}, &Found::path);
-  found.erase(repeats.begin(), repeats.end());
+  const auto same = [](const Found& a, const Found& b) { return a.path == b.path; };
+  found.erase(std::unique(found.begin(), found.end(), same), found.end());
 }
 
 }  // namespace

@@ -91,6 +91,7 @@ TEST_F(Records, ShowWhatAnUndoWouldChange) {
   std::vector<Change> changes;
   apply_record(path_, edits_, Direction::backward, true, &changes);
   std::vector<std::string> shown;
+  shown.reserve(changes.size());
   for (const Change& each : changes) {
     shown.push_back(each.pointer + ": " + each.prefix + "[" + each.before + ">" + each.after + "]" +
                     each.suffix);

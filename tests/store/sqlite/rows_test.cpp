@@ -147,7 +147,7 @@ TEST_F(Rows, ALongChainOfKeysIsNoClash) {
   std::map<std::string, std::string> renames;
   for (int number = 100; number < 130; ++number) {
     const std::string name = std::to_string(number);
-    sql("INSERT INTO t VALUES (0, '/" + name + "', " + name + ")");
+    sql(("INSERT INTO t VALUES (0, '/" + name + "', ").append(name) + ")");
     renames["/" + name] = "/" + std::to_string(number + 1);
   }
   plan_renames(renames);
