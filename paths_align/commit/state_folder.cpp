@@ -30,8 +30,16 @@ std::optional<RunNumber> number_of(std::string_view name) {
 StateFolder::StateFolder(os::FileSystem& fs, std::string path, std::string shown)
     : fs_(fs), path_(std::move(path)), shown_(std::move(shown)) {
   if (!is_real_folder(path_)) return;
-  checked_version();
-  look_at_runs();
+  try {
+    checked_version();
+    look_at_runs();
+  } catch (const os::Error& error) {
+    if (error.cause() != os::Cause::denied) throw;
+    throw Failure("io",
+                  std::string(error.what()) + ". If another account or computer made " + path_ +
+                      ", take ownership of it, or move it away and lose only undo and the memory "
+                      "of earlier roots");
+  }
 }
 
 // Whatever is written or pruned through a link would land somewhere else.
@@ -79,7 +87,6 @@ void StateFolder::lock(std::chrono::milliseconds patience,
 }
 
 std::string StateFolder::memory_file() const { return join(path_, "memory.json"); }
-std::string StateFolder::dialogues_file() const { return join(path_, "dialogues"); }
 std::string StateFolder::runs_folder() const { return join(path_, "runs"); }
 
 std::string StateFolder::run_folder(RunNumber run) const {

@@ -33,7 +33,6 @@ class StateFolder {
   const std::string& path() const { return path_; }
   const std::string& shown() const { return shown_; }
   std::string memory_file() const;
-  std::string dialogues_file() const;
   std::string runs_folder() const;
   std::string run_folder(RunNumber run) const;
   std::string journal_file(RunNumber run, Phase phase) const;

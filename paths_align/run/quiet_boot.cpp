@@ -24,10 +24,11 @@ Hash QuietBoot::rules_hash(const std::string& memory_text) const {
                  std::to_string(runs.empty() ? 0 : runs.back()) + memory_text + aliases_);
 }
 
+std::string QuietBoot::cache_file() const { return join(state_.folder.path(), "dialogues"); }
+
 void QuietBoot::load() {
   loaded_for_ = rules_hash(state_.memory_text);
-  known_ = drift::read_known(read_file(session_.fs, state_.folder.dialogues_file()).value_or(""),
-                             loaded_for_);
+  known_ = drift::read_known(read_file(session_.fs, cache_file()).value_or(""), loaded_for_);
 }
 
 void QuietBoot::watch_loose_files(const std::vector<selection::FoundFile>& files) {
@@ -78,8 +79,7 @@ void QuietBoot::save(Survey& survey, const drift::Memory& memory, const std::str
   try {
     for (Marker& file : dialogues) note_own_write(file);
     for (Marker& file : loose_) note_own_write(file);
-    write_file(session_.fs, state_.folder.dialogues_file(),
-               drift::write_known(dialogues, loose_, rules));
+    write_file(session_.fs, cache_file(), drift::write_known(dialogues, loose_, rules));
   } catch (const os::Error&) {
     return;  // the next run scans everything
   }

@@ -30,6 +30,7 @@ class QuietBoot {
   void save(Survey& survey, const drift::Memory& memory, const std::string& memory_text);
 
  private:
+  std::string cache_file() const;
   Hash rules_hash(const std::string& memory_text) const;
   void note_own_write(selection::Marker& file) const;
 
