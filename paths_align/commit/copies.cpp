@@ -41,6 +41,17 @@ milliseconds rest_of_grace(const Operation& operation, const os::Status& status)
   return is_due ? kGrace - age : milliseconds(0);
 }
 
+// Windows cannot delete any name of a file that a program holds. A spare copy only takes space, and
+// goes with a later run.
+template <typename Remove>
+void remove_unless_held(Remove remove) {
+  try {
+    remove();
+  } catch (const os::Error& error) {
+    if (error.cause() != os::Cause::busy) throw;
+  }
+}
+
 }  // namespace
 
 void Salvage::report_to(Report& report) const {
@@ -97,7 +108,7 @@ void Copies::release_in_places() {
     const std::string& folder = folders_.journal.places.at(place).folder;
     if (folder.empty() || fs_.status(folders_.copies_in(place)).type == os::FileType::missing)
       continue;
-    remove_tree(fs_, folders_.copies_in(place), context_.jobs);
+    remove_unless_held([&] { remove_tree(fs_, folders_.copies_in(place), context_.jobs); });
     barrier.add_folder(folder);
   }
   barrier.pass();
@@ -105,7 +116,7 @@ void Copies::release_in_places() {
 
 void Copies::release_all() {
   release([](const Operation& operation) { return !operation.is_staged_in_place; });
-  remove_tree(fs_, folders_.copies(), context_.jobs);
+  remove_unless_held([&] { remove_tree(fs_, folders_.copies(), context_.jobs); });
 }
 
 // Returns whether there was such a file.
@@ -122,7 +133,7 @@ bool Copies::release_file(const Operation& operation, const std::string& file) {
   } else if (!is_spare && status.type == os::FileType::file) {
     is_spare = put_back_lines(operation, file);
   }
-  is_spare ? fs_.remove(file) : set_aside(operation, file);
+  is_spare ? remove_unless_held([&] { fs_.remove(file); }) : set_aside(operation, file);
   return true;
 }
 
