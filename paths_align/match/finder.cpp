@@ -17,12 +17,12 @@ constexpr std::size_t kMaxTail = std::size_t{1} << 17;
 
 }  // namespace
 
-void Finder::reset(const Matcher& matcher, std::string_view text) {
+void Finder::reset(const Matcher& matcher, std::string_view text, bool use_filter) {
   matcher_ = &matcher;
   text_ = text;
   line_begin_ = line_end_ = 0;
   open_tail_.reset();
-  scan_.reset(matcher, text);
+  scan_.reset(matcher, text, use_filter);
   has_item_ = scan_.next(item_);
 }
 

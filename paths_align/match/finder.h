@@ -17,7 +17,8 @@ namespace paths_align::match {
 // works a line at a time, in little memory. Keeps its buffers: use one per thread.
 class Finder {
  public:
-  void reset(const Matcher& matcher, std::string_view text);
+  // `use_filter` changes no result, and pays in a text of many lines.
+  void reset(const Matcher& matcher, std::string_view text, bool use_filter = false);
   // The next findings, in order, valid until the next call; empty at the end of the text.
   std::span<const Finding> next();
 

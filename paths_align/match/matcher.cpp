@@ -55,6 +55,8 @@ Matcher::Matcher(std::vector<Stage> stages) : has_several_stages_(stages.size() 
     const auto first = static_cast<std::uint32_t>(moves_.size());
     for (Rule& rule : stages[stage]) {
       has_escape_in_name_ = has_escape_in_name_ || reads_like_escape(rule.from);
+      if ((rule.from.text() + rule.to.text()).find('\n') != std::string::npos)
+        has_line_break_in_name_ = true;
       moves_.push_back(prepare(std::move(rule)));
       add_old_path(stage, static_cast<std::uint32_t>(moves_.size() - 1));
     }

@@ -90,6 +90,7 @@ class Matcher {
   }
   // Whether an old path has a name that reads like an escape, such as `a%20b`.
   bool has_escape_in_name() const { return has_escape_in_name_; }
+  bool has_line_break_in_name() const { return has_line_break_in_name_; }
 
   const std::vector<Move>& moves() const { return moves_; }
   const Filter& filter() const { return filter_; }
@@ -109,6 +110,7 @@ class Matcher {
   Filter filter_;
   bool has_several_stages_;
   bool has_escape_in_name_ = false;
+  bool has_line_break_in_name_ = false;
 };
 
 }  // namespace paths_align::match

@@ -11,21 +11,27 @@
 
 namespace paths_align::match {
 
-void PathScan::reset(const Matcher& matcher, std::string_view text) {
+void PathScan::reset(const Matcher& matcher, std::string_view text, bool use_filter) {
   matcher_ = &matcher;
   text_ = text;
   resolver_.reset(matcher, text);
   start_judge_ = StartJudge(text);
   counted_ = CountedText(text);
   position_ = settled_end_ = near_miss_end_ = 0;
+  search_end_ = use_filter && !matcher.has_line_break_in_name() ? 0 : text.size();
   new_path_ = {};
 }
 
 bool PathScan::next(Item& item) {
   while (true) {
-    const std::size_t run = ByteSearch<0, '/', '\\', '%'>::find(
-        text_, position_, [this](std::size_t at) { return may_start_path(at); });
-    if (run == text_.size()) return false;
+    if (position_ >= search_end_ && !go_to_next_hit()) return false;
+    const std::size_t run =
+        ByteSearch<0, '/', '\\', '%'>::find(text_.substr(0, search_end_), position_,
+                                            [this](std::size_t at) { return may_start_path(at); });
+    if (run == search_end_) {
+      position_ = run;
+      continue;
+    }
     position_ = text_[run] == '%' ? run + 3 : skip_while(text_, run, is_separator);
     bool found = false;
     for (const Spelling& spelling : Spellings(text_, run, position_)) {
@@ -36,6 +42,15 @@ bool PathScan::next(Item& item) {
     position_ = std::max(position_, settled_end_);
     if (found) return true;
   }
+}
+
+bool PathScan::go_to_next_hit() {
+  if (position_ >= text_.size()) return false;
+  const std::size_t hit = matcher_->filter().find(text_, position_);
+  if (hit == text_.size()) return false;
+  position_ += text_.substr(position_, hit - position_).rfind('\n') + 1;
+  search_end_ = std::min(text_.find('\n', hit), text_.size());
+  return true;
 }
 
 // Most separators are escapes or lie in mid-path, and start no spelling.

@@ -22,11 +22,13 @@ class PathScan {
     bool changes_os = false;  // so the separators of its tail must change too
   };
 
-  void reset(const Matcher& matcher, std::string_view text);
+  // With `use_filter`, lines in which the filter has no hit are passed over.
+  void reset(const Matcher& matcher, std::string_view text, bool use_filter = false);
   // False at the end of the text.
   bool next(Item& item);
 
  private:
+  bool go_to_next_hit();
   bool may_start_path(std::size_t at) const;
   bool examine_readings(const Spelling& spelling, Item& item);
   bool examine(const Spelling& spelling, Item& item);
@@ -41,6 +43,7 @@ class PathScan {
   StartJudge start_judge_{{}};
   CountedText counted_{{}};
   std::size_t position_ = 0;
+  std::size_t search_end_ = 0;   // the filter is asked again from here
   std::size_t settled_end_ = 0;  // no path starts before this
   std::size_t near_miss_end_ = 0;
 

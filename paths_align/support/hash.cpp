@@ -3,6 +3,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "match/avx2.h"
+#include "support/hash_avx2.h"
+
 namespace paths_align {
 
 Hash hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
@@ -16,6 +19,9 @@ Hasher::Hasher(Hasher&&) noexcept = default;
 Hasher::~Hasher() = default;
 
 void Hasher::add(std::string_view bytes) {
+#if defined(PATHS_ALIGN_AVX2) && defined(PATHS_ALIGN_AVX2_HASH)
+  if (match::has_avx2()) return update_hash_with_avx2(&state_->value, bytes.data(), bytes.size());
+#endif
   XXH3_64bits_update(&state_->value, bytes.data(), bytes.size());
 }
 

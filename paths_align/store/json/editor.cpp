@@ -158,7 +158,7 @@ void Editor::edit_text(std::string_view text, EditSink& sink) {
     accept(text, recent_.find(text, record_->matcher, finder_), sink);
     return;
   }
-  finder_.reset(record_->matcher, text);
+  finder_.reset(record_->matcher, text, policy_.use_filter);
   for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
     accept(text, findings, sink);
   }

@@ -18,6 +18,7 @@ void Level::reset(std::string_view text, std::span<const Route> routes, const ma
   keys_.reset(text);
   uris_.reset(text);
   commands_.clear();
+  set_needs_events(true);
 }
 
 void Level::open(bool is_object) {
@@ -96,7 +97,12 @@ void Level::add_authority(std::string_view after_raw, std::string_view authority
 inline bool Level::has_candidate(std::string_view raw) {
   string_offset_ = static_cast<std::size_t>(raw.data() - text_.data());
   if (!policy_.use_filter) return true;
-  if (candidate_ < string_offset_) candidate_ = filter_->find(text_, string_offset_);
+  if (candidate_ < string_offset_) {
+    candidate_ = filter_->find(text_, string_offset_);
+    // After the last candidate, only what an earlier one has left open still matters.
+    set_needs_events(candidate_ < text_.size() || keys_.has_renames() || !commands_.empty() ||
+                     uris_.is_in_object());
+  }
   return candidate_ < string_offset_ + raw.size();
 }
 

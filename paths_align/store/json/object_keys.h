@@ -17,6 +17,7 @@ class ObjectKeys {
   void reset(std::string_view document);
 
   std::size_t size() const { return keys_.size(); }
+  bool has_renames() const { return !renames_.empty(); }
   void add(std::string_view raw) {
     keys_.push_back({static_cast<std::uint32_t>(raw.data() - document_.data()),
                      static_cast<std::uint32_t>(raw.size())});

@@ -68,13 +68,12 @@ class IndexWalk {
   }
 
   // A token that is not the last ends at the blanks before the next.
-  std::string_view take_token() {
-    const std::size_t begin = *next_++;
-    return without_trailing_space({text_.data() + begin, *next_ - begin});
+  std::string_view token_here() const {
+    return without_trailing_space({text_.data() + next_[0], next_[1] - next_[0]});
   }
 
-  std::string_view take_string() {
-    const std::string_view token = take_token();
+  std::string_view string_here() const {
+    const std::string_view token = token_here();
     return {token.data() + 1, token.size() - 2};
   }
 
@@ -83,39 +82,41 @@ class IndexWalk {
     ++next_;
     ++depth_;
     is_object_ = is_object_ << 1U | (is_object ? 1U : 0U);
-    told().open(is_object);
+    if (tells()) visitor_.open(is_object);
     return true;
   }
 
   void close() {
     --depth_;
     is_object_ >>= 1U;
-    told().close();
+    if (tells()) visitor_.close();
   }
 
   bool read_key() {
     if (!is_in_object()) return true;
     if (end_ - next_ < 2 || peek() != '"') return false;
-    const std::string_view raw = take_string();
-    if (!take(':')) return false;
-    told().key(raw);
+    if (text_[next_[1]] != ':') return false;
+    if (tells()) visitor_.key(string_here());
+    next_ += 2;
     return true;
   }
 
   bool read_leaf(char first) {
     if (end_ - next_ < 2) return false;
     if (first == '"') {
-      told().string(take_string());
+      if (tells()) visitor_.string(string_here());
+      ++next_;
       return true;
     }
-    if (!is_scalar(take_token())) return false;
-    told().scalar();
+    if (!is_scalar(token_here())) return false;
+    if (tells()) visitor_.scalar();
+    ++next_;
     return true;
   }
 
-  JsonVisitor& told() {
+  bool tells() {
     ++events_;
-    return visitor_;
+    return visitor_.needs_events();
   }
 
   std::string_view text_;
@@ -192,7 +193,7 @@ std::optional<SyntaxError> Parser::scan(std::string_view text, JsonVisitor& visi
     return SyntaxError{SyntaxError::not_utf8, invalid, "the text is not UTF-8"};
   }
   if (walk.events() == 0) return scan_plainly(text, visitor);
-  Resumed resumed(visitor, walk.events());
+  Resumed resumed(visitor, visitor.needs_events() ? walk.events() : SIZE_MAX);
   return scan_plainly(text, resumed);
 }
 

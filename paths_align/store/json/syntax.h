@@ -25,13 +25,17 @@ class JsonVisitor {
   virtual void scalar() {}
 
   bool has_stopped() const { return has_stopped_; }
+  bool needs_events() const { return needs_events_; }
 
  protected:
   // Ends scan_plainly() early and without an error, for a visitor that has seen enough.
   void stop() { has_stopped_ = true; }
+  // Without a need, a scan may check the rest of the document in silence.
+  void set_needs_events(bool needs) { needs_events_ = needs; }
 
  private:
   bool has_stopped_ = false;
+  bool needs_events_ = true;
 };
 
 struct SyntaxError {

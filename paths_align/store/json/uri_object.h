@@ -40,6 +40,7 @@ class UriObjectReader {
     if (first_key_ == nullptr) first_key_ = raw.data();
   }
 
+  bool is_in_object() const { return object_.has_value(); }
   // The innermost object, if it is a URI object and this key of it tells where the file is.
   const UriObject* object_at(std::string_view raw_key);
 

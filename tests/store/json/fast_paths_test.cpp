@@ -12,6 +12,7 @@
 #include "store/json/json_string.h"
 #include "store/json/parser.h"
 #include "store/json/vector_search.h"
+#include "support/hash.h"
 
 namespace paths_align {
 namespace {
@@ -113,6 +114,41 @@ TEST(FastPaths, TheIndexIsWalkedAsThePlainScannerReads) {
     ++valid;
   }
   EXPECT_GT(valid, kRounds);
+}
+
+TEST(FastPaths, PassingOverLinesAndEventsChangesNoResult) {
+  const std::vector<std::string> pieces = {
+      "/a/old", "/a/old/x", "/a/old2", "/a/new/a/old",       "\\n",       "\\n", " ", "s:9:\\\"",
+      "\\\";",  "/usr/lib", "'",       std::string(70, 'x'), "/a\\nb/old"};
+  const std::vector<std::string> ends = {"}", R"(,"/a/old":1,"z":[2],"/a/new":3})",
+                                         R"(,"z":[1,],})", R"(,"z":[1}})", R"(,"z":tru})"};
+  std::mt19937 random(5);
+  std::uint64_t replacements = 0;
+  for (const char* from : {"/a/old", "/a\nb/old"}) {
+    const match::Matcher rules = harness::moving(from, "/a/new");
+    for (int round = 0; round < kRounds; ++round) {
+      const std::string text = R"({"k":")" + drawn_from(pieces, 12, random) + R"(","l":"m")" +
+                               ends[random() % ends.size()];
+      const auto fast = harness::rewrite(text, rules, {});
+      const auto plain = harness::rewrite(text, rules, {.use_filter = false});
+      ASSERT_EQ(fast.bytes, plain.bytes) << text;
+      ASSERT_EQ(fast.outcome.near_misses, plain.outcome.near_misses) << text;
+      ASSERT_EQ(fast.outcome.problems.size(), plain.outcome.problems.size()) << text;
+      replacements += fast.outcome.replacements;
+    }
+  }
+  EXPECT_GT(replacements, 100U);
+}
+
+TEST(FastPaths, AHashInPiecesIsTheHashOfTheWhole) {
+  std::mt19937 random(6);
+  std::string text;
+  Hasher hasher;
+  while (text.size() < 100'000) {
+    const std::string piece(random() % 3000, static_cast<char>(random()));
+    hasher.add(piece);
+    ASSERT_EQ(hasher.result(), hash_of(text += piece));
+  }
 }
 
 TEST(FastPaths, RepeatedTextsFollowTheRulesOfTheirOwnFile) {
