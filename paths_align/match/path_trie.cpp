@@ -57,6 +57,8 @@ std::uint32_t PathTrie::child(std::uint32_t node, char32_t label) const {
     const auto found = wide_children_.find(edge_key(node, label));
     return found == wide_children_.end() ? kNone : found->second;
   }
+  // A path's nodes mostly follow one another. Guessing so lets the CPU run ahead of the loads.
+  if (nodes_[node].first_child == node + 1 && nodes_[node + 1].label == label) return node + 1;
   node = nodes_[node].first_child;
   while (node != kNone && nodes_[node].label != label) node = nodes_[node].next_sibling;
   return node;

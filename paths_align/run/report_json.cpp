@@ -1,11 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "paths_align/report.h"
+#include "support/json_file.h"
 
 namespace paths_align {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // All ASCII, because PowerShell decodes a program's output in the console's code page. A file name
 // need not be UTF-8; its stray bytes become U+FFFD.
