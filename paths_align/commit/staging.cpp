@@ -34,6 +34,9 @@ class StagedFile final : public os::NewFile {
  public:
   explicit StagedFile(std::unique_ptr<os::NewFile> file) : file_(std::move(file)) {}
 
+  void keep_as_private_as(const std::string& original) override {
+    imitating([&] { file_->keep_as_private_as(original); });
+  }
   void append(std::string_view bytes) override {
     writing([&] { file_->append(bytes); });
   }
@@ -118,6 +121,7 @@ std::unique_ptr<os::NewFile> Staging::create_file(unsigned worker, plan::Operati
   const bool has_no_original = operation.action == plan::Action::create;
   auto file =
       std::make_unique<StagedFile>(writing([&] { return fs_.create(slot, has_no_original); }));
+  if (!has_no_original) file->keep_as_private_as(folders_.journal.places.absolute(operation.file));
   const std::scoped_lock lock(mutex_);
   unflushed_.add_file(Barrier::disk_of(operation), std::move(slot));
   return file;
@@ -145,6 +149,7 @@ void Staging::add_to_record(unsigned worker, plan::Operation& operation, std::st
   if (!own.records) writing([&] { open_records(own); });
   plan::Record& record = operation.record;
   if (record.file.empty()) {
+    own.records->keep_as_private_as(folders_.journal.places.absolute(operation.file));
     record.file = own.record_name;
     record.offset = own.size;
   }

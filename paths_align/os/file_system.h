@@ -78,6 +78,9 @@ class NewFile {
  public:
   virtual ~NewFile() = default;
 
+  // Before any of another file's text is appended: keeps out whoever may not read that file. Only
+  // Windows has work to do, since elsewhere the folders of create_directory() are private.
+  virtual void keep_as_private_as(const std::string& /*original*/) {}
   virtual void append(std::string_view bytes) = 0;
   // After the last append: takes mode, owner, ACL, extended attributes and times from `original`,
   // but `modified` as the modification time. Cause::denied if something cannot be kept.
@@ -120,9 +123,10 @@ class FileSystem {
   // Fails if the path exists. Unless `imitate` follows, pass `for_folder_owner` so that a run as
   // root leaves nothing that the workspace's owner cannot use.
   virtual std::unique_ptr<NewFile> create(const std::string& path, bool for_folder_owner) = 0;
-  // Private to the owner of its parent. False if the path exists.
+  // Private to the owner of its parent. On Windows it inherits its parent's access list instead, as
+  // accounts named in it would be strangers on the next computer. False if the path exists.
   virtual bool create_directory(const std::string& path) = 0;
-  // The same, but as open as any folder that the user makes there.
+  // As open as any folder that the user makes there. False if the path exists.
   virtual bool create_plain_directory(const std::string& path) = 0;
   // A symbolic link with the owner and modification time of `original`.
   virtual void create_link(const std::string& path, const std::string& target,

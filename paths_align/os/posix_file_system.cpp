@@ -101,7 +101,7 @@ class PosixFileSystem final : public FileSystem {
 
   std::vector<DirectoryEntry> list(const std::string& directory) override {
     std::vector<DirectoryEntry> entries;
-#if defined(__linux__)
+#if defined(__linux__) && defined(__GLIBC__)
     // opendir() would add a stat and a large allocation to each folder.
     const Descriptor folder = open_descriptor(directory, O_RDONLY | O_DIRECTORY, "list");
     alignas(dirent64) std::array<char, 16384> buffer;

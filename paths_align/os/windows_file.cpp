@@ -117,12 +117,23 @@ class WindowsNewFile final : public NewFile {
   explicit WindowsNewFile(std::string path) : path_(std::move(path)) {
     const std::wstring name = extended_path(path_);
     const auto create = [&](DWORD access) {
-      handle_ = Handle(CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE | access, kShareAll,
-                                   nullptr, CREATE_NEW, kNoFollow, nullptr));
+      // Not shared, so that nobody opens it for reading before it has its access list.
+      handle_ = Handle(CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE | access,
+                                   FILE_SHARE_DELETE, nullptr, CREATE_NEW, kNoFollow, nullptr));
     };
     create(WRITE_DAC | WRITE_OWNER);
     if (handle_.error() == ERROR_ACCESS_DENIED) create(0);  // a share may grant no more
     if (!handle_) fail("create", path_, handle_.error());
+  }
+
+  void keep_as_private_as(const std::string& original) override {
+    if (is_private_) return;
+    const Handle model = open_handle(extended_path(original), READ_CONTROL, kNoFollow);
+    if (model && admits_no_more(handle_.get(), model.get())) return;
+    const DWORD error = make_private(handle_.get());
+    if (error != ERROR_SUCCESS && cause_of(error) != Cause::unsupported)
+      fail("keep the permissions of", original, error);
+    is_private_ = true;
   }
 
   void append(std::string_view bytes) override {
@@ -189,6 +200,7 @@ class WindowsNewFile final : public NewFile {
 
   std::string path_;
   Handle handle_;
+  bool is_private_ = false;
 };
 
 }  // namespace

@@ -1,9 +1,10 @@
+#include <array>
+
 #include "os/file_system.h"
 #include "os/windows_api.h"
 #include "os/windows_file.h"
 #include "os/windows_link.h"
 #include "os/windows_replace.h"
-#include "os/windows_security.h"
 
 namespace paths_align::os {
 namespace {
@@ -31,6 +32,19 @@ void flush_directory(const std::string& path, bool empty_drive_cache) {
   if (error != ERROR_SUCCESS && !is_refused && cause_of(error) != Cause::unsupported) {
     fail("flush", path, error);
   }
+}
+
+// FAT does nothing when asked to flush a folder, but for its top one it flushes the whole volume.
+std::optional<std::string> top_of_fat_volume(const std::string& path) {
+  const std::wstring name = extended_path(path);
+  std::vector<wchar_t> top(name.size() + MAX_PATH);
+  std::array<wchar_t, MAX_PATH + 1> file_system{};
+  const bool is_fat =
+      GetVolumePathNameW(name.c_str(), top.data(), static_cast<DWORD>(top.size())) &&
+      GetVolumeInformationW(top.data(), nullptr, 0, nullptr, nullptr, nullptr, file_system.data(),
+                            static_cast<DWORD>(file_system.size())) &&
+      std::wstring_view(file_system.data()).find(L"FAT") != std::wstring_view::npos;
+  return is_fat ? std::optional(narrow(top.data())) : std::nullopt;
 }
 
 // False if the file is read-only, or held by a scanner.
@@ -121,11 +135,7 @@ class WindowsFileSystem final : public FileSystem {
     return create_file(path);
   }
 
-  bool create_directory(const std::string& path) override {
-    const DWORD error = create_private_directory(extended_path(path));
-    if (error != ERROR_SUCCESS && error != ERROR_ALREADY_EXISTS) fail("create", path, error);
-    return error == ERROR_SUCCESS;
-  }
+  bool create_directory(const std::string& path) override { return create_plain_directory(path); }
 
   bool create_plain_directory(const std::string& path) override {
     const DWORD error = error_unless(CreateDirectoryW(extended_path(path).c_str(), nullptr));
@@ -190,6 +200,9 @@ class WindowsFileSystem final : public FileSystem {
   // cache, is done for all of them at once.
   void flush(const std::vector<std::string>& files,
              const std::vector<std::string>& directories) override {
+    if (files.empty() && directories.empty()) return;
+    const std::string& any = directories.empty() ? files.front() : directories.front();
+    if (const std::optional<std::string> top = top_of_fat_volume(any)) flush_directory(*top, true);
     for (const std::string& directory : directories) {
       flush_directory(directory, &directory == &directories.back());
     }

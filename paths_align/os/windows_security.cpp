@@ -2,7 +2,10 @@
 
 #include <sddl.h>
 
+#include <algorithm>
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <vector>
 
 namespace paths_align::os::windows {
@@ -22,43 +25,44 @@ DWORD read_security(HANDLE handle, SECURITY_INFORMATION parts, Bytes& descriptor
   }
 }
 
-bool have_same_list(HANDLE a, HANDLE b) {
-  Bytes first;
-  Bytes second;
-  return read_security(a, DACL_SECURITY_INFORMATION, first) == ERROR_SUCCESS &&
-         read_security(b, DACL_SECURITY_INFORMATION, second) == ERROR_SUCCESS && first == second;
+// An entry without its flags, which only say where it came from.
+using Entry = std::pair<BYTE, std::string>;
+
+// Nothing if the list cannot be read, or if there is none, which lets everyone in.
+std::optional<std::vector<Entry>> entries_of(HANDLE handle) {
+  Bytes descriptor;
+  BOOL is_present = FALSE;
+  BOOL is_default = FALSE;
+  ACL* list = nullptr;
+  if (read_security(handle, DACL_SECURITY_INFORMATION, descriptor) != ERROR_SUCCESS ||
+      !GetSecurityDescriptorDacl(descriptor.data(), &is_present, &list, &is_default) ||
+      !is_present || list == nullptr) {
+    return std::nullopt;
+  }
+  std::vector<Entry> entries;
+  void* entry = nullptr;
+  for (DWORD index = 0; index < list->AceCount && GetAce(list, index, &entry); ++index) {
+    const auto* header = static_cast<const ACE_HEADER*>(entry);
+    if ((header->AceFlags & INHERIT_ONLY_ACE) != 0) continue;
+    entries.emplace_back(header->AceType, std::string(reinterpret_cast<const char*>(header + 1),
+                                                      header->AceSize - sizeof *header));
+  }
+  return entries;
 }
 
-std::wstring grant(const std::wstring& trustee) { return L"(A;OICI;FA;;;" + trustee + L")"; }
-
-std::wstring grant_account(PSID account) {
-  wchar_t* text = nullptr;
-  if (account == nullptr || !ConvertSidToStringSidW(account, &text)) return {};
-  std::wstring entry = grant(text);
-  LocalFree(text);
-  return entry;
-}
-
-std::wstring entry_for_this_user() {
+std::wstring this_user() {
   HANDLE opened = nullptr;
   if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &opened)) return {};
   const Handle token(opened);
   Bytes user(sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE);
   auto size = static_cast<DWORD>(user.size());
-  if (!GetTokenInformation(token.get(), TokenUser, user.data(), size, &size)) return {};
-  return grant_account(reinterpret_cast<TOKEN_USER*>(user.data())->User.Sid);
-}
-
-std::wstring entry_for_owner_of(const std::wstring& directory) {
-  const Handle handle = open_handle(directory, READ_CONTROL, 0);
-  Bytes descriptor;
-  PSID owner = nullptr;
-  BOOL defaulted = FALSE;
-  if (!handle || read_security(handle.get(), OWNER_SECURITY_INFORMATION, descriptor) != 0 ||
-      !GetSecurityDescriptorOwner(descriptor.data(), &owner, &defaulted)) {
+  wchar_t* text = nullptr;
+  if (!GetTokenInformation(token.get(), TokenUser, user.data(), size, &size) ||
+      !ConvertSidToStringSidW(reinterpret_cast<TOKEN_USER*>(user.data())->User.Sid, &text)) {
     return {};
   }
-  return grant_account(owner);
+  const std::unique_ptr<wchar_t, decltype(&LocalFree)> owned(text, LocalFree);
+  return text;
 }
 
 }  // namespace
@@ -81,22 +85,35 @@ DWORD copy_security(HANDLE from, HANDLE to) {
     }
     error = error_unless(SetKernelObjectSecurity(to, DACL_SECURITY_INFORMATION, descriptor.data()));
   }
-  const bool is_harmless = cause_of(error) == Cause::unsupported || have_same_list(from, to);
+  const bool is_harmless =
+      cause_of(error) == Cause::unsupported || entries_of(from) == entries_of(to);
   return is_harmless ? ERROR_SUCCESS : error;
 }
 
-DWORD create_private_directory(const std::wstring& path) {
-  const std::wstring list = L"D:P" + entry_for_this_user() +
-                            entry_for_owner_of(path.substr(0, path.rfind(L'\\') + 1)) +
-                            grant(L"BA") + grant(L"SY");
-  SECURITY_ATTRIBUTES security{sizeof security, nullptr, FALSE};
-  if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(
-          list.c_str(), SDDL_REVISION_1, &security.lpSecurityDescriptor, nullptr)) {
+bool admits_no_more(HANDLE copy, HANDLE original) {
+  const auto of_copy = entries_of(copy);
+  const auto of_original = entries_of(original);
+  if (!of_copy || !of_original) return of_copy == of_original;
+  // Where the original refuses someone, the order of the entries matters too.
+  const auto holds = [](const std::vector<Entry>& list, const Entry& entry) {
+    return std::ranges::count(list, entry) > 0;
+  };
+  const auto is_grant = [](const Entry& entry) { return entry.first == ACCESS_ALLOWED_ACE_TYPE; };
+  return of_copy == of_original || (std::ranges::all_of(*of_original, is_grant) &&
+                                    std::ranges::all_of(*of_copy, [&](const Entry& one) {
+                                      return holds(*of_original, one);
+                                    }));
+}
+
+DWORD make_private(HANDLE file) {
+  const std::wstring list = L"D:P(A;;FA;;;" + this_user() + L")(A;;FA;;;BA)(A;;FA;;;SY)";
+  PSECURITY_DESCRIPTOR descriptor = nullptr;
+  if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(list.c_str(), SDDL_REVISION_1,
+                                                            &descriptor, nullptr)) {
     return GetLastError();
   }
-  const DWORD error = error_unless(CreateDirectoryW(path.c_str(), &security));
-  LocalFree(security.lpSecurityDescriptor);
-  return error;
+  const std::unique_ptr<void, decltype(&LocalFree)> owned(descriptor, LocalFree);
+  return error_unless(SetKernelObjectSecurity(file, DACL_SECURITY_INFORMATION, descriptor));
 }
 
 }  // namespace paths_align::os::windows

@@ -31,6 +31,9 @@ class FaultyFileSystem::Writing final : public os::NewFile {
   Writing(FaultyFileSystem& fs, std::string path, std::unique_ptr<os::NewFile> file)
       : fs_(fs), path_(std::move(path)), file_(std::move(file)) {}
 
+  void keep_as_private_as(const std::string& original) override {
+    file_->keep_as_private_as(original);
+  }
   void append(std::string_view bytes) override {
     fs_.before_call("append", path_);
     file_->append(bytes);

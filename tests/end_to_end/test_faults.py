@@ -22,7 +22,7 @@ STEP = f"{DIALOGUES}/0000/turn_001/step_001.json"
 @pytest.fixture
 def inject(monkeypatch):
     monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")  # it cannot work under strace
-    return lambda fault: ("strace", "-fo/dev/null", f"-einject={fault}")
+    return lambda *faults: ("strace", "-fo/dev/null", *(f"-einject={one}" for one in faults))
 
 
 @contextlib.contextmanager
@@ -120,12 +120,14 @@ def test_ctrl_c_ends_with_all_old_or_all_new(repo, inject, moment, is_healed):
 
 
 @needs_program("strace")
-@pytest.mark.parametrize("missing", ["renameat2:error=EINVAL", "renameat2,linkat:error=ENOSYS"])
-def test_a_file_system_without_exchange_or_hard_links(repo, inject, missing):
+@pytest.mark.parametrize("link_error", [None, "ENOSYS", "EIO", "EMLINK"])
+def test_a_file_system_without_exchange_or_hard_links(repo, inject, link_error):
+    """A cloud folder refuses a hard link with an error of its own, so any error must do."""
+    faults = ["renameat2:error=EINVAL"] + ([f"linkat:error={link_error}"] if link_error else [])
     repo.fill(history(OLD))
-    repo.align(wrapper=inject(missing))
+    repo.align(wrapper=inject(*faults))
     assert repo.files() == history(repo.root)
-    repo.migrate("--undo", wrapper=inject(missing))
+    repo.migrate("--undo", wrapper=inject(*faults))
     assert repo.files() == history(OLD)
 
 

@@ -112,11 +112,31 @@ TEST_F(WindowsTest, AReplacementKeepsTheAccessList) {
   EXPECT_EQ(access_list(at("file")), edited);
 }
 
-TEST_F(WindowsTest, ANewDirectoryIsPrivate) {
+TEST_F(WindowsTest, ANewDirectoryHasTheAccessListOfAnyOther) {
   let_everyone_in(folder_);
   fs_.create_directory(at("state"));
-  EXPECT_NE(access_list(folder_).find(";WD)"), std::string::npos);
-  EXPECT_EQ(access_list(at("state")).find(";WD)"), std::string::npos);
+  ASSERT_TRUE(CreateDirectoryW(extended_path(at("plain")).c_str(), nullptr));
+  EXPECT_EQ(access_list(at("state")), access_list(at("plain")));
+}
+
+TEST_F(WindowsTest, ACopyIsNoMoreReadableThanItsOriginal) {
+  const auto copy_of = [&](const std::string& original, const std::string& name) {
+    const auto copy = fs_.create(at(name), false);
+    let_everyone_in(at(name));  // as if inherited from a shared folder
+    copy->keep_as_private_as(original);
+    copy->close();
+    return access_list(at(name));
+  };
+  put("secret", "old");
+  let_everyone_in(put("public", "old"));
+  EXPECT_EQ(copy_of(at("public"), "first"), access_list(at("public")));
+  EXPECT_EQ(copy_of(at("secret"), "second").find(";WD)"), std::string::npos);
+}
+
+TEST_F(WindowsTest, NobodyCanReadANewFileWhileItIsWritten) {
+  const auto file = fs_.create(at("staged"), false);
+  EXPECT_EQ(open_handle(extended_path(at("staged")), GENERIC_READ, 0).error(),
+            DWORD{ERROR_SHARING_VIOLATION});
 }
 
 TEST_F(WindowsTest, AReplacementKeepsNamedStreams) {
