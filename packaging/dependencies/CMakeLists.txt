@@ -1,8 +1,11 @@
-# Every dependency as a static library for mingw-w64. scripts/build-dependencies fetches SOURCES.
+# Every dependency as a static library for the packages. scripts/build-dependencies fetches SOURCES.
 cmake_minimum_required(VERSION 3.21)
-project(windows_dependencies LANGUAGES C CXX)
+project(dependencies LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_C_FLAGS_RELEASE "-Os -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-w -ffunction-sections)
@@ -59,5 +62,5 @@ install(FILES ${SOURCES}/libsqlite3-dev/sqlite3.h ${SOURCES}/libutf8proc-dev/utf
 
 add_subdirectory(${SOURCES}/libsimdjson-dev simdjson)
 
-set(CMAKE_CXX_FLAGS_RELEASE "")
+add_compile_options(-O0)  # GoogleTest is in no package, and compiles faster so.
 add_subdirectory(/usr/src/googletest googletest)

@@ -59,7 +59,7 @@ def test_a_git_url_heals_at_boot(repo, tmp_path):
     install_and_boot(repo, tmp_path, *arguments, venv_options=["--system-site-packages"])
 
 
-@pytest.mark.parametrize("pattern", ["*linux*.whl", "*-py3-none-win_amd64.whl", "*win*.zip"])
+@pytest.mark.parametrize("pattern", ["*-linux_x86_64.whl", "*-py3-none-win_amd64.whl", "*win*.zip"])
 def test_an_archive_is_self_contained(pattern, tmp_path):
     with zipfile.ZipFile(built(pattern)) as archive:
         archive.extractall(tmp_path)
