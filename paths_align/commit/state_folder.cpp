@@ -5,7 +5,6 @@
 #include <thread>
 #include <utility>
 
-#include "plan/folder_model.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -150,7 +149,7 @@ void StateFolder::note_folders_elsewhere(RunNumber run,
 void StateFolder::remove_run_folder(const std::string& folder, unsigned jobs) {
   const std::string elsewhere = read_file(fs_, join(folder, kElsewhere)).value_or("");
   for (const std::string_view line : split(elsewhere, '\n')) {
-    const std::string other = plan::with_slashes(unescape_bytes(line));
+    const std::string other = with_slashes(unescape_bytes(line));
     if (name_of(other).starts_with(kStagingPrefix)) remove_tree(fs_, other, jobs);
   }
   remove_tree(fs_, folder, jobs);

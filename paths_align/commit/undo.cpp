@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "commit/kept_runs.h"
-#include "plan/folder_model.h"
 #include "plan/undo.h"
 #include "support/files.h"
 
@@ -104,7 +103,7 @@ void settle_undone_run(const Context& context, const Journal& undoing) {
     journal = read_run(context, run, *phase);
   std::set<std::pair<std::string, std::string>> renamed_back;
   const auto path = [](const Journal& of, const plan::FileRef& name) {
-    return plan::with_slashes(of.places.absolute(name));
+    return with_slashes(of.places.absolute(name));
   };
   for (const plan::Operation& operation : undoing.operations) {
     if (operation.action != plan::Action::rename) continue;

@@ -1,18 +1,11 @@
 #include "plan/folder_model.h"
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
-#include "os/process.h"
 #include "support/files.h"
 
 namespace paths_align::plan {
-
-std::string with_slashes(std::string path) {
-  if (os::is_windows()) std::ranges::replace(path, '\\', '/');
-  return path;
-}
 
 std::string FolderModel::present_path(const std::string& path) const {
   for (std::string_view above = path; !above.empty(); above = parent_of(above)) {

@@ -33,7 +33,4 @@ class FolderModel {
   std::map<std::string, Entry, std::less<>> changed_;  // the nearest one above a path decides
 };
 
-// The path as FolderModel wants it.
-std::string with_slashes(std::string path);
-
 }  // namespace paths_align::plan

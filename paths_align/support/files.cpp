@@ -7,14 +7,21 @@
 #include "support/text.h"
 
 namespace paths_align {
+namespace {
+
+std::size_t last_separator(std::string_view path) {
+  return os::is_windows() ? path.find_last_of("/\\") : path.rfind('/');
+}
+
+}  // namespace
 
 std::string_view parent_of(std::string_view path) {
-  const std::size_t slash = path.rfind('/');
+  const std::size_t slash = last_separator(path);
   if (slash == std::string_view::npos) return {};
   return path.substr(0, slash == 0 && path.size() > 1 ? 1 : slash);
 }
 
-std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+std::string_view name_of(std::string_view path) { return path.substr(last_separator(path) + 1); }
 
 std::string join(std::string_view folder, std::string_view name) {
   std::string path;
@@ -22,6 +29,11 @@ std::string join(std::string_view folder, std::string_view name) {
   path += folder;
   if (!folder.empty() && !name.empty() && !folder.ends_with('/')) path += '/';
   return path += name;
+}
+
+std::string with_slashes(std::string path) {
+  if (os::is_windows()) std::ranges::replace(path, '\\', '/');
+  return path;
 }
 
 std::string nearest_folder(os::FileSystem& fs, std::string path) {

@@ -11,10 +11,12 @@
 // Whole-file operations on top of os::FileSystem.
 namespace paths_align {
 
-// These three take `/` as the only separator. A path without one has the empty parent.
+// On Windows `\` separates names too. A path without a separator has the empty parent.
 std::string_view parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 std::string join(std::string_view folder, std::string_view name);
+// One spelling for each path, so that paths can be compared as text.
+std::string with_slashes(std::string path);
 
 // The path itself if it is a folder, else the nearest folder above it.
 std::string nearest_folder(os::FileSystem& fs, std::string path);

@@ -15,11 +15,6 @@ using os::FileType;
 
 bool has_wildcard(std::string_view name) { return name.find_first_of("*?[") != name.npos; }
 
-std::string with_forward_slashes(std::string path) {
-  if (os::is_windows()) std::ranges::replace(path, '\\', '/');
-  return path;
-}
-
 void collect(os::FileSystem& fs, const std::string& folder, std::string_view glob,
              std::vector<Found>& found) {
   std::string_view rest = glob;
@@ -70,7 +65,7 @@ bool fits_glob(std::string_view name, const std::string& glob) {
 }
 
 std::string real_place(os::FileSystem& fs, const std::string& path) {
-  return with_forward_slashes(fs.real_path(path).value_or(""));
+  return with_slashes(fs.real_path(path).value_or(""));
 }
 
 Locations::Locations(os::FileSystem& fs, const Edition& edition) : fs_(fs) {
@@ -106,7 +101,7 @@ std::string Locations::expand(const Candidate& candidate) const {
     rest = {};
   }
   if (start.empty()) return {};
-  std::string path = with_forward_slashes(os::absolute_path(join(start, rest)));
+  std::string path = with_slashes(os::absolute_path(join(start, rest)));
   if (candidate.setting.empty()) return path;
 
   const std::string file = real_place(fs_, path);
@@ -114,7 +109,7 @@ std::string Locations::expand(const Candidate& candidate) const {
   if (value.empty()) return {};
   if (value.starts_with("~/")) return expand({value, {}});
   if (!match::Path::parse(value)) value = join(parent_of(path), value);
-  return with_forward_slashes(os::absolute_path(value));
+  return with_slashes(os::absolute_path(value));
 }
 
 std::vector<Found> Locations::find(const Pattern& pattern) const {
