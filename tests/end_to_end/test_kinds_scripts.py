@@ -1,13 +1,13 @@
 """Scripts and environments, really run after their folder has moved."""
 
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
 from harness import kinds, needs_program
 from kinds import AWKWARD, OLD, awkward_names, migrate, rewrite
+from projects import UV
 
 # Each line prints the old path, and then what follows it here.
 SH = [
@@ -136,21 +136,30 @@ ACTIVATE = {
 @pytest.mark.parametrize(
     "shell", [pytest.param(each, marks=needs_program(each)) for each in ACTIVATE]
 )
-@pytest.mark.parametrize("maker", ["venv", pytest.param("uv", marks=needs_program("uv"))])
+@pytest.mark.parametrize("maker", ["venv", pytest.param("uv", marks=needs_program(UV or "uv"))])
 def test_an_environment_activates_where_it_now_is(home, maker, shell):
     folder = home / "shop"
     if maker == "venv":
         output_of(sys.executable, "-m", "venv", "--without-pip", folder / "env")
     else:
-        output_of(
-            shutil.which("uv"), "venv", "-q", "--offline", "-p", sys.executable, folder / "env"
-        )
+        output_of(UV, "venv", "-q", "--offline", "-p", sys.executable, folder / "env")
     code = "import os, sys; print(os.environ['VIRTUAL_ENV']); print(sys.prefix)"
     for name in (AWKWARD[0], "it's $5 100%", "plain"):
         old, folder = folder, folder.rename(home / name)
         migrate(folder, old, folder)
         seen = output_of(shell, "-c", ACTIVATE[shell], folder / "env/bin", code)
         assert seen == [str(folder / "env")] * 2
+
+
+@needs_program("make")
+def test_a_makefiles_commands_still_run(home):
+    folder = home / "shop"
+    folder.mkdir()
+    (folder / "Makefile").write_text(f"all:\n\t@cd {folder} && pwd\n")
+    for name in (AWKWARD[0], "it's #1", "plain"):
+        old, folder = folder, folder.rename(home / name)
+        migrate(folder, old, folder)
+        assert output_of("make", cwd=folder) == [str(folder)]
 
 
 @needs_program("cmake", "cc", "make", "ninja")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "match/ascii.h"
 #include "store/binary/remedies.h"
@@ -10,14 +11,18 @@
 #include "store/text/text_store.h"
 
 // A path in a Makefile is read by make, or by a shell, or by both, and each wants other escapes.
-// Only the program that generated the file knows which. So a new path is written only where it
-// needs none, and otherwise that program must run again.
+// Only in a rule's commands is it plain which. Elsewhere a new path is written only where it needs
+// none, and otherwise the program that generated the file must run again.
 namespace paths_align::store::recipe {
 namespace {
 
 using match::byte_at;
 
 bool is_cmake_script(const Input& input) { return is_named(input, {"*.cmake", "CMakeLists.txt"}); }
+
+bool is_makefile(const Input& input) {
+  return is_named(input, {"Makefile", "GNUmakefile", "*.mk"});
+}
 
 // A `.d` file may also be a program in D.
 bool lists_dependencies(const Input& input) {
@@ -77,20 +82,58 @@ bool needs_new_quoting(std::string_view block, const text::Value& line, const te
   });
 }
 
+// Follows the lines of a Makefile, to tell a rule's commands from other lines that start with a
+// tab.
+class RuleTracker {
+ public:
+  bool starts_command(std::string_view line) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (std::exchange(is_continued_, line.ends_with('\\'))) return false;
+    if (line.starts_with('\t')) return is_in_rule_;
+    if (!line.empty() && !line.starts_with('#')) {
+      is_in_rule_ =
+          line.find(':') != std::string_view::npos && line.find('=') == std::string_view::npos;
+    }
+    return false;
+  }
+
+ private:
+  bool is_in_rule_ = false;
+  bool is_continued_ = false;
+};
+
+// Quotes the paths of a command for the shell. False if make itself would read any of them.
+bool quote_command(const text::Editor& editor, const text::Value& line, text::Found& found) {
+  const auto is_in_function = [&](const match::Finding& finding) {
+    const std::string_view before = std::string_view(line.text()).substr(0, finding.head.begin);
+    const auto count = [before](char c) { return std::ranges::count(before, c); };
+    return count('(') != count(')') || count('{') != count('}');
+  };
+  return !editor.paths_hold_any("$\n") && std::ranges::none_of(found.findings, is_in_function) &&
+         text::quote_as_command(line, found);
+}
+
 void edit_recipe(text::Editor& editor, const Input& input) {
   const std::string_view block = editor.text();
+  RuleTracker rules;
   for (std::size_t at = 0, end = 0; at < block.size(); at = end + 1) {
     end = std::min(block.find('\n', at), block.size());
+    const bool is_command = rules.starts_command(block.substr(at, end - at));
     if (!editor.is_listing() && !editor.may_matter(block.substr(at, end - at))) continue;
     if (block[at] == '#' || editor.is_listing()) {
       editor.edit_plain(at, end);
       continue;
     }
     const text::Value line = unescaped_line(block, at, end);
-    const text::Found found = editor.find(line);
+    text::Found found = editor.find(line);
     if (needs_new_quoting(block, line, found, is_cmake_script(input))) {
       editor.outcome().leftover = leftover_if_generated(input);
       if (editor.outcome().leftover) return;
+      const bool has_escapes = line.text().size() != end - at;
+      if (is_command && is_makefile(input) && !has_escapes && quote_command(editor, line, found)) {
+        editor.write(line, found, text::as_given);
+        continue;
+      }
       editor.refuse(line, found, "the new path needs quotes, and a build file has several kinds");
       continue;
     }
@@ -135,9 +178,8 @@ void edit(text::Editor& editor, const Input& input) {
 }  // namespace
 
 bool claims(Input& input) {
-  return is_cmake_script(input) || lists_dependencies(input) ||
-         is_named(input, {"CMakeCache.txt", "Makefile", "Makefile2", "GNUmakefile", "*.mk",
-                          "*.make", "*.ninja", "*.pc", "*.rsp"}) ||
+  return is_cmake_script(input) || is_makefile(input) || lists_dependencies(input) ||
+         is_named(input, {"CMakeCache.txt", "Makefile2", "*.make", "*.ninja", "*.pc", "*.rsp"}) ||
          (is_named(input, {"link.txt"}) && is_below(input, "CMakeFiles"));
 }
 

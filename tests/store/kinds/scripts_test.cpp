@@ -87,6 +87,17 @@ TEST_F(Scripts, GitRunsSomeOfItsSettings) {
                  "[core]\nhooksPath = /a b/h\n[alias]\nx = !\\\"/a b/x\\\" y");
 }
 
+TEST_F(Scripts, OnlyTheCommandsOfAMakefileGainQuotes) {
+  expect_rewrite("Makefile", "/old", "/a b", "a:\r\n\t@/old/x\r\n\r\n\t$(CC) -I/old/i $<\r\n",
+                 "a:\r\n\t@\"/a b/x\"\r\n\r\n\t$(CC) -I\"/a b/i\" $<\r\n");
+  for (const char* other :
+       {"ifdef A\n\tB = /old\nendif\n", "a: \\\n\t/old/a.c\n", "A := \\\n\t/old\n",
+        "a:\n\tls $(wildcard /old/*)\n", "a:\n\techo 'x \\\n\t/old'\n"}) {
+    EXPECT_EQ(plan("Makefile", other, "/old", "/a b").outcome.problems.size(), 1U) << other;
+  }
+  EXPECT_EQ(plan("Makefile", "a:\n\tls /old\n", "/old", "/a$b").outcome.problems.size(), 1U);
+}
+
 TEST_F(Scripts, AGeneratedBuildFileThatNeedsQuotesIsALeftover) {
   const std::string rule = "a.o: /old/a.c\n";
   expect_rewrite("Makefile", "/old", "/新", rule, "a.o: /新/a.c\n");
