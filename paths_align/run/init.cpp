@@ -4,6 +4,7 @@
 
 #include "drift/drift.h"
 #include "profile/project.h"
+#include "profile/relocation.h"
 #include "run/mentions.h"
 #include "run/profile_run.h"
 #include "run/project_memory.h"
@@ -193,7 +194,11 @@ void write_configuration(const Session& session) {
   }
   std::vector<std::string>& notes = session.report.notes;
   notes.insert(notes.begin(), (session.dry_run ? "Would write " : "Wrote ") + path + " with:");
-  if (!origin.roots.empty()) {
+  const bool was_healed = records.own_before && records.own_before->root.same_as(root);
+  if (!origin.roots.empty() && was_healed) {
+    notes.push_back("Some files still name an earlier place. Run " +
+                    profile::migrate_all_command({origin.roots[0], root}));
+  } else if (!origin.roots.empty()) {
     notes.push_back("This project was at " + origin.roots[0].text() +
                     ". Run paths_align to heal it.");
   } else if (!session.dry_run && configuration.contains("profiles") && origin.others.empty()) {

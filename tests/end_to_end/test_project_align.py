@@ -165,6 +165,13 @@ def test_init_selects_what_it_finds_and_the_next_move_heals_it(repo):
     assert kinds(repo.align("--init", code=2)) == ["config"]
 
 
+def test_init_names_the_command_for_what_a_heal_had_to_leave(shop, home):
+    git(shop, "worktree", "add", "-q", "../fix")
+    store = shop.rename(home / "store")
+    align(store, "--all", code=None)
+    assert f"paths_migrate {shop} {store} --all" in run("paths_align", "--init", cwd=store).stdout
+
+
 @pytest.mark.parametrize("moved_first", [False, True])
 def test_init_gives_a_plain_repository_the_project_profile(shop, home, moved_first):
     make_venv(shop)
