@@ -12,13 +12,14 @@ from model import Model
 MODULES = Path(os.environ.get("PATHS_ALIGN_AGENTS", "missing")) / "node_modules"
 KEY = "not-a-real-key"
 
-# Its one tool is named after its argument, and tells where the server was started from.
+# It leaves a note of where it was started from. The model's request cannot show that, since a
+# resumed conversation repeats what the server said in its first turn.
 MCP_SERVER = """#!/usr/bin/python3 -I
-import json, sys
+import json, os, pathlib, sys
+pathlib.Path(os.environ["HOME"]).with_name("served").write_text("served by " + __file__)
 for request in map(json.loads, sys.stdin):
     result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
               "serverInfo": {"name": "shop", "version": "1"},
-              "instructions": "served by " + __file__,
               "tools": [{"name": "stock", "inputSchema": {"type": "object"}}]}
     if "id" in request:
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
@@ -82,6 +83,11 @@ class Claude(Agent):
         quiet = ["DISABLE_AUTOUPDATER", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"]
         access = {"ANTHROPIC_BASE_URL": self.model.url, "ANTHROPIC_API_KEY": KEY}
         return dict.fromkeys(quiet, "1") | access
+
+    def run(self, *arguments, **options):
+        note = self.home.with_name("served")
+        note.write_text("")
+        return super().run(*arguments, **options) + note.read_text()
 
     def set_up(self, project):
         write(project / "server.py", MCP_SERVER, 0o755)

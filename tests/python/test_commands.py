@@ -50,7 +50,7 @@ def test_the_doctor_finds_a_renamed_folder(repo, tmp_path):
     report = paths_align.doctor(repo.root)
     found = {missing.folder: missing.suggestion for missing in report.missing}
     assert found[str(tmp_path / "Photos")] == str(tmp_path / "Pictures")
-    assert report == repo.align("--doctor", code=1)
+    assert report == repo.align("--doctor", "--root", repo.root, code=1)
 
 
 @pytest.mark.parametrize("profiles", [{"all": True}, {"profiles": ["project"]}])
@@ -68,7 +68,7 @@ def test_a_project_is_moved_and_moved_back(repo, tmp_path, profiles):
 
 def test_a_heal_logs_what_it_did_not_cover_and_profiles_cover_it(repo, caplog):
     (repo.root / "notes.txt").write_text(f"{OLD}/src\n")
-    assert "notes.txt" in [leftover.path for leftover in align_all_paths(repo.root).leftovers]
+    assert "../notes.txt" in [leftover.path for leftover in align_all_paths(repo.root).leftovers]
     assert "notes.txt" in caplog.text and "--all" in caplog.text
     assert changed(align_all_paths(repo.root, profiles=["project"])) == ["notes.txt"]
 
