@@ -88,8 +88,8 @@ TEST_F(Scripts, GitRunsSomeOfItsSettings) {
 }
 
 TEST_F(Scripts, OnlyTheCommandsOfAMakefileGainQuotes) {
-  expect_rewrite("Makefile", "/old", "/a b", "a:\r\n\t@/old/x\r\n\r\n\t$(CC) -I/old/i $<\r\n",
-                 "a:\r\n\t@\"/a b/x\"\r\n\r\n\t$(CC) -I\"/a b/i\" $<\r\n");
+  expect_rewrite("Makefile", "/old", "/a b", "a:\r\n\t@cat /old/x\r\n\r\n\t$(CC) -I/old/i $<\r\n",
+                 "a:\r\n\t@cat \"/a b/x\"\r\n\r\n\t$(CC) -I\"/a b/i\" $<\r\n");
   for (const char* other :
        {"ifdef A\n\tB = /old\nendif\n", "a: \\\n\t/old/a.c\n", "A := \\\n\t/old\n",
         "a:\n\tls $(wildcard /old/*)\n", "a:\n\techo 'x \\\n\t/old'\n"}) {
