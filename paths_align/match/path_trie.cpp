@@ -42,7 +42,13 @@ void PathTrie::find(const PathView& path, std::size_t offset, std::vector<Hit>& 
     if (c.size == 0) return;
     if (c.value < 0x80) {
       const auto ascii = static_cast<char>(c.value);
-      node = child(node, static_cast<unsigned char>(any_case_ ? to_lower(ascii) : ascii));
+      const char32_t label = static_cast<unsigned char>(any_case_ ? to_lower(ascii) : ascii);
+      // A path's nodes mostly follow one another. Guessing so lets the CPU run ahead of the loads.
+      if (nodes_[node].first_child == node + 1 && nodes_[node + 1].label == label) {
+        ++node;
+      } else {
+        node = child(node, label);
+      }
       offset += c.size;
     } else {
       node = follow_accented(node, path, offset);
@@ -57,8 +63,6 @@ std::uint32_t PathTrie::child(std::uint32_t node, char32_t label) const {
     const auto found = wide_children_.find(edge_key(node, label));
     return found == wide_children_.end() ? kNone : found->second;
   }
-  // A path's nodes mostly follow one another. Guessing so lets the CPU run ahead of the loads.
-  if (nodes_[node].first_child == node + 1 && nodes_[node + 1].label == label) return node + 1;
   node = nodes_[node].first_child;
   while (node != kNone && nodes_[node].label != label) node = nodes_[node].next_sibling;
   return node;

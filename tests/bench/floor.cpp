@@ -4,17 +4,21 @@
 // with its original, and flushes again.
 //
 // Usage: floor --large WORKSPACE [STAGING]
-// The same for a few large files that all change. The cores share them in blocks.
+// The same for a few large files that all change. The cores share them in blocks. With --index for
+// --large, simdjson also indexes each block's lines, which is the first half of validating them.
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <simdjson.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -99,8 +103,23 @@ void exchange(const std::vector<std::string>& files, const std::vector<std::stri
   flush(staging);
 }
 
-void copy_large_files(const std::string& workspace, const std::string& staging) {
-  constexpr off_t kBlockSize = 256 << 10;
+constexpr off_t kBlockSize = 256 << 10;
+
+void index_whole_lines(std::string_view block) {
+  thread_local std::unique_ptr<simdjson::internal::dom_parser_implementation> parser;
+  if (!parser) {
+    require(!simdjson::get_active_implementation()->create_dom_parser_implementation(kBlockSize, 1,
+                                                                                     parser),
+            "simdjson");
+  }
+  const std::size_t first = block.find('\n');
+  const std::size_t last = block.rfind('\n');
+  if (first == last) return;
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(block.data());
+  require(!parser->stage1(bytes + first, last - first, simdjson::stage1_mode::regular), "simdjson");
+}
+
+void copy_large_files(const std::string& workspace, const std::string& staging, bool with_index) {
   struct Block {
     int from;
     int to;
@@ -125,6 +144,7 @@ void copy_large_files(const std::string& workspace, const std::string& staging) 
     char* const buffer = buffers[worker].data();
     const ssize_t size = pread(block.from, buffer, kBlockSize, block.offset);
     require(size > 0, workspace);
+    if (with_index) index_whole_lines({buffer, static_cast<std::size_t>(size)});
     if (staging.empty()) return;
     require(pwrite(block.to, buffer, static_cast<std::size_t>(size), block.offset) == size,
             staging);
@@ -138,8 +158,8 @@ int main(int argc, char** argv) {
   if (argc < 3) return EXIT_FAILURE;
   const std::string_view text = argv[2];
   const std::string staging = argc > 3 ? argv[3] : "";
-  if (std::string_view(argv[1]) == "--large") {
-    copy_large_files(argv[2], staging);
+  if (const std::string_view mode = argv[1]; mode == "--large" || mode == "--index") {
+    copy_large_files(argv[2], staging, mode == "--index");
     return EXIT_SUCCESS;
   }
   // A folder for each thread, so that they do not queue for one folder's lock.

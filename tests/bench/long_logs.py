@@ -45,7 +45,7 @@ def _race_on_logs(bench: Bench, medium: str, tree: Tree, targets: Targets) -> No
         label = f"{work} of {f'{len(names)} logs' if len(names) > 1 else 'one log'}, {medium}"
         print(label)
         bench.race(contenders, quick=work == "Preview")
-        ours, peer, floor = contenders
+        ours, peer, _, floor = contenders
         bounds = target if medium == TMPFS else ()
         bench.results.ratio(f"{label} / {'rg' if work == 'Preview' else 'sd'}", ours, peer, *bounds)
         bench.results.ratio(f"{label} / its floor", ours, floor)
@@ -53,7 +53,7 @@ def _race_on_logs(bench: Bench, medium: str, tree: Tree, targets: Targets) -> No
 
     names = [tree.workspace / name for name in tree.before]
     migrate = bench.migrate(tree.root, "--include", "**/*.jsonl", OLD, NEW)
-    floor = [bench.runner.floor, "--large", tree.workspace]
+    floor, indexing = ([bench.runner.floor, way, tree.workspace] for way in ("--large", "--index"))
     bench.expect_changes([*migrate, "--dry-run"], tree.affected)
     # ripgrep is at its fastest on one file if it is given that file's name.
     searched = tree.workspace if len(names) > 1 else names[0]
@@ -61,6 +61,7 @@ def _race_on_logs(bench: Bench, medium: str, tree: Tree, targets: Targets) -> No
         Contender("paths_migrate --dry-run", [*migrate, "--dry-run"]),
         Contender("rg -cF", peers.count_with_rg(searched, OLD)),
         Contender("floor: read", floor),
+        Contender("floor: the same with simdjson's index", indexing),
     ]
     compare("Preview", previews, targets[0])
 
@@ -72,6 +73,9 @@ def _race_on_logs(bench: Bench, medium: str, tree: Tree, targets: Targets) -> No
         Contender("paths_migrate", migrate, restore, tree.require_exact),
         Contender(name, sd, restore, tree.count_wrong),
         Contender("floor: copy, flush, exchange, flush", [*floor, tree.root / "staging"], restore),
+        Contender(
+            "floor: the same with simdjson's index", [*indexing, tree.root / "staging"], restore
+        ),
     ]
     compare("Rewrite", rewrites, targets[1])
     shutil.rmtree(tree.root)

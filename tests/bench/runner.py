@@ -53,7 +53,7 @@ class Runner:
         program = self.scratch / name
         compiler = shlex.split(os.environ.get("CXX", "c++"))
         options = ["-std=c++20", "-O2", "-pthread", "-Wl,--as-needed"]
-        self.output([*compiler, *options, HERE / f"{name}.cpp", "-o", program])
+        self.output([*compiler, *options, HERE / f"{name}.cpp", "-lsimdjson", "-o", program])
         return program
 
     def output(self, command: Sequence[str | Path], exit_code: int = 0) -> str:

@@ -39,6 +39,8 @@ Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Si
   threads = std::clamp(threads, 1U, kMaxThreads);
   blocks_.resize(std::max(blocks_.size(), threads * Pipeline::kSlotsPerThread));
   while (planners_.size() < threads) planners_.push_back(std::make_unique<RecordPlanner>(policy_));
+  for (const std::unique_ptr<RecordPlanner>& planner : planners_) planner->start_file();
+  for_long_lines_.start_file();
 
   LineReader reader(source);
   const Encoding encoding = reader.encoding();

@@ -1,52 +1,54 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <functional>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "match/finder.h"
+#include "support/hash.h"
 
 namespace paths_align::store::json {
 
-// A log repeats its working directory on every line. This remembers what the rules made of the
-// last few short texts.
+// A log repeats its working directory on every line, and the same few files on many. This remembers
+// what the rules made of recent short texts.
 class RecentFindings {
  public:
   static constexpr std::size_t kMaxTextSize = 256;
 
   // Call it when the rules change.
-  void clear() {
-    for (Entry& entry : entries_) entry.is_known = false;
-  }
+  void clear() { ++generation_; }
 
   // All findings in `text`, valid until the next call.
   std::span<const match::Finding> find(std::string_view text, const match::Matcher& rules,
                                        match::Finder& finder) {
-    Entry& entry = entries_[std::hash<std::string_view>()(text) % entries_.size()];
-    if (entry.is_known && entry.text == text) return entry.findings;
-    entry.is_known = false;
+    entries_.resize(kEntries);  // only now, since most runs read no log
+    Entry& entry = entries_[hash_of(text) % kEntries];
+    if (entry.generation == generation_ && entry.text == text) return entry.findings;
+    entry.generation = 0;
     entry.text = text;
     entry.findings.clear();
     finder.reset(rules, text);
     for (auto more = finder.next(); !more.empty(); more = finder.next()) {
       entry.findings.insert(entry.findings.end(), more.begin(), more.end());
     }
-    entry.is_known = true;
+    entry.generation = generation_;
     return entry.findings;
   }
 
  private:
+  static constexpr std::size_t kEntries = 512;
+
   struct Entry {
-    bool is_known = false;
+    std::uint64_t generation = 0;
     std::string text;
     std::vector<match::Finding> findings;
   };
 
-  std::array<Entry, 32> entries_;
+  std::vector<Entry> entries_;
+  std::uint64_t generation_ = 1;
 };
 
 }  // namespace paths_align::store::json

@@ -24,7 +24,6 @@ void RecordPlanner::plan_document(std::string_view bytes, const Encoding& encodi
 
 std::string_view RecordPlanner::plan_lines(Lines lines, const match::Matcher& rules,
                                            Target target) {
-  editor_.forget_findings();
   std::string_view first_changed;
   while (!lines.bytes.empty()) {
     std::size_t candidate = kNotFiltered;

@@ -31,6 +31,8 @@ class RecordPlanner {
   // `bytes` is a file less its BOM, followed by kPadding.
   void plan_document(std::string_view bytes, const Encoding& encoding, const match::Matcher& rules,
                      Target target);
+  // Call it before the first lines of each file, whose rules may differ from the last one's.
+  void start_file() { editor_.forget_findings(); }
   // Returns the first line that changes, if any.
   std::string_view plan_lines(Lines lines, const match::Matcher& rules, Target target);
   // `text` is like one decoded string, and needs no padding.
