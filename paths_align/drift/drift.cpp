@@ -146,6 +146,8 @@ void remember_name(const Location& place, Memory& memory) {
 }
 
 void keep_what_was_learnt(Memory& before, const Memory& now) {
+  // A first run has asked the dialogues. By the next one, imports might outvote them.
+  if (!before.location && !now.earlier.empty()) before.location = now.earlier.front();
   if (now.location) remember_name(*now.location, before);
   for (const Location& name : now.other_names) remember_name(name, before);
   for (const Location& earlier : now.earlier) {

@@ -118,6 +118,17 @@ def test_an_import_changes_no_other_dialogue(repo):
         assert repo.read(STEP) == repo.read("plan.json") == mention
 
 
+def test_undoing_a_first_heal_gives_imports_no_vote(repo):
+    repo.fill(history("/old/shop", 1))
+    repo.write("plan.json", ["/old/shop/src", "/home/ana/shop/src"])
+    repo.align()
+    repo.migrate("--undo")
+    for name in ("a", "b"):
+        repo.fill(dialogue_files("/home/ana/shop", name))
+    repo.align()
+    assert repo.read("plan.json") == [f"{repo.root}/src", "/home/ana/shop/src"]
+
+
 def test_a_dialogue_inside_another_has_its_own_root_and_is_watched(repo):
     repo.fill(history(repo.root))
     for root in ("/home/ana/shop", "/home/li/store"):
