@@ -7,17 +7,6 @@
 #include "support/parallel.h"
 
 namespace paths_align::doctor_detail {
-namespace {
-
-class DroppingSink final : public store::Sink {
- public:
-  bool wants_content() const override { return false; }
-  void keep(std::string_view /*bytes*/) override {}
-  void replace(std::string_view /*before*/, std::string_view /*after*/) override {}
-  void record_edits(std::string_view /*piece*/) override {}
-};
-
-}  // namespace
 
 FileProbe::FileProbe(const run::Session& session, bool collect_changes)
     : input_(session.fs, [&session] { session.check_cancelled(); }),
@@ -32,7 +21,7 @@ std::optional<store::Fault> FileProbe::list_paths(const std::string& path, bool 
 
 store::Outcome FileProbe::preview(const std::string& path, bool is_link,
                                   const match::Matcher& rules) {
-  DroppingSink sink;
+  store::DroppingSink sink;
   return open(path, is_link).plan(input_, rules, sink);
 }
 

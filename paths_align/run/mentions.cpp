@@ -12,7 +12,7 @@ namespace {
 // Each rule gets this and its number as NEW, so that a change tells which rule made it.
 constexpr std::string_view kRuleTag = "paths_align_rule_";
 
-class MentionReader final : private store::Sink {
+class MentionReader {
  public:
   explicit MentionReader(const Session& session)
       : input_(session.fs, [&session] { session.check_cancelled(); }),
@@ -24,7 +24,7 @@ class MentionReader final : private store::Sink {
     Mentions mentions;
     try {
       is_link ? input_.open_link(path) : input_.open_file(path);
-      const store::Outcome outcome = stores_.of(input_).plan(input_, rules, *this);
+      const store::Outcome outcome = stores_.of(input_).plan(input_, rules, sink_);
       mentions.is_unclear = !outcome.problems.empty() || outcome.leftover.has_value();
       for (const store::Change& change : outcome.changes) {
         const std::size_t tag = change.after.find(kRuleTag);
@@ -43,11 +43,7 @@ class MentionReader final : private store::Sink {
   }
 
  private:
-  bool wants_content() const override { return false; }
-  void keep(std::string_view /*bytes*/) override {}
-  void replace(std::string_view /*before*/, std::string_view /*after*/) override {}
-  void record_edits(std::string_view /*piece*/) override {}
-
+  store::DroppingSink sink_;
   store::Input input_;
   store::Stores stores_;
 };

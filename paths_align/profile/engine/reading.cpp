@@ -7,21 +7,10 @@
 #include "support/files.h"
 
 namespace paths_align::profile {
-namespace {
-
-class CountingSink final : public store::Sink {
- public:
-  bool wants_content() const override { return false; }
-  void keep(std::string_view /*bytes*/) override {}
-  void replace(std::string_view /*before*/, std::string_view /*after*/) override {}
-  void record_edits(std::string_view /*piece*/) override {}
-};
-
-}  // namespace
 
 store::Outcome Prober::plan(const std::string& file, const match::Matcher& rules) {
   input_.open_file(file);
-  CountingSink sink;
+  store::DroppingSink sink;
   store::Outcome outcome = stores_.of(input_).plan(input_, rules, sink);
   input_.close();
   return outcome;
