@@ -86,7 +86,7 @@ AliasTable::~AliasTable() = default;
 std::vector<std::string> AliasTable::apply(const TableEdit& edit, const Exists& exists) {
   std::vector<std::string> warnings;
   if (!edit.drift.empty()) follow_drift(edit.drift, warnings);
-  if (edit.record) record(*edit.record, exists, warnings);
+  if (edit.record) record(*edit.record, edit.drift, exists, warnings);
   for (std::size_t i = aliases_.size(); edit.forget && i-- > 0;) {
     if (aliases_[i].from.same_as(*edit.forget)) erase(i);
   }
@@ -112,7 +112,7 @@ void AliasTable::follow_drift(const Chain& drift, std::vector<std::string>& warn
   }
 }
 
-void AliasTable::record(const Alias& alias, const Exists& exists,
+void AliasTable::record(const Alias& alias, const Chain& drift, const Exists& exists,
                         std::vector<std::string>& warnings) {
   if (std::ranges::any_of(aliases_, [&](const Alias& other) { return other.same_as(alias); }))
     return;
@@ -127,6 +127,12 @@ void AliasTable::record(const Alias& alias, const Exists& exists,
     } else {
       i += bypass(i);
     }
+  }
+  // The others have just followed the root's own move, so they belong after it.
+  const auto must_precede = [&](const Alias& other) { return retires(other, alias); };
+  if (destination(matcher_for(drift), alias.from).same_as(alias.to) &&
+      std::ranges::none_of(aliases_, must_precede)) {
+    return insert(0, alias);
   }
   insert(aliases_.size(), alias);
   retire_before(aliases_.size() - 1, warnings);

@@ -42,7 +42,8 @@ class AliasTable {
   struct Document;
 
   void follow_drift(const Chain& drift, std::vector<std::string>& warnings);
-  void record(const Alias& alias, const Exists& exists, std::vector<std::string>& warnings);
+  void record(const Alias& alias, const Chain& drift, const Exists& exists,
+              std::vector<std::string>& warnings);
   // Retires the aliases before `later` that would catch what it writes. Returns its new index.
   std::size_t retire_before(std::size_t later, std::vector<std::string>& warnings);
   // Removes an alias, but lets earlier ones still lead to where it led. Returns how many it added.

@@ -19,6 +19,11 @@ void warn(const Session& session, std::string message) {
 
 }  // namespace
 
+void warn_of_pause(const Session& session, const drift::Alias& alias) {
+  warn(session, "paused the alias " + alias.text() +
+                    ": its OLD has come back. Record it again to resume it, or --forget it");
+}
+
 TableFile edit_table(const Session& session, const drift::TableEdit& edit) {
   const std::string path = session.location.absolute(kAliasTableName);
   TableFile result;
@@ -63,11 +68,7 @@ std::vector<AliasState> judge_aliases(const Session& session,
     try {
       if (state == AliasState::active && selection::folder_exists(session.fs, alias.from)) {
         state = was_missing ? AliasState::paused : AliasState::skipped;
-        if (was_missing) {
-          warn(session,
-               "paused the alias " + alias.text() +
-                   ": its OLD has come back. Record it again to resume it, or --forget it");
-        }
+        if (was_missing) warn_of_pause(session, alias);
       }
     } catch (const os::Error& error) {
       state = AliasState::skipped;

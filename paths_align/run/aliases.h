@@ -23,6 +23,8 @@ TableFile edit_table(const Session& session, const drift::TableEdit& edit);
 
 enum class AliasState { active, skipped, paused };
 
+void warn_of_pause(const Session& session, const drift::Alias& alias);
+
 // Looks whether each OLD exists, notes that in the memory, and warns of each alias that it pauses.
 std::vector<AliasState> judge_aliases(const Session& session,
                                       const std::vector<drift::Alias>& aliases,

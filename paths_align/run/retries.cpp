@@ -28,11 +28,19 @@ bool Retries::is_as_it_was_left(const Entry& entry) const {
 }
 
 bool Retries::is_known_to_be_stale(std::string_view key, const selection::Location& stored) const {
+  const auto was_held_back = [&](const drift::Doubt& doubt) {
+    return doubt.key == key && doubt.rule.from.contains(stored.workspace);
+  };
+  if (std::ranges::any_of(before_.doubts, was_held_back)) return true;
   const Entry* const entry = nearest(key);
-  if (entry == nullptr || entry->first != key || !is_as_it_was_left(*entry)) return false;
+  if (entry == nullptr || entry->first != key) return false;
+  // A file that has changed may have come from a backup, with its whole folder. But if the old
+  // root's name is in use again, the folder's other files may be right to hold it.
   return std::ranges::any_of(*entry->second.chain, [&](const drift::Step& step) {
-    return std::ranges::any_of(
-        step.rules, [&](const match::Rule& rule) { return rule.from.contains(stored.workspace); });
+    return std::ranges::any_of(step.rules, [&](const match::Rule& rule) {
+      return rule.from.contains(stored.workspace) &&
+             (is_as_it_was_left(*entry) || is_old_in_use(step, rule));
+    });
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "drift/drift.h"
 #include "drift/path_set.h"
+#include "run/aliases.h"
 #include "support/failure.h"
 
 namespace paths_align::run {
@@ -104,6 +105,24 @@ void reconcile(const Session& session, const Heal& heal, const Alias& move, matc
   }
 }
 
+// A folder may move to an alias's OLD and on again before any paths_align has seen it there.
+void pause_aliases_at(const Session& session, const match::Path& arrival,
+                      const std::vector<Heal>& heals, drift::Memory& memory) {
+  if (memory.aliases.empty()) return;
+  match::Stage pending;
+  for (const Heal& heal : heals) {
+    if (heal.is_for_every_file) drift::add_rules(pending, heal.rules);
+  }
+  const match::Matcher heal({std::move(pending)});
+  for (drift::WatchedAlias& watched : memory.aliases) {
+    const match::Path old = drift::destination(heal, watched.alias.from);
+    if (watched.paused || !drift::overlap(old, arrival) || !selection::may_exist(session.fs, old))
+      continue;
+    watched.paused = true;
+    warn_of_pause(session, watched.alias);
+  }
+}
+
 // Whether the migration reaches every file that a heal would.
 bool reaches_everything(const Session& session, const drift::Memory& memory) {
   const Hash now = session.selection.fingerprint;
@@ -142,6 +161,8 @@ match::Stage rules_for_migration(const Session& session, const Alias& move, cons
   const std::vector<Heal> heals = coming_heals(session, retries, survey, memory);
   match::Stage rules{{move.from, move.to}};
   for (const Heal& heal : heals) reconcile(session, heal, move, rules);
+  // Recording retires such aliases instead.
+  if (!session.options.record) pause_aliases_at(session, move.to, heals, memory);
 
   // Text with an old root's name means something else once that name has been used again.
   const bool leads_here = drift::overlap(move.to, session.location.top());

@@ -326,6 +326,13 @@ unsigned setting(const char* name, unsigned otherwise) {
 
 using Model = os::ScratchTest;
 
+TEST_F(Model, SequencesThatAreRareAndOnceWentWrong) {
+  Tally tally;
+  for (const unsigned seed : {1592, 5191, 6528, 6653, 7293, 12648, 13403, 14940}) {
+    EXPECT_EQ(Sequence(at("w"), seed).play(tally), "") << "seed " << seed;
+  }
+}
+
 TEST_F(Model, EveryStoredPathEndsRightOrIsNamed) {
   const unsigned first = setting("PATHS_ALIGN_MODEL_SEED", 1);
   const unsigned count = setting("PATHS_ALIGN_MODEL_COUNT", 300);
