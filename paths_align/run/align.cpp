@@ -130,7 +130,11 @@ class Aligner {
       std::optional<std::size_t>& place = survey_->origins[i].place;
       if (!place) continue;
       const Location& stored = survey_->places[*place];
-      if (retries_.is_known_to_be_stale(survey_->found.markers[i].key, stored)) {
+      const Retries::Stale stale =
+          retries_.is_known_to_be_stale(survey_->found.markers[i].key, stored);
+      if (stale == Retries::Stale::unclear)
+        drift::add_rules(unclear_, drift::drift_rules(session_.fs, stored, session_.location));
+      if (stale != Retries::Stale::no) {
         place.reset();
       } else if (seen.insert(*place).second) {
         own_rules_[*place] = drift::drift_rules(session_.fs, stored, session_.location);
@@ -174,6 +178,9 @@ class Aligner {
       for (const match::Rule& rule : rules) {
         if (!drift::is_auxiliary(rule, rules)) add(rule);
       }
+    }
+    for (const match::Rule& rule : unclear_) {
+      if (!drift::is_auxiliary(rule, unclear_)) add(rule);
     }
     std::vector<drift::Doubt> kept;
     std::vector<drift::Doubt> of_files;
@@ -281,6 +288,7 @@ class Aligner {
   std::optional<match::Path> previous_root_;  // if the root has moved since the last run
   match::Stage moves_;                        // for every file
   match::Stage earlier_;  // from earlier roots that are gone, and are not among the moves
+  match::Stage unclear_;  // from stored roots that may or may not be stale; only asked about
   Chain aliases_;
   QuietBoot quiet_;
   std::vector<match::Stage> own_rules_;  // for each of the survey's places

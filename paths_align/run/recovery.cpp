@@ -5,6 +5,7 @@
 
 #include "commit/kept_runs.h"
 #include "run/guard.h"
+#include "run/retries.h"
 #include "run/rewrite.h"
 #include "run/workspace_ledger.h"
 #include "support/failure.h"
@@ -16,14 +17,26 @@ namespace {
 using commit::Phase;
 using selection::kAliasTableName;
 
-// Whatever is not in place is planned afresh, so no staged file has to be trusted, and it makes no
-// difference whether the application has saved over it meanwhile.
+bool was_saved_since(const Session& session, const plan::Operation& operation,
+                     const std::string& key) {
+  if (operation.action != plan::Action::replace) return false;
+  try {
+    return content_hash(session.fs, session.location.absolute(key)) != operation.before.hash;
+  } catch (const os::Error&) {
+    return false;  // planning it will say why it cannot be read
+  }
+}
+
+// Whatever is not in place is planned afresh, so no staged file has to be trusted, and what the
+// application has saved meanwhile is healed too.
 void finish_run(const Session& session, const Ledger& ledger, commit::RunNumber number,
                 commit::Journal journal) {
   Work work{.intent = drift::read_intent(journal.intent).value_or(drift::Intent()),
             .memory_before = journal.memory_before,
             .memory = drift::read_memory(journal.memory_after).value_or(drift::Memory())};
   commit::Transaction transaction(ledger.context, number, std::move(journal));
+  const drift::Memory nothing_left;
+  Retries retries(session, nothing_left, work, Retries::Folders::kept);
   std::set<std::string> seen;
   for (const plan::Operation& operation : transaction.keep_only_applied()) {
     const std::string key = key_of(operation.file);
@@ -31,12 +44,16 @@ void finish_run(const Session& session, const Ledger& ledger, commit::RunNumber 
     if (key != kAliasTableName) {
       const bool is_link =
           session.fs.status(session.location.absolute(key)).type == os::FileType::link;
-      work.jobs.push_back({key, operation.rules, is_link});
+      const std::uint32_t chain = was_saved_since(session, operation, key)
+                                      ? retries.chain_for_saved(key, operation.rules)
+                                      : operation.rules;
+      work.jobs.push_back({key, chain, is_link});
     } else if (!operation.is_applied) {
       work.table = edit_table(session, work.intent.table_edit);
       if (!work.table.table) work.remember_left(key, work.intent.table_edit.drift);
     }
   }
+  retries.warn_of_held_rules();
   rewrite(session, ledger.context.state, work, transaction);
 }
 

@@ -27,21 +27,22 @@ bool Retries::is_as_it_was_left(const Entry& entry) const {
   return entry.second.stamp && entry.second.stamp == stamp_of(session_, entry.first);
 }
 
-bool Retries::is_known_to_be_stale(std::string_view key, const selection::Location& stored) const {
+Retries::Stale Retries::is_known_to_be_stale(std::string_view key,
+                                             const selection::Location& stored) const {
   const auto was_held_back = [&](const drift::Doubt& doubt) {
     return doubt.key == key && doubt.rule.from.contains(stored.workspace);
   };
-  if (std::ranges::any_of(before_.doubts, was_held_back)) return true;
+  if (std::ranges::any_of(before_.doubts, was_held_back)) return Stale::unclear;
   const Entry* const entry = nearest(key);
-  if (entry == nullptr || entry->first != key) return false;
-  // A file that has changed may have come from a backup, with its whole folder. But if the old
-  // root's name is in use again, the folder's other files may be right to hold it.
-  return std::ranges::any_of(*entry->second.chain, [&](const drift::Step& step) {
-    return std::ranges::any_of(step.rules, [&](const match::Rule& rule) {
-      return rule.from.contains(stored.workspace) &&
-             (is_as_it_was_left(*entry) || is_old_in_use(step, rule));
-    });
-  });
+  if (entry == nullptr || entry->first != key) return Stale::no;
+  for (const drift::Step& step : *entry->second.chain) {
+    for (const match::Rule& rule : step.rules) {
+      if (!rule.from.contains(stored.workspace)) continue;
+      if (is_as_it_was_left(*entry)) return Stale::yes;
+      if (is_old_in_use(step, rule)) return Stale::unclear;
+    }
+  }
+  return Stale::no;
 }
 
 std::uint32_t Retries::chain_for(std::string_view key, std::uint32_t current) {
@@ -56,6 +57,14 @@ std::uint32_t Retries::chain_for(std::string_view key, std::uint32_t current) {
   for (const match::Rule& rule : merged->second.held_back)
     doubts_.push_back({std::string(key), rule});
   return merged->second.chain;
+}
+
+std::uint32_t Retries::chain_for_saved(std::string_view key, std::uint32_t interrupted) {
+  const auto [entry, is_new] = for_saved_.try_emplace(interrupted);
+  Merged& merged = entry->second;
+  if (is_new) merged = merge(work_.intent.whole_chain(interrupted), work_.add_chain({}), false);
+  for (const match::Rule& rule : merged.held_back) doubts_.push_back({std::string(key), rule});
+  return merged.chain;
 }
 
 Retries::Merged Retries::merge(Chain missed, std::uint32_t current, bool is_unchanged) {
@@ -99,6 +108,10 @@ void Retries::finish() {
   work_.memory.extend_retries(work_.intent.chains.at(0));
   for (const auto& [key, chain] : unreadable_)
     work_.remember_left(key, work_.intent.whole_chain(chain));
+  warn_of_held_rules();
+}
+
+void Retries::warn_of_held_rules() {
   for (drift::Doubt& doubt : warn_of_held_retries(session_, doubts_))
     work_.memory.doubts.push_back(std::move(doubt));
 }

@@ -26,16 +26,23 @@ class Retries {
 
   // Whether the key, or a folder above it, was left.
   bool is_due(std::string_view key) const { return nearest(key) != nullptr; }
-  // Whether this dialogue.json names an old place only because it could not be replaced. The rest
-  // of its folder has then been healed already.
-  bool is_known_to_be_stale(std::string_view key, const selection::Location& stored) const;
+  // Whether a dialogue.json names an old place only because it could not be replaced, so that the
+  // rest of its folder has been healed already. It is unclear if the file may instead have come
+  // from a backup, and the old place's name is in use again.
+  enum class Stale { no, yes, unclear };
+  Stale is_known_to_be_stale(std::string_view key, const selection::Location& stored) const;
   // The rules that the key has missed, if any, and then the chain `current`.
   std::uint32_t chain_for(std::string_view key, std::uint32_t current);
+  // For a file that was saved while a run lay interrupted: that run's chain, less the rules whose
+  // OLD is in use again.
+  std::uint32_t chain_for_saved(std::string_view key, std::uint32_t interrupted);
   // A folder that cannot be read now is left again, with this chain.
   void leave_folder(const std::string& key, std::uint32_t current);
 
   // Forgets what is being tried now or is gone. The rules of the rest go on with chain 0.
   void finish();
+  // Part of finish().
+  void warn_of_held_rules();
 
  private:
   using Entry = decltype(drift::Memory::retries)::value_type;
@@ -56,6 +63,7 @@ class Retries {
   Folders folders_;
   std::set<std::string_view> tried_;
   std::map<std::tuple<const drift::Chain*, std::uint32_t, bool>, Merged> merged_;
+  std::map<std::uint32_t, Merged> for_saved_;
   std::vector<std::pair<std::string, std::uint32_t>> unreadable_;
   std::vector<drift::Doubt> doubts_;
 };

@@ -328,7 +328,7 @@ using Model = os::ScratchTest;
 
 TEST_F(Model, SequencesThatAreRareAndOnceWentWrong) {
   Tally tally;
-  for (const unsigned seed : {1592, 5191, 6528, 6653, 7293, 12648, 13403, 14940}) {
+  for (const unsigned seed : {1592, 5191, 6528, 6653, 7293, 12648, 13403, 14940, 15110, 18779}) {
     EXPECT_EQ(Sequence(at("w"), seed).play(tally), "") << "seed " << seed;
   }
 }
