@@ -29,7 +29,7 @@ void Input::open_link(std::string path) {
   status_ = fs_.status(path_);
   status_.type = os::FileType::link;
   reserve(target.size());
-  size_ = target.copy(buffer_.get(), target.size());
+  size_ = target.copy(data(), target.size());
   is_whole_ = true;
 }
 
@@ -51,14 +51,15 @@ void Input::reserve(std::size_t size) {
   buffer_.reset();
   capacity_ = size_ = 0;
   const std::size_t capacity = std::max<std::size_t>(size + size / 8, 1 << 18) + kPadding;
-  buffer_.reset(new char[capacity]);  // not zeroed, so untouched pages cost nothing
+  // Not zeroed, so untouched pages cost nothing.
+  buffer_.reset(new CacheLine[capacity / sizeof(CacheLine) + 1]);
   capacity_ = capacity;
 }
 
 void Input::fill(std::size_t size) {
   reserve(size);
-  size_ = file_->read(0, buffer_.get(), size);
-  std::memset(buffer_.get() + size_, 0, kPadding);
+  size_ = file_->read(0, data(), size);
+  std::memset(data() + size_, 0, kPadding);
   is_whole_ = size == status_.size;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -45,7 +46,7 @@ class Input {
   os::File* file() const { return file_.get(); }
 
   // All of a file of up to 1 MiB, else at least its first 8 KiB. Of a link, its target.
-  std::string_view head() const { return {buffer_.get(), size_}; }
+  std::string_view head() const { return {data(), size_}; }
   bool is_head_whole() const { return is_whole_; }
   // The whole file, which must not exceed kMaxDocumentSize. Ends the life of an earlier head().
   std::string_view bytes();
@@ -53,6 +54,13 @@ class Input {
   std::size_t read(std::uint64_t offset, char* buffer, std::size_t size);
 
  private:
+  // A large allocation starts 16 bytes into a page, and some AMD CPUs read a file to there three
+  // times as slowly.
+  struct alignas(64) CacheLine {
+    std::array<char, 64> bytes;
+  };
+
+  char* data() const { return reinterpret_cast<char*>(buffer_.get()); }
   void reserve(std::size_t size);
   void fill(std::size_t size);
 
@@ -61,7 +69,7 @@ class Input {
   std::string path_;
   os::Status status_;
   std::unique_ptr<os::File> file_;
-  std::unique_ptr<char[]> buffer_;
+  std::unique_ptr<CacheLine[]> buffer_;
   std::size_t capacity_ = 0;
   std::size_t size_ = 0;
   bool is_whole_ = false;

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <cstdio>
@@ -70,7 +71,10 @@ std::vector<std::string> list_files(const std::string& top) {
   return files;
 }
 
-std::string_view read_file(const std::string& path, std::vector<char>& buffer) {
+// Aligned, or some AMD CPUs read into it three times as slowly.
+struct alignas(64) Buffer : std::array<char, 1 << 20> {};
+
+std::string_view read_file(const std::string& path, Buffer& buffer) {
   const int file = open(path.c_str(), O_RDONLY);
   const ssize_t size = read(file, buffer.data(), buffer.size());
   require(size >= 0 && size < std::ssize(buffer), path);
@@ -138,7 +142,7 @@ void copy_large_files(const std::string& workspace, const std::string& staging, 
     for (off_t offset = 0; offset < size; offset += kBlockSize)
       blocks.push_back({from, to, offset});
   }
-  std::vector<std::vector<char>> buffers(kWorkers, std::vector<char>(kBlockSize));
+  std::vector<Buffer> buffers(kWorkers);
   in_parallel(blocks.size(), [&](std::size_t at, unsigned worker) {
     const Block& block = blocks[at];
     char* const buffer = buffers[worker].data();
@@ -170,7 +174,7 @@ int main(int argc, char** argv) {
 
   const std::vector<std::string> files = list_files(argv[1]);
   std::vector<std::string> staged(files.size());
-  std::vector<std::vector<char>> buffers(kWorkers, std::vector<char>(1 << 20));
+  std::vector<Buffer> buffers(kWorkers);
   in_parallel(files.size(), [&](std::size_t at, unsigned worker) {
     const std::string_view content = read_file(files[at], buffers[worker]);
     if (staging.empty() || content.find(text) == std::string_view::npos) return;
