@@ -16,6 +16,7 @@ void Input::open_file(std::string path) {
   constexpr std::size_t kHeadSize = 8192;
   close();
   path_ = std::move(path);
+  name_size_ = name_of(path_).size();
   require_closed_here(path_);
   file_ = fs_.open(path_);
   status_ = file_->status();
@@ -25,6 +26,7 @@ void Input::open_file(std::string path) {
 void Input::open_link(std::string path) {
   close();
   path_ = std::move(path);
+  name_size_ = name_of(path_).size();
   const std::string target = fs_.read_link(path_);
   status_ = fs_.status(path_);
   status_.type = os::FileType::link;
@@ -32,8 +34,6 @@ void Input::open_link(std::string path) {
   size_ = target.copy(data(), target.size());
   is_whole_ = true;
 }
-
-std::string_view Input::name() const { return name_of(path_); }
 
 std::string_view Input::bytes() {
   if (!is_whole_) fill(static_cast<std::size_t>(status_.size));

@@ -39,7 +39,9 @@ class Input {
 
   os::FileSystem& file_system() const { return fs_; }
   const std::string& path() const { return path_; }
-  std::string_view name() const;
+  std::string_view name() const {
+    return std::string_view(path_).substr(path_.size() - name_size_);
+  }
   const os::Status& status() const { return status_; }
   bool is_link() const { return status_.type == os::FileType::link; }
   // Null for a link, and after close().
@@ -67,6 +69,7 @@ class Input {
   os::FileSystem& fs_;
   std::function<void()> check_cancelled_;
   std::string path_;
+  std::size_t name_size_ = 0;  // each kind of file asks for the name
   os::Status status_;
   std::unique_ptr<os::File> file_;
   std::unique_ptr<CacheLine[]> buffer_;
