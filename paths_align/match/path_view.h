@@ -35,7 +35,8 @@ struct PathView {
     const std::size_t at = offset - head.size();
     if (at >= rest.size()) return {};
     const auto byte = static_cast<unsigned char>(rest[at]);
-    if (byte > '/' && byte < 0x80 && byte != '\\') return {byte, 1};
+    const unsigned char last_special = windows_separators ? '/' : '%';
+    if (byte > last_special && byte < 0x80 && byte != '\\') return {byte, 1};
     return read_special(at);
   }
 

@@ -81,7 +81,7 @@ class Planner::Worker {
     }
     input_.close();
     operation.replacements = planned.outcome.replacements;
-    if (operation.replacements > 0) planner_.add(std::move(operation));
+    if (operation.replacements > 0 && task.keeps_operation) planner_.add(std::move(operation));
     return planned;
   }
 
@@ -162,6 +162,8 @@ Planner::Worker& Planner::worker(unsigned number) {
 
 void Planner::plan_files(std::size_t count, const std::function<Task(std::size_t)>& task_at,
                          const std::function<void(std::size_t, Planned&)>& on_planned) {
+  // Growing copies the list while every other thread waits. Room that stays unused costs nothing.
+  if (operations_.empty() && setting_.staging != nullptr) operations_.reserve(count);
   std::mutex callers_mutex;
   const std::size_t batch = std::clamp<std::size_t>(count / 128, 1, 48);
   parallel_for(count, setting_.jobs, batch, [&](std::size_t index, unsigned number) {

@@ -41,7 +41,8 @@ struct Task {
   Edit edit;                                  // if set, it stands in for the store
   std::optional<std::int64_t> modified;       // the time to give it, in place of its own
   bool is_undoable = true;
-  bool advances_time = false;  // by kSameSizeAdvance, even if the size changes
+  bool advances_time = false;   // by kSameSizeAdvance, even if the size changes
+  bool keeps_operation = true;  // a preview that renames nothing needs only the outcome
 };
 
 struct Planned {

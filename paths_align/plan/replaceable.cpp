@@ -30,8 +30,10 @@ void ReplacementCheck::choose_staging(Operation& operation) {
   const std::string folder = join(place, std::get<1>(question));
   const std::string path = places_.absolute(operation.file);
   fs_.check_writable(folder);
-  // Folders are compared, since an overlay gives a file the device of its layer.
-  const os::Status here = fs_.target_status(folder);
+  // Folders are compared, since an overlay gives a file the device of its layer. A file that is
+  // known to share the state folder's mount spares us the question.
+  const bool is_beside_state = !is_new && seen.mount != 0 && is_same_mount(seen, state_status());
+  const os::Status here = is_beside_state ? state_status() : fs_.target_status(folder);
   const bool is_mount_point = !is_new && seen.mount != here.mount;
   bool is_within_reach = false;
   for (const bool in_place : {false, true}) {

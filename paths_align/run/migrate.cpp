@@ -97,6 +97,7 @@ void with_state_to_list(Session& session, const std::function<void(State&)>& bod
 // migration leaves it alone, and only adds its own rule to those that it is waiting for.
 void add_jobs(const Session& session, std::vector<selection::FoundFile> files, Retries& retries,
               Work& work) {
+  work.jobs.reserve(files.size());
   std::vector<selection::FoundFile> waiting;
   for (selection::FoundFile& file : files) {
     if (retries.is_due(file.key)) {

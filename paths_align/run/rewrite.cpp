@@ -40,7 +40,8 @@ void plan_jobs(const Session& session, const Ledger& ledger, Work& work, plan::P
                       .policy = selection::is_also_key(job.key) ? for_settings : for_history,
                       .role = is_dialogue ? plan::Role::evidence : plan::Role::ordinary,
                       .rules = job.chain,
-                      .known_fault = job.known_fault};
+                      .known_fault = job.known_fault,
+                      .keeps_operation = !session.dry_run};
   };
   std::size_t done = 0;
   planner.plan_files(work.jobs.size(), task_at, [&](std::size_t index, Planned& planned) {

@@ -37,6 +37,7 @@ class Finder {
       error->path = key_of(error->path);
       found.unreadable.push_back({std::move(*error), markers[i]});
     }
+    found.files.reserve(found.files.size() + tree.entries.size());
     for (Tree::Entry& entry : tree.entries) {
       const std::optional<std::size_t> marker = markers[entry.folder];
       if (!marker || !found.markers[*marker].unchanged) add_entry(entry, marker, found);

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "match/ascii.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -96,6 +97,10 @@ bool take_one(std::string_view& pattern, std::uint32_t c) {
 
 // Only the last `*` is ever given more, so the time is at most quadratic.
 bool name_matches(std::string_view pattern, std::string_view name) {
+  // Most patterns are like `*.json`, and every file meets them.
+  if (pattern.starts_with("*.") && std::ranges::all_of(pattern.substr(1), match::is_portable)) {
+    return ends_with_ignoring_case(name, pattern.substr(1));
+  }
   std::optional<std::pair<std::string_view, std::string_view>> star;
   while (!name.empty()) {
     if (pattern.starts_with('*')) {
