@@ -23,6 +23,8 @@ std::uint32_t PathTrie::add(std::string_view neutral, std::uint32_t id) {
     if (next == kNone) {
       next = static_cast<std::uint32_t>(nodes_.size());
       nodes_.push_back({.label = label});
+      const bool is_plain = label == '/' || (label < 0x80 && is_portable(static_cast<char>(label)));
+      if (next == node + 1 && is_plain) nodes_[node].shortcut = label;
       if (label < 0x80) {
         nodes_[next].next_sibling = std::exchange(nodes_[node].first_child, next);
       } else {
@@ -32,23 +34,24 @@ std::uint32_t PathTrie::add(std::string_view neutral, std::uint32_t id) {
     node = next;
   }
   if (nodes_[node].id == kNone) nodes_[node].id = id;
+  if (node > 0) nodes_[node - 1].shortcut = kNone;  // or the path's end would be passed unseen
   return nodes_[node].id;
 }
 
 void PathTrie::find(const PathView& path, std::size_t offset, std::vector<Hit>& hits) const {
   if (nodes_.empty()) return;
   for (std::uint32_t node = 0;;) {
+    for (const char byte : path.bytes_at(offset)) {
+      if (static_cast<unsigned char>(byte) != nodes_[node].shortcut) break;
+      if (byte == '/' && path.windows_separators) break;  // more of them may follow
+      ++node;
+      ++offset;
+    }
     const CodePoint c = path.read(offset);
     if (c.size == 0) return;
     if (c.value < 0x80) {
       const auto ascii = static_cast<char>(c.value);
-      const char32_t label = static_cast<unsigned char>(any_case_ ? to_lower(ascii) : ascii);
-      // A path's nodes mostly follow one another. Guessing so lets the CPU run ahead of the loads.
-      if (nodes_[node].first_child == node + 1 && nodes_[node + 1].label == label) {
-        ++node;
-      } else {
-        node = child(node, label);
-      }
+      node = child(node, static_cast<unsigned char>(any_case_ ? to_lower(ascii) : ascii));
       offset += c.size;
     } else {
       node = follow_accented(node, path, offset);

@@ -33,6 +33,8 @@ class PathTrie {
     std::uint32_t first_child = kNone;
     std::uint32_t next_sibling = kNone;
     std::uint32_t id = kNone;
+    // A path's nodes mostly follow one another. This byte leads to the next with no look-up.
+    char32_t shortcut = kNone;
   };
 
   std::uint32_t child(std::uint32_t node, char32_t label) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -29,14 +30,19 @@ struct PathView {
   bool windows_separators = false;  // in `rest`: any run of `\` and `/`
   Escapes escapes = Escapes::none;  // in `rest`
 
+  // The bytes as they stand, from `offset` to the end of the head or of the rest.
+  std::string_view bytes_at(std::size_t offset) const {
+    if (offset < head.size()) return head.substr(offset);
+    return rest.substr(std::min(offset - head.size(), rest.size()));
+  }
+
   // The character at `offset`, with every separator read as `/`.
   CodePoint read(std::size_t offset) const {
     if (offset < head.size()) return code_point_at(head, offset);
     const std::size_t at = offset - head.size();
     if (at >= rest.size()) return {};
     const auto byte = static_cast<unsigned char>(rest[at]);
-    const unsigned char last_special = windows_separators ? '/' : '%';
-    if (byte > last_special && byte < 0x80 && byte != '\\') return {byte, 1};
+    if (byte > '/' && byte < 0x80 && byte != '\\') return {byte, 1};
     return read_special(at);
   }
 
