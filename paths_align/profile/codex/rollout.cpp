@@ -35,7 +35,7 @@ class RolloutRewriter {
       : edit_(edit), lines_(lines), rewriter_(edit.policy) {}
 
   store::Outcome rewrite(const store::json::Source& source, store::Sink* sink) {
-    std::string buffer;
+    store::json::LineBuffer buffer;
     store::json::LineReader reader(source);
     if (!reader.bom().empty())
       throw store::Error("encoding", "it begins with a byte order mark, which Codex never writes");

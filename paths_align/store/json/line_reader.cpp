@@ -1,6 +1,7 @@
 #include "store/json/line_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace paths_align::store::json {
 namespace {
@@ -12,21 +13,15 @@ constexpr std::size_t kLongestBom = 4;
 }  // namespace
 
 std::string_view Lines::take() {
-  const std::string_view line = bytes.substr(0, encoding.find_line_end(bytes, 0));
+  const std::string_view line = bytes.substr(0, sizes.front());
   bytes.remove_prefix(line.size());
+  sizes = sizes.subspan(1);
   ++first_number;
   return line;
 }
 
 void Lines::skip_to(std::size_t offset) {
-  const std::string_view before = bytes.substr(0, offset);
-  std::size_t skipped = 0;
-  for (std::size_t end = 0; end != std::string_view::npos;) {
-    skipped = end;
-    end = encoding.find_line_end(before, skipped);
-    if (end != std::string_view::npos) ++first_number;
-  }
-  bytes.remove_prefix(skipped);
+  while (!sizes.empty() && sizes.front() <= offset) offset -= take().size();
 }
 
 LineReader::LineReader(const Source& source) : source_(source), unfinished_line_(kLongestBom, ' ') {
@@ -40,26 +35,27 @@ LineReader::LineReader(const Source& source) : source_(source), unfinished_line_
   unfinished_line_.erase(0, encoding_.bom_size);
 }
 
-Lines LineReader::next(std::string& buffer) {
-  const auto make_room = [&buffer](std::size_t size) {
-    buffer.resize(std::max(buffer.size(), size + kBlockSize + kPadding));
-  };
-  make_room(unfinished_line_.size());
-  std::size_t size = unfinished_line_.copy(buffer.data(), unfinished_line_.size());
-  std::size_t end = 0;
-  Lines unseen{{}, next_number_, encoding_};
-  for (std::size_t searched = 0; end == 0 && !exhausted_;) {
-    make_room(size);
-    size += read(buffer.data() + size, kBlockSize);
-    unseen.bytes = {buffer.data() + searched, size - searched};
-    unseen.skip_to(unseen.bytes.size());
-    if (unseen.first_number > next_number_) end = size - unseen.bytes.size();
+Lines LineReader::next(LineBuffer& buffer) {
+  auto& [bytes, sizes] = buffer;
+  bytes.resize(std::max(bytes.size(), unfinished_line_.size()));
+  std::size_t size = unfinished_line_.copy(bytes.data(), unfinished_line_.size());
+  std::size_t end = 0;  // of the last whole line
+  sizes.clear();
+  std::size_t searched = 0;
+  do {
+    bytes.resize(std::max(bytes.size(), size + kBlockSize + kPadding));
+    if (!exhausted_) size += read(bytes.data() + size, kBlockSize);
+    const std::string_view filled(bytes.data(), size);
+    for (std::size_t at = encoding_.find_line_end(filled, searched); at != std::string_view::npos;
+         at = encoding_.find_line_end(filled, at)) {
+      sizes.push_back(at - std::exchange(end, at));
+    }
     searched = size - size % encoding_.unit_size;
-  }
-  if (exhausted_) end = size;
-  unfinished_line_.assign(buffer, end, size - end);
-  const Lines lines{{buffer.data(), end}, next_number_, encoding_};
-  next_number_ = unseen.first_number;
+  } while (sizes.empty() && !exhausted_);
+  if (exhausted_ && end < size) sizes.push_back(size - std::exchange(end, size));
+  unfinished_line_.assign(bytes, end, size - end);
+  const Lines lines{{bytes.data(), end}, next_number_, encoding_, sizes};
+  next_number_ += sizes.size();
   return lines;
 }
 

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "store/json/encoding.h"
 #include "store/json/rewriter.h"
@@ -15,11 +17,18 @@ struct Lines {
   std::string_view bytes;
   std::uint64_t first_number = 1;
   Encoding encoding;
+  std::span<const std::size_t> sizes;  // of each line
 
   // Removes the first line, and returns it.
   std::string_view take();
   // Removes the lines that end before `offset`.
   void skip_to(std::size_t offset);
+};
+
+// What Lines point into.
+struct LineBuffer {
+  std::string bytes;
+  std::vector<std::size_t> sizes;
 };
 
 // Reads JSON Lines in blocks, so that memory is bounded by the longest line.
@@ -30,7 +39,7 @@ class LineReader {
   const Encoding& encoding() const { return encoding_; }
   std::string_view bom() const { return bom_; }
   // The next lines, which lie in `buffer`; none at the end.
-  Lines next(std::string& buffer);
+  Lines next(LineBuffer& buffer);
 
  private:
   std::size_t read(char* buffer, std::size_t size);

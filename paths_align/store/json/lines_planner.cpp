@@ -71,7 +71,7 @@ Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Si
     }
     add_block(block.outcome, encoding, outcome);
     if (sink != nullptr && refusal == nullptr) block.edits.send(*sink);
-    if (threads > 1 && block.buffer.size() > kLongBlockSize) {
+    if (threads > 1 && block.buffer.bytes.size() > kLongBlockSize) {
       const Block released = std::exchange(block, {});
     }
   };

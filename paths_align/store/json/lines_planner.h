@@ -27,7 +27,7 @@ class LinesPlanner {
 
  private:
   struct Block {
-    std::string buffer;
+    LineBuffer buffer;
     Lines lines;
     EditList edits;
     Outcome outcome;

@@ -43,7 +43,7 @@ struct Rewriter::Impl {
   EditList edits;
   std::vector<Route> routes;
   std::string transcoded;
-  std::string lines;
+  LineBuffer lines;
   std::string held_paths;
   std::vector<std::size_t> held_ends;
 };
