@@ -13,7 +13,7 @@ namespace {
 
 void apply_undo(Transaction& transaction, std::vector<plan::Operation> operations, Undone& undone) {
   transaction.publish(std::move(operations));
-  // What the plan promised gives way to what was done.
+  // The report counts what was really put back, not what was planned.
   for (Undone::File& file : undone.files) file.outcome.replacements = 0;
   for (Setback& setback : transaction.apply()) {
     undone.files.push_back(

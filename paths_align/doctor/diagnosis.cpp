@@ -86,7 +86,7 @@ void sum_up(std::vector<Branch> branches, const std::string& what,
   notes.push_back("Not checked: " + counted(references, "path") + " " + what + ", under " + list);
 }
 
-// The tops, but for `/`, which says nothing, the folders in it.
+// Each drive and share, and each folder directly in `/`, since `/` itself says nothing.
 std::vector<Branch> main_branches(const PathTree& tree) {
   std::vector<Branch> branches;
   for (const Branch& top : tops_of(tree)) {

@@ -132,8 +132,8 @@ void PathScan::confirm_new_path() {
                                   [](char c) { return is_portable(c) || is_separator(c); });
 }
 
-// After a move from `/app`, neither `/app-v2/a` nor `/srv/app/a` is a near miss if it is the
-// result.
+// Text that spells NEW has been moved already, and is no near miss. After a move from `/app` to
+// `/app-v2` or to `/srv/app`, every healed path would otherwise count as one.
 bool PathScan::is_under_new_path(const Spelling& spelling, const Resolver::Verdict& verdict) const {
   if (spelling.begin >= new_path_.tail_end) return false;
   if (spelling.begin > new_path_.spelling.begin) return verdict.reason == NearMiss::longer_path;

@@ -89,8 +89,8 @@ void append_decomposed(std::u32string& out, char32_t value) {
       value < 0x80 ? 0
                    : utf8proc_decompose_char(static_cast<utf8proc_int32_t>(value), parts.data(),
                                              parts.size(), UTF8PROC_DECOMPOSE, &unused);
-  // The Kelvin sign is in neither normal form, and the filter counts on ASCII being spelled as
-  // such.
+  // The Kelvin sign decomposes to a plain `K`. It is kept apart, because the filter looks for an
+  // ASCII letter only in its ASCII spelling.
   if (count <= 0 || (count == 1 && parts[0] < 0x80)) {
     out += value;
     return;

@@ -151,8 +151,7 @@ ProjectHeal heal_project(const Session& session) {
     if (heal.follows_a_move || !has_profiles(options) || session.has_workspace()) return;
     report.notes.emplace_back(
         "No memory, virtual environment, CMake cache or worktree shows that this project has "
-        "moved. "
-        "If it has, run paths_migrate OLD NEW --all.");
+        "moved. If it has, run paths_migrate OLD NEW --all.");
   });
   const auto is_mistake = [](const Report::Problem& one) { return one.kind == "usage"; };
   heal.is_refused = heal.is_refused || std::ranges::any_of(heal.report.problems, is_mistake);

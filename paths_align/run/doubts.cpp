@@ -72,8 +72,7 @@ std::vector<Doubt> warn_of_other_roots(const Session& session, const OtherRoots&
         {"", "drift",
          holders[i].text(session) + " " + rule.from.text() +
              ", which a dialogue stored as its root. That dialogue may be an import, so other "
-             "files "
-             "were left. If this workspace was once there, run: " +
+             "files were left. If this workspace was once there, run: " +
              session.command({"paths_migrate", rule.from.text(), rule.to.text()}) +
              " If not, run: " + way_to_dismiss(session, rule)});
   }

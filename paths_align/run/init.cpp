@@ -24,7 +24,7 @@ using match::Path;
 // Beyond this, a list of names would be out of date tomorrow.
 constexpr std::size_t kMostNames = 12;
 
-// In any folder.
+// The glob that takes this name in any folder.
 std::string glob_for_name(std::string_view name) {
   return (name.starts_with('!') ? "**/" : "") + selection::glob_for(name).substr(1);
 }
@@ -39,12 +39,6 @@ bool is_application_file(std::string_view key) {
   const std::string_view ending = ending_of(key);
   return ending == ".db" || ending == ".sqlite" || ending == ".sqlite3" ||
          (ending == ".json" && parent_of(key).empty());
-}
-
-std::string listed(const std::vector<std::string>& names) {
-  std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
-  return text;
 }
 
 class Chooser {

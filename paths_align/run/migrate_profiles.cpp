@@ -8,6 +8,7 @@
 #include "run/session.h"
 #include "select/user_state.h"
 #include "support/failure.h"
+#include "support/text.h"
 
 // What paths_migrate does with --all or --profile.
 namespace paths_align::run {
@@ -31,11 +32,12 @@ bool has_been_renamed(UserRuns& runs, const profile::Move& move) {
 void leave_applications_to_original(const Options& options, ProfileRequest& request,
                                     Report& report) {
   if (request.applications.empty()) return;
-  std::string names;
+  std::vector<std::string> names;
   for (const profile::Application* one : std::exchange(request.applications, {}))
-    names += (names.empty() ? "" : ", ") + one->name();
+    names.push_back(one->name());
   const std::string message =
-      request.move.from.text() + " still exists, so this is a copy, and the state of " + names +
+      request.move.from.text() + " still exists, so this is a copy, and the state of " +
+      listed(names) +
       " stays with the original. If it was a move, delete or rename the original and run again";
   if (options.all) return report.notes.push_back(message + '.');
   report.warnings.push_back({"", "copy", message});

@@ -10,6 +10,7 @@
 #include "run/project_memory.h"
 #include "run/rewrite.h"
 #include "support/failure.h"
+#include "support/text.h"
 
 namespace paths_align::run {
 namespace {
@@ -203,10 +204,8 @@ ChosenProfiles choose_profiles(os::FileSystem& fs, const std::vector<std::string
                     std::back_inserter(names.empty() || unknown != names.end() ? report.problems
                                                                                : report.warnings));
   if (unknown == names.end()) return chosen;
-  std::string list;
-  for (const std::string& name : known) list += (list.empty() ? "" : ", ") + name;
   throw Failure(failure_kind,
-                "there is no profile named " + *unknown + ". The profiles are " + list);
+                "there is no profile named " + *unknown + ". The profiles are " + listed(known));
 }
 
 void run_profiles(UserRuns& runs, const profile::Applications& known,

@@ -10,8 +10,7 @@
 
 namespace paths_align::run {
 
-// Lets paths_align pass over the files that needed nothing last time, while the rules stay the
-// same.
+// Lets paths_align pass over files that needed nothing last time, unless the rules have changed.
 class QuietBoot {
  public:
   QuietBoot(const Session& session, const State& state, const drift::Chain& aliases);

@@ -17,8 +17,8 @@ namespace paths_align::run {
 // before any newer rule, and gets them once.
 class Retries {
  public:
-  // A migration takes up only some files of a folder that was left, so that folder stays to be
-  // tried.
+  // What becomes of a folder that an earlier run left. A heal reads all of it and so finishes it. A
+  // migration reads only some of its files, so the folder is kept for a later retry.
   enum class Folders { finished, kept };
 
   Retries(const Session& session, const drift::Memory& before, Work& work, Folders folders)

@@ -98,9 +98,7 @@ void explain_empty_selection(const Session& session, bool even_if_empty) {
                             {.jobs = session.jobs, .with_also = false, .list_unselected = true})
           .unselected.size();
   if (unselected == 0 && !even_if_empty) return;
-  std::string globs;
-  for (const std::string& glob : session.config.include)
-    globs += (globs.empty() ? "" : ", ") + glob;
+  const std::string globs = listed(session.config.include);
   const std::string& workspace = session.location.workspace.text();
   session.report.notes.push_back(
       "No file was selected: " +

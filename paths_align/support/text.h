@@ -26,6 +26,9 @@ std::string counted(std::uint64_t count, std::string_view noun);
 // "950 bytes", "12.3 MB".
 std::string size_text(std::uint64_t bytes);
 
+// "a, b, c".
+std::string listed(const std::vector<std::string>& names);
+
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Removes and returns the text up to the first separator, or all of it.
 std::string_view take_until(std::string_view& text, char separator);

@@ -10,8 +10,8 @@ namespace paths_align::profile::codex {
 //
 // Codex stores an ordinal, the number of a line, beside each byte offset. An offset that agrees
 // with its ordinal follows its line. One that does not, as after a plain search and replace or an
-// undo, is worked out from the ordinal alone. So a second repair changes nothing, and mends a bad
-// first.
+// undo, is worked out from the ordinal alone. So a second repair changes nothing, and offsets
+// that another tool has broken are mended.
 class LineTable {
  public:
   void add(std::optional<std::int64_t> ordinal, std::uint64_t old_size, std::uint64_t new_size);

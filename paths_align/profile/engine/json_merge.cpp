@@ -81,8 +81,7 @@ std::string without_member(std::string_view text, const JsonNode& object, const 
   const std::string_view gap(end_of(first.text), (&first + 1)->with_key.data());
   std::string comments;
   if (gap.find('/') != std::string_view::npos) {
-    // Without its comma the gap may stand anywhere, and the comma is the one whose loss allows
-    // that.
+    // A comment may hold commas too. The real one is that whose removal leaves only comments.
     for (std::size_t at = gap.find(','); at != std::string_view::npos; at = gap.find(',', at + 1)) {
       comments = spliced(gap, gap.substr(at, 1), "");
       if (parse_tree(comments + "0")) break;

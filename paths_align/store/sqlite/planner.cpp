@@ -15,8 +15,8 @@ bool has_null_key(Connection& connection, const Table& table) {
   return !connection.run(sql + " LIMIT 1").empty();
 }
 
-// Digests do not compress, so a row gets them only if its address will be no proof. Spoils
-// `values`.
+// A digest lets undo recognise a row that has no key, or whose key changes. Digests do not
+// compress, so other rows get none. This overwrites `values` with the new ones.
 void add_digests(const TableEdits& table, std::span<Value> values, RowEdit& edit) {
   edit.from_digest = edit.to_digest = 0;
   if (!table.key.empty() && table.address_with(edit, &CellEdit::to) == edit.address) return;
