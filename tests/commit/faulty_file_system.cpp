@@ -10,10 +10,13 @@ namespace paths_align::test {
 class FaultyFileSystem::Reading final : public os::File {
  public:
   Reading(FaultyFileSystem& fs, std::string path, std::unique_ptr<os::File> file)
-      : fs_(fs), path_(std::move(path)), file_(std::move(file)) {}
+      : fs_(fs),
+        path_(std::move(path)),
+        file_(std::move(file)),
+        status_(fs.on_its_disk(path_, file_->status())) {}
 
   const os::File& real() const { return *file_; }
-  const os::Status& status() const override { return file_->status(); }
+  const os::Status& status() const override { return status_; }
   bool has_waiting_writer() override { return file_->has_waiting_writer(); }
   std::size_t read(std::uint64_t offset, char* buffer, std::size_t size) override {
     fs_.before_call("read", path_);
@@ -24,6 +27,7 @@ class FaultyFileSystem::Reading final : public os::File {
   FaultyFileSystem& fs_;
   std::string path_;
   std::unique_ptr<os::File> file_;
+  os::Status status_;
 };
 
 class FaultyFileSystem::Writing final : public os::NewFile {
