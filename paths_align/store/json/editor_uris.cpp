@@ -25,6 +25,10 @@ std::string Editor::edit_uri_field(const UriObject& object, std::string_view key
     edit_other_scheme(text, sink);
     return {};
   }
+  if (!object.agrees_with(key, text)) {
+    edit_text(text, sink);
+    return {};
+  }
   const std::optional<match::Finding> edit = move->edit_of(key, text);
   const bool host_matters = key != "authority" || !object.is_in_wsl();
   if (!edit) {

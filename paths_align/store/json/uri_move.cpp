@@ -57,16 +57,11 @@ std::optional<UriMove> UriMove::of(const UriObject& object, const match::Matcher
 std::optional<match::Finding> UriMove::edit_of(std::string_view key, std::string_view text) const {
   if (key == "fsPath" || key == "_fsPath") return edit_of_native_path(text);
   if (key == "authority") return match::Finding{{0, text.size(), authority_}};
-  if (key != "path" || !text.ends_with(tail_)) return std::nullopt;
   return match::Finding{{0, text.size() - tail_.size(), head_}};
 }
 
 std::optional<match::Finding> UriMove::edit_of_native_path(std::string_view text) const {
-  const auto same = [](char a, char b) { return a == b || (a == '/' && b == '\\'); };
-  if (text.size() <= tail_.size() ||
-      !std::equal(tail_.rbegin(), tail_.rend(), text.rbegin(), same)) {
-    return std::nullopt;
-  }
+  if (text.size() <= tail_.size()) return std::nullopt;
   // On the same OS the separator stays: Windows writes even a path in WSL with backslashes.
   const std::size_t first = text.find_first_of("/\\");
   const char usual = is_windows_ ? '\\' : '/';

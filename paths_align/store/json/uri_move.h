@@ -18,8 +18,8 @@ class UriMove {
 
   // Empty unless the new path is on a share.
   const std::string& authority() const { return authority_; }
-  // The edit of `path`, `authority` or `fsPath`. Nothing for any other text, and for an `fsPath`
-  // that does not end as `path` does.
+  // The edit of `path`, `authority` or `fsPath`. The text must agree with the object. Nothing
+  // for an `fsPath` that is no longer than the part that stays.
   std::optional<match::Finding> edit_of(std::string_view key, std::string_view text) const;
 
  private:

@@ -52,7 +52,23 @@ class UriPartsReader final : public JsonVisitor {
   bool is_marked_ = false;  // VS Code tags the objects that it can revive
 };
 
+// Drops the ways in which `fsPath` differs from `path`: separators, and how a drive is written.
+std::string without_native_form(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  if (path.starts_with('/') && match::byte_at(path, 2) == ':') path.erase(0, 1);
+  if (match::byte_at(path, 1) == ':') path[0] = match::to_lower(path[0]);
+  return path;
+}
+
 }  // namespace
+
+bool UriObject::agrees_with(std::string_view key, std::string_view text) const {
+  if (key == "path") return text == path;
+  if (key == "authority") return text == authority;
+  const bool is_share = scheme == "file" && !authority.value_or("").empty();
+  return without_native_form(std::string(text)) ==
+         without_native_form(is_share ? "//" + authority.value_or("") + path : path);
+}
 
 bool UriObject::is_in_wsl() const {
   return scheme == "vscode-remote" &&

@@ -19,6 +19,9 @@ struct UriObject {
   bool is_in_wsl() const;
   // Whether it names a file on the web, behind SSH or in a container.
   bool is_elsewhere() const;
+  // Whether a `path`, `fsPath` or `authority` says what the object says. A repeated key or an
+  // outdated cached form may name another place.
+  bool agrees_with(std::string_view key, std::string_view text) const;
   // The `file:` URI of the same file, as the machine that holds it would write it.
   std::string file_uri() const;
 };

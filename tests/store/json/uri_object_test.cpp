@@ -70,6 +70,26 @@ TEST(UriObjects, KeepEachFieldsOwnForm) {
             R"({"$mid":1,"external":"git:/D:/n%20n/a?x","path":"/D:/n n/a","scheme":"git"})");
 }
 
+TEST(UriObjects, SpareAFieldThatNamesAnotherPlace) {
+  const match::Matcher rules = moving("/home/kim/shop", "/srv/store");
+  for (const std::string field :
+       {R"("path":"/home/lee/a.ts")", R"("path":"/home/kim/shop-old/a.ts")",
+        R"("fsPath":"/home/kim/shop-old/a.ts")", R"("_fsPath":"c:\\shop\\a.ts")",
+        R"("authority":"nas")"}) {
+    const std::string start = "{" + field + R"(,"scheme":"file","authority":"","path":)";
+    for (const bool use_filter : {true, false}) {
+      EXPECT_EQ(
+          rewrite(start + R"("/home/kim/shop/a.ts"})", rules, {.use_filter = use_filter}).bytes,
+          start + R"("/srv/store/a.ts"})");
+    }
+  }
+  EXPECT_EQ(
+      rewrite(R"({"fsPath":"/home/kim/shop/b/a.ts","scheme":"file","path":"/home/kim/shop/a.ts"})",
+              rules)
+          .bytes,
+      R"({"fsPath":"/srv/store/b/a.ts","scheme":"file","path":"/srv/store/a.ts"})");
+}
+
 std::string remote_object(const std::string& authority, const std::string& name) {
   return json{{"scheme", "vscode-remote"},
               {"authority", authority},
