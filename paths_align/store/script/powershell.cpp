@@ -109,6 +109,7 @@ class PowerShellEdit {
       take(value);
     } while (at_ < source_.size() && !match::is_one_of(source_[at_], " \t\r\n;|(){}&,<>\"'"));
     const text::Found found = editor_.find(value);
+    if (!found) return;
     const std::string result = found.result(value);
     if (!found.adds_any(" \t;|(){}&,<>\"'`$#@") && result.find("\xE2\x80") == std::string::npos) {
       return editor_.write(value, found, text::as_given);

@@ -42,6 +42,11 @@ TEST_F(Scripts, PowerShellHasItsOwnEscapes) {
   expect("& C:\\old\\a.exe @'\nC:\\old\n'@", "& \"D:\\it's `$5’\\a.exe\" @'\nD:\\it's $5’\n'@");
 }
 
+TEST_F(Scripts, PowerShellWordsWithTypographicSignsAndNoPathStay) {
+  expect_rewrite("a.ps1", "C:\\old", "D:\\new", "echo “done” –NoNewline …; cd C:\\old",
+                 "echo “done” –NoNewline …; cd D:\\new");
+}
+
 TEST_F(Scripts, NushellFallsBackOnDoubleQuotes) {
   expect_rewrite("activate.nu", "/old", "/it's", "let a = '/old/v'; cd /old; r#'/old'#",
                  "let a = \"/it's/v\"; cd \"/it's\"; r#'/it's'#");
