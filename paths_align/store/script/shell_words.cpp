@@ -66,7 +66,10 @@ class WordReader {
     };
     while (has_more()) {
       const char c = peek();
-      if (c == '`' && closer == '`') break;
+      if (c == '`' && is_in_backticks_) {
+        if (closer != '`') script_.is_understood = false;  // a `$(` in them is still open
+        break;
+      }
       if (skip_continuation()) continue;
       if (c == '#') {
         const std::size_t begin = std::exchange(at_, text::line_end(source_, at_));

@@ -47,6 +47,12 @@ TEST_F(Scripts, PowerShellWordsWithTypographicSignsAndNoPathStay) {
                  "echo “done” –NoNewline …; cd D:\\new");
 }
 
+TEST_F(Scripts, ABacktickInAnOpenSubstitutionIsNotUnderstood) {
+  const std::string script = "a=`b $(c `d`)`\ncd /old\n";
+  expect_rewrite("a.sh", "/old", "/new", script, "a=`b $(c `d`)`\ncd /new\n");
+  EXPECT_EQ(plan("a.sh", script, "/old", "/a b").outcome.problems.at(0).kind, "unsafe_command");
+}
+
 TEST_F(Scripts, NushellFallsBackOnDoubleQuotes) {
   expect_rewrite("activate.nu", "/old", "/it's", "let a = '/old/v'; cd /old; r#'/old'#",
                  "let a = \"/it's/v\"; cd \"/it's\"; r#'/it's'#");
