@@ -4,5 +4,6 @@ if(WIN32)
     windows_process.cpp windows_replace.cpp windows_security.cpp)
   target_link_libraries(paths_align PRIVATE ntdll)
 else()
-  target_sources(paths_align PRIVATE posix_file.cpp posix_file_system.cpp posix_process.cpp)
+  target_sources(paths_align PRIVATE
+    posix_file.cpp posix_file_system.cpp posix_process.cpp posix_write_back.cpp)
 endif()

@@ -9,6 +9,8 @@
 #include <system_error>
 #include <vector>
 
+#include "os/posix_write_back.h"
+
 #if defined(__linux__)
 #include <linux/magic.h>
 #include <sys/sysmacros.h>
@@ -209,7 +211,9 @@ class PosixNewFile final : public NewFile {
       const ssize_t count = retry_interrupted([&] {
         return ::write(descriptor_.get(), bytes.data(), std::min(bytes.size(), kLargestTransfer));
       });
-      if (count < 0) fail("write", path_);
+      if (count < 0 || !write_back_.add(descriptor_.get(), static_cast<std::size_t>(count))) {
+        fail("write", path_);
+      }
       bytes.remove_prefix(static_cast<std::size_t>(count));
     }
   }
@@ -235,12 +239,14 @@ class PosixNewFile final : public NewFile {
   }
 
   void close() override {
+    if (!write_back_.wait(descriptor_.get())) fail("write", path_);
     if (::close(descriptor_.release()) != 0 && errno != EINTR) fail("write", path_);
   }
 
  private:
   Descriptor descriptor_;
   std::string path_;
+  EarlyWriteBack write_back_;
 };
 
 }  // namespace

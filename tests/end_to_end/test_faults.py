@@ -131,6 +131,24 @@ def test_a_file_system_without_exchange_or_hard_links(repo, inject, link_error):
     assert repo.files() == history(OLD)
 
 
+@needs_program("strace")
+@pytest.mark.parametrize(
+    ("fault", "is_rewritten"), [("EIO:when=1", False), ("EIO:when=2", False), ("ENOSYS", True)]
+)
+def test_a_fault_in_the_early_write_back_of_a_long_log(repo, inject, fault, is_rewritten):
+    """The first call starts it and the second waits for it. A refusal is no fault of the disk."""
+
+    def log(root):
+        return (json.dumps({"cwd": root, "text": "x" * 9000}) + "\n").encode() * 1000
+
+    repo.write("long.jsonl", log(OLD))
+    arguments = "-j", "1", "--include", "long.jsonl", OLD, repo.root
+    wrapper = inject(f"sync_file_range:error={fault}")
+    report = repo.migrate(*arguments, wrapper=wrapper, code=0 if is_rewritten else 2)
+    assert kinds(report) == ([] if is_rewritten else ["io"])
+    assert repo.files() == {"long.jsonl": log(str(repo.root) if is_rewritten else OLD)}
+
+
 @pytest.mark.threads
 def test_eight_boots_at_once_heal_once(repo):
     repo.fill(history(OLD, 30))
