@@ -99,7 +99,9 @@ void Staging::make_copies_folder(const plan::Operation& operation) {
 
 void Staging::reserve_slot(unsigned worker, plan::Operation& operation) {
   std::uint32_t& next = workers_.at(worker).next_slot[Barrier::disk_of(operation)];
-  if (next % kSlotsPerBlock == 0) {
+  // To create or swap a file, ext4 reads through the names beside it, so a block stays small.
+  constexpr std::uint32_t kSlotsUsed = kSlotsPerBlock / 8;
+  if (next % kSlotsUsed == 0) {
     const std::scoped_lock lock(mutex_);
     const auto block = [&] {
       return join(folders_.copies_for(operation), std::to_string(next_block_));
