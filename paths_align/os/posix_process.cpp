@@ -11,6 +11,10 @@
 #include "os/posix_file.h"
 #include "os/process.h"
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 namespace paths_align::os {
 namespace {
 
@@ -87,7 +91,13 @@ std::string absolute_path(const std::string& path) {
 
 std::vector<std::string> local_drives() { return {}; }
 
-void declare_standalone() { is_standalone = true; }
+void declare_standalone() {
+  is_standalone = true;
+#if defined(__GLIBC__)
+  // A thread's heap would grow page by page, and each such call holds up the other threads.
+  ::mallopt(M_TOP_PAD, 4 << 20);
+#endif
+}
 
 bool would_drop_own_locks(const std::string& path) {
   struct stat wanted {};

@@ -34,6 +34,7 @@ bool is_running(std::uint32_t id, std::string_view start);
 // The rest is for the commands; the library calls none of it.
 
 // From now on, would_drop_own_locks() knows without looking that there is no such program.
+// It also tunes the heap, which only the owner of a process may do.
 void declare_standalone();
 
 // The command line without the program's name.

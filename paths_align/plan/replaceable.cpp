@@ -19,16 +19,15 @@ const os::Status& ReplacementCheck::state_status() {
 void ReplacementCheck::choose_staging(Operation& operation) {
   const os::Status& seen = operation.seen;
   const bool is_new = operation.action == Action::create;
-  std::tuple question{operation.file.place, std::string(parent_of(operation.file.relative)),
-                      seen.owner, seen.group, seen.mount};
-  if (last_ == question && !is_new) {
+  const std::tuple question{operation.file.place, parent_of(operation.file.relative), seen.owner,
+                            seen.group, seen.mount};
+  if (last_ && *last_ == question && !is_new) {
     operation.is_staged_in_place = last_answer_;
     return;
   }
 
   const std::string& place = places_.at(operation.file.place).folder;
   const std::string folder = join(place, std::get<1>(question));
-  const std::string path = places_.absolute(operation.file);
   fs_.check_writable(folder);
   // Folders are compared, since an overlay gives a file the device of its layer. A file that is
   // known to share the state folder's mount spares us the question.
@@ -43,9 +42,11 @@ void ReplacementCheck::choose_staging(Operation& operation) {
     if (!is_new && !fs_.can_imitate(seen, staging)) continue;
     if (in_place) fs_.check_writable(place);
     operation.is_staged_in_place = last_answer_ = in_place;
-    last_ = is_new ? std::nullopt : std::optional(std::move(question));
+    last_ = question;
+    if (is_new) last_.reset();
     return;
   }
+  const std::string path = places_.absolute(operation.file);
   if (!is_within_reach) {
     throw os::Error(os::Cause::other_device, "replace", path, "it is below a mount point");
   }

@@ -46,10 +46,9 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
   if (outcome.replacements > 0 && job.is_link) {
     std::erase_if(hidden, [&](const auto& obstacle) { return obstacle.problem.path == job.key; });
   }
-  if (outcome.replacements > 0 && outcome.has_signed_reasoning)
-    notes.emplace_back(kSignedReasoningNote);
+  if (outcome.replacements > 0 && outcome.has_signed_reasoning) notes.emplace(kSignedReasoningNote);
   for (const std::string& note : outcome.notes)
-    notes.push_back(session.location.display(job.key) + ": " + note);
+    notes.insert(session.location.display(job.key) + ": " + note);
   if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
     session.report.leftovers.push_back({job.key, leftover->kind, leftover->remedy});
     session.add_unverified({job.key, "leftover",
@@ -68,9 +67,8 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
 void Work::note_all_planned(const Session& session) {
   for (const selection::Obstacle& obstacle : hidden) session.add_unverified(obstacle.problem);
   std::vector<std::string>& said = session.report.notes;
-  std::set<std::string> fresh(notes.begin(), notes.end());
-  for (const std::string& note : said) fresh.erase(note);  // by a run that was finished first
-  said.insert(said.end(), fresh.begin(), fresh.end());
+  for (const std::string& note : said) notes.erase(note);  // by a run that was finished first
+  said.insert(said.end(), notes.begin(), notes.end());
   notes.clear();
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,7 @@ struct Work {
   drift::Memory memory;  // as it is to be; the pipeline adds the files that it has to leave
   // If set, a fault that it shows to have been reported before is only a warning.
   const drift::Memory* reported = nullptr;
-  std::vector<std::string> notes;  // from the stores, until all files are planned
+  std::set<std::string> notes;  // from the stores, until all files are planned
   std::shared_ptr<const drift::Chain> last_left_chain;  // for the next file to share
 
   static Work starting_from(const Session& session, std::string memory_text, drift::Memory memory);

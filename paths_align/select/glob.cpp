@@ -97,14 +97,13 @@ bool take_one(std::string_view& pattern, std::uint32_t c) {
 
 // Only the last `*` is ever given more, so the time is at most quadratic.
 bool name_matches(std::string_view pattern, std::string_view name) {
-  // Most patterns are like `*.json`, and every file meets them.
-  if (pattern.starts_with("*.") && std::ranges::all_of(pattern.substr(1), match::is_portable)) {
-    return ends_with_ignoring_case(name, pattern.substr(1));
-  }
   std::optional<std::pair<std::string_view, std::string_view>> star;
   while (!name.empty()) {
     if (pattern.starts_with('*')) {
       pattern.remove_prefix(1);
+      // Most patterns end like `*.json`, and every file meets them.
+      if (std::ranges::all_of(pattern, match::is_portable))
+        return ends_with_ignoring_case(name, pattern);
       star.emplace(pattern, name);
     } else if (pattern.empty() || !take_one(pattern, take_character(name))) {
       if (!star) return false;

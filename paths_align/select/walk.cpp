@@ -74,6 +74,14 @@ Listing list_folder(os::FileSystem& fs, const std::string& top, const Tree::Fold
   return listing;
 }
 
+// In one step, since the other threads wait meanwhile.
+template <typename List>
+void make_room(List& all, const std::vector<Listing>& level, List Listing::*part) {
+  std::size_t size = all.size();
+  for (const Listing& listing : level) size += (listing.*part).size();
+  if (size > all.capacity()) all.reserve(std::max(size, 2 * all.size()));
+}
+
 }  // namespace
 
 // Level by level, so that the threads need no queue and the result has one order.
@@ -92,6 +100,8 @@ Tree walk(os::FileSystem& fs, const std::string& top, const WalkOptions& options
       }
     });
     first = tree.folders.size();
+    make_room(tree.folders, level, &Listing::folders);
+    make_room(tree.entries, level, &Listing::entries);
     for (Listing& listing : level) {
       std::ranges::move(listing.folders, std::back_inserter(tree.folders));
       std::ranges::move(listing.entries, std::back_inserter(tree.entries));

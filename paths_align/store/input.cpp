@@ -11,11 +11,11 @@ namespace paths_align::store {
 Input::Input(os::FileSystem& fs, std::function<void()> check_cancelled)
     : fs_(fs), check_cancelled_(std::move(check_cancelled)) {}
 
-void Input::open_file(std::string path) {
+void Input::open_file(std::string_view path) {
   constexpr std::uint64_t kSmall = 1 << 20;  // cheaper to read whole than to read twice
   constexpr std::size_t kHeadSize = 8192;
   close();
-  path_ = std::move(path);
+  path_ = path;
   name_size_ = name_of(path_).size();
   require_closed_here(path_);
   file_ = fs_.open(path_);
@@ -23,9 +23,9 @@ void Input::open_file(std::string path) {
   fill(status_.size <= kSmall ? static_cast<std::size_t>(status_.size) : kHeadSize);
 }
 
-void Input::open_link(std::string path) {
+void Input::open_link(std::string_view path) {
   close();
-  path_ = std::move(path);
+  path_ = path;
   name_size_ = name_of(path_).size();
   const std::string target = fs_.read_link(path_);
   status_ = fs_.status(path_);

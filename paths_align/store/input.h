@@ -25,8 +25,8 @@ class Input {
       os::FileSystem& fs, std::function<void()> check_cancelled = [] {});
 
   // `path` is absolute. Reads the head.
-  void open_file(std::string path);
-  void open_link(std::string path);
+  void open_file(std::string_view path);
+  void open_link(std::string_view path);
   // Call it before another library opens the file: on POSIX, closing later would drop its locks.
   void close() { file_.reset(); }
 

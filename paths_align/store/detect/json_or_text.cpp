@@ -22,10 +22,10 @@ std::string_view decoded(std::string_view bytes, std::string& buffer) {
 // A crash leaves NULs in JSON, which is then broken rather than binary.
 bool is_binary_instead(Input& input) {
   std::string buffer;
-  if (!binary::claims(input)) return false;
   const std::string_view text = decoded(input.head().substr(0, 4096), buffer);
   return !match::is_one_of(match::byte_at(text, match::skip_while(text, 0, json::is_json_space)),
-                           "[{\"");
+                           "[{\"") &&
+         binary::claims(input);
 }
 
 // The JSON store reads a document whole. A large one that mentions no old path is spared that.
