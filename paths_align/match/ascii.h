@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string_view>
 
@@ -39,15 +40,26 @@ constexpr bool has_word_at(std::string_view text, std::size_t at, std::string_vi
   return true;
 }
 
+// For each byte its value as a hexadecimal digit, or -1.
+inline constexpr std::array<signed char, 256> kHexValues = [] {
+  std::array<signed char, 256> values{};
+  values.fill(-1);
+  for (signed char value = 0; value < 16; ++value) {
+    const char digit = "0123456789abcdef"[value];
+    values.at(digit) = values.at(to_upper(digit)) = value;
+  }
+  return values;
+}();
+
 // The value of `digits` hexadecimal digits, or -1.
 constexpr int hex_at(std::string_view text, std::size_t at, std::size_t digits) {
+  if (at > text.size() || text.size() - at < digits) return -1;
   int value = 0;
+  // One -1 makes the whole negative, so no digit needs a branch.
   for (std::size_t i = 0; i < digits; ++i) {
-    const char c = to_lower(byte_at(text, at + i));
-    if (!is_digit(c) && (c < 'a' || c > 'f')) return -1;
-    value = value * 16 + (is_digit(c) ? c - '0' : c - 'a' + 10);
+    value = value * 16 | kHexValues[static_cast<unsigned char>(text[at + i])];
   }
-  return value;
+  return std::max(value, -1);
 }
 
 // Where the bytes that pass `test` end.

@@ -5,7 +5,8 @@
 
 namespace paths_align::match {
 
-// "haswell" is simdjson's name for a CPU, and an OS, that can run AVX2.
+// "haswell" is simdjson's name for a CPU, and an OS, that can run AVX2 and the bit
+// instructions that came with it.
 bool has_avx2() {
   static const simdjson::implementation* const kernel =
       simdjson::get_available_implementations()["haswell"];

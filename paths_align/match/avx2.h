@@ -5,7 +5,10 @@
 // the stack for 32-byte vectors (GCC bug 54412).
 #if defined(__x86_64__) && (defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32)))
 #include <immintrin.h>
-#define PATHS_ALIGN_AVX2 __attribute__((target("avx2")))
+
+#include <array>
+#include <cstdint>
+#define PATHS_ALIGN_AVX2 __attribute__((target("avx2,bmi,lzcnt,popcnt")))
 
 namespace paths_align::match {
 
@@ -13,6 +16,15 @@ bool has_avx2();
 
 PATHS_ALIGN_AVX2 inline __m256i load_lanes(const char* bytes) {
   return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
+}
+
+PATHS_ALIGN_AVX2 inline std::uint32_t top_bits(__m256i lanes) {
+  return static_cast<std::uint32_t>(_mm256_movemask_epi8(lanes));
+}
+
+// For _mm256_shuffle_epi8, which looks up each half of a vector in its own half of the table.
+PATHS_ALIGN_AVX2 inline __m256i load_table(const std::array<std::uint8_t, 16>& table) {
+  return _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&table)));
 }
 
 }  // namespace paths_align::match

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <boost/endian/conversion.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -15,6 +16,11 @@
 #endif
 
 namespace paths_align::match {
+
+// The first is the lowest.
+inline std::uint64_t eight_bytes_at(const char* bytes) {
+  return boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(bytes));
+}
 
 // Most backslashes in stored prose are those of `\n`, and each costs a mispredicted branch. A
 // caller that would refuse them all may let the search pass over them.
@@ -51,10 +57,7 @@ class ByteSearch {
     };
     std::uint64_t bits = 0;
     for (std::size_t i = 0; i < kBlock; i += 8) {
-      std::uint64_t word = 0;
-      for (std::size_t k = 0; k < 8; ++k) {
-        word |= std::uint64_t{static_cast<unsigned char>(block[i + k])} << (8 * k);
-      }
+      const std::uint64_t word = eight_bytes_at(block + i);
       const std::uint64_t found = (less(word, Below) | ... | less(word ^ (kOnes * Bytes), 1));
       bits |= (((found >> 7) * 0x0102040810204080) >> 56) << i;
     }

@@ -5,6 +5,7 @@
 
 #include "match/ascii.h"
 #include "match/byte_search.h"
+#include "match/vector_search.h"
 
 namespace paths_align::match {
 namespace {
@@ -60,6 +61,15 @@ std::size_t end_of_bencode_string(std::string_view text, std::size_t start, std:
   return 0;
 }
 
+// The colon of the next `s:` that begins a word, or the text's size.
+std::size_t find_php_length(std::string_view text, std::size_t from) {
+  from = find_after<':'>(text, "s", from);
+  while (from < text.size() && is_alnum(byte_at(text, from - 2))) {
+    from = find_after<':'>(text, "s", from + 1);
+  }
+  return from;
+}
+
 }  // namespace
 
 bool CountedText::covers(std::size_t start, std::size_t end) {
@@ -73,9 +83,7 @@ void CountedText::read_php_up_to(std::size_t at) {
   while (true) {
     read_ = std::max(read_, covered_end_);
     if (read_ >= at) return;
-    read_ = ByteSearch<0, ':'>::find(text_.substr(0, at), read_, [this](std::size_t colon) {
-      return byte_at(text_, colon - 1) == 's' && !is_alnum(byte_at(text_, colon - 2));
-    });
+    read_ = find_php_length(text_.substr(0, at), read_);
     if (read_ == at) return;
     const Length length = length_at(text_, ++read_);
     const std::size_t quote = skip_all(text_, length.after, '\\');
@@ -85,6 +93,18 @@ void CountedText::read_php_up_to(std::size_t at) {
         text_, std::min(quote + 1 + length.value, text_.size()),
         [this](std::size_t end) { return text_[end] == '\n' || text_[end - 1] == '"'; });
   }
+}
+
+bool may_lie_in_counted_text(std::string_view text, std::size_t line) {
+  const std::size_t first = skip_while(text, 0, [](char c) { return is_one_of(c, "dl"); });
+  if (first > 0 && length_at(text, first).after > 0) return true;
+  for (std::size_t colon = find_after<':'>(text, "s"); colon < text.size();
+       colon = find_after<':'>(text, "s", colon + 1)) {
+    if (is_digit(byte_at(text, colon + 1))) return true;
+  }
+  return ByteSearch<0, ':'>::find(text, line, [text](std::size_t colon) {
+           return is_digit(byte_at(text, colon - 1)) && byte_at(text, colon + 1) != ' ';
+         }) < text.size();
 }
 
 }  // namespace paths_align::match

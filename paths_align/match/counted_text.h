@@ -22,4 +22,8 @@ class CountedText {
   std::size_t covered_end_ = 0;
 };
 
+// Whether CountedText may need more than the last line of `text`, which begins at `line`, to judge
+// the paths in that line. It reads no escapes, so the text may be that of a JSON string.
+bool may_lie_in_counted_text(std::string_view text, std::size_t line);
+
 }  // namespace paths_align::match

@@ -14,6 +14,9 @@ constexpr std::size_t kNeedleSize = sizeof(std::uint64_t);
 constexpr std::size_t kSelectiveSize = 3;
 // The sieve's groups for NUL and the two kinds of escape. The needles share the others.
 constexpr std::size_t kFixedGroups = 3;
+// Vetoes.
+constexpr std::uint8_t kStopsSeparators = '/' & '\\' & ~'%';
+constexpr std::uint8_t kStopsAll = '/' & '\\';
 
 constexpr std::size_t caseless(char c) { return static_cast<unsigned char>(c) | 0x20U; }
 
@@ -42,32 +45,51 @@ std::string_view choose_needle(std::string_view neutral) {
 
 // The first `size` bytes at `at`, without regard to case.
 std::uint64_t needle_key(std::string_view text, std::size_t at, std::size_t size) {
-  std::uint64_t key = 0;
-  for (const char c : text.substr(at, size)) key = key << 8 | caseless(c);
-  return key;
+  std::array<char, kNeedleSize> last_bytes{};
+  const char* bytes = text.data() + at;
+  if (text.size() - at < kNeedleSize) {
+    text.copy(last_bytes.data(), kNeedleSize, at);
+    bytes = last_bytes.data();
+  }
+  return (eight_bytes_at(bytes) | 0x2020202020202020) << 8 * (kNeedleSize - size);
 }
 
 }  // namespace
 
 Filter::Filter() {
   constexpr std::string_view kAsciiHighDigits = "234567";
+  constexpr std::string_view kHexDigits = "0123456789abcdef";
   sieve_.add(0, {"\0", 1}, {});
   sieve_.add(1, "\\", {"u", "0", "0", kAsciiHighDigits});
-  sieve_.add(2, "%", {kAsciiHighDigits, "0123456789abcdef"});
+  sieve_.add(2, "%", {kAsciiHighDigits, kHexDigits});
   for (const char c : {'/', '\\', '%'}) sought_.set(static_cast<unsigned char>(c));
+  for (auto& table : vetoes_) table.fill(kStopsAll);
+  let_pass(0, kAsciiHighDigits, kStopsSeparators);
+  let_pass(1, kHexDigits, kStopsSeparators);
+  let_pass(0, "u", 0);
+  let_pass(1, "0", 0);
+}
+
+// No bytes stand for any byte.
+void Filter::let_pass(std::size_t follower, std::string_view bytes, std::uint8_t veto) {
+  if (bytes.empty()) vetoes_[follower].fill(veto);
+  for (const char c : bytes) vetoes_[follower][c & 0x0F] &= veto;
 }
 
 void Filter::add(std::string_view neutral) {
   const std::string_view needle = choose_needle(neutral);
+  const auto byte = [&](std::size_t at) { return needle.substr(std::min(at, needle.size()), 1); };
+  let_pass(0, byte(0), 0);
+  let_pass(1, byte(1), 0);
   if (needle.empty()) {
     takes_any_separator_ = true;
     return;
   }
   if (has_needle_at(needle, 0)) return;
   const std::size_t group = kFixedGroups + needles_.size() % (Sieve::kGroups - kFixedGroups);
-  const auto byte = [&](std::size_t at) { return needle.substr(std::min(at, needle.size()), 1); };
   sieve_.add(group, "/\\", {byte(0), byte(1), byte(2), byte(3)});
-  needles_.insert(needle_key(needle, 0, needle.size()));
+  const std::uint64_t key = needle_key(needle, 0, needle.size());
+  needles_.insert(std::ranges::lower_bound(needles_, key), key);
   needle_sizes_[caseless(needle.front())] |= static_cast<std::uint8_t>(1U << (needle.size() - 1));
   for (const char c : needle) {
     sought_.set(static_cast<unsigned char>(to_lower(c)));
@@ -91,7 +113,7 @@ std::size_t Filter::find(std::string_view text, std::size_t from) const {
   return Search::find<NewlineEscapes::may_skip>(text, block.begin, accept);
 }
 
-inline bool Filter::is_hit(std::string_view text, std::size_t at) const {
+bool Filter::is_hit(std::string_view text, std::size_t at) const {
   switch (text[at]) {
     case '/':
       return takes_any_separator_ || has_needle_at(text, at + 1);
@@ -118,7 +140,7 @@ inline bool Filter::has_needle_at(std::string_view text, std::size_t at) const {
   for (unsigned sizes = needle_sizes_[caseless(byte_at(text, at))]; sizes != 0;
        sizes &= sizes - 1) {
     const std::size_t size = static_cast<std::size_t>(std::countr_zero(sizes)) + 1;
-    if (needles_.contains(needle_key(text, at, size))) return true;
+    if (std::ranges::binary_search(needles_, needle_key(text, at, size))) return true;
   }
   return false;
 }

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <unordered_set>
+#include <vector>
 
 #include "match/sieve.h"
 
@@ -28,14 +28,23 @@ class Filter {
   std::size_t find(std::string_view text, std::size_t from = 0) const;
   bool passes(std::string_view text) const { return find(text) < text.size(); }
 
- private:
+  // These two are for a caller that passes over the text anyway, and looks for hits as it goes.
+  // The byte at `at` is `/`, `\`, `%` or NUL.
   bool is_hit(std::string_view text, std::size_t at) const;
+  // A rough test before that, made for vectors. Each of the next two bytes has a veto, by its low
+  // four bits. If the `/`, `\` or `%` shares a bit with either veto, it is no hit.
+  using Vetoes = std::array<std::array<std::uint8_t, 16>, 2>;
+  const Vetoes& vetoes() const { return vetoes_; }
+
+ private:
+  void let_pass(std::size_t follower, std::string_view bytes, std::uint8_t veto);
   bool has_needle_at(std::string_view text, std::size_t at) const;
   bool escapes_something_sought(std::string_view text, std::size_t digits) const;
 
   Sieve sieve_;
-  // Up to eight bytes each, without regard to case.
-  std::unordered_set<std::uint64_t> needles_;
+  Vetoes vetoes_{};
+  // Up to eight bytes each, without regard to case. Sorted.
+  std::vector<std::uint64_t> needles_;
   // For each first byte, a bit for each size that a needle has.
   std::array<std::uint8_t, 256> needle_sizes_{};
   std::bitset<256> sought_;

@@ -85,7 +85,8 @@ bool Finder::is_settled(std::size_t begin, std::size_t end) {
   }
   if (result_starts_.empty()) return true;
   result_.append(text_.substr(begin, end - begin));
-  if (!matcher_->filter().passes(result_)) return true;
+  if (!matcher_->second_filter().passes(result_) || !matcher_->filter().passes(result_))
+    return true;
 
   second_scan_.reset(*matcher_, result_);
   for (PathScan::Item item; second_scan_.next(item);) {

@@ -48,6 +48,7 @@ const LineSoFar::State& LineSoFar::up_to(std::size_t at) {
 void LineSoFar::read_blank() {
   if (is_line_break(text_[read_])) {
     in_quotes_ = {};
+    state_.last_quote_closed = false;
     begin_value(read_ + 1, '\0');
   } else if (text_[read_] == ' ' && read_ > state_.value_begin &&
              !is_one_of(text_[read_ - 1], " ,;:=-*")) {

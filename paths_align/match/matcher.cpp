@@ -1,6 +1,7 @@
 #include "match/matcher.h"
 
 #include <algorithm>
+#include <atomic>
 #include <tuple>
 #include <utility>
 
@@ -44,13 +45,30 @@ bool reads_like_escape(const Path& path) {
   return false;
 }
 
+// A folder mostly keeps its name when it moves. Returns `from` less such names at its end.
+std::string_view without_shared_names(std::string_view from, std::string_view to) {
+  constexpr std::size_t kCompared = 8;
+  for (std::string_view rest = from; rest.find('/') != std::string_view::npos;) {
+    const std::size_t slash = rest.rfind('/');
+    if (to.find(rest.substr(slash, kCompared)) == std::string_view::npos) return rest;
+    rest = rest.substr(0, slash);
+  }
+  return from;
+}
+
+std::uint64_t new_id() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
 auto first_from(const std::vector<Matcher::Pattern>& patterns, std::uint32_t stage) {
   return std::ranges::lower_bound(patterns, stage, {}, &Matcher::Pattern::stage);
 }
 
 }  // namespace
 
-Matcher::Matcher(std::vector<Stage> stages) : has_several_stages_(stages.size() > 1) {
+Matcher::Matcher(std::vector<Stage> stages)
+    : id_(new_id()), has_several_stages_(stages.size() > 1) {
   for (std::uint32_t stage = 0; stage < stages.size(); ++stage) {
     const auto first = static_cast<std::uint32_t>(moves_.size());
     for (Rule& rule : stages[stage]) {
@@ -105,6 +123,7 @@ void Matcher::matches_in(std::span<const PathTrie::Hit> hits, std::uint32_t stag
 void Matcher::add_old_path(std::uint32_t stage, std::uint32_t rule) {
   const std::string& from = moves_[rule].from;
   filter_.add(from);
+  second_filter_.add(without_shared_names(from, moves_[rule].to));
   for (const MountedPath& name : names_of_folder(from)) {
     Folder& added = add_folder(name.text, root_of(from) != Root::posix);
     added.is_old = true;

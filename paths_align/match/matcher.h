@@ -92,8 +92,12 @@ class Matcher {
   bool has_escape_in_name() const { return has_escape_in_name_; }
   bool has_line_break_in_name() const { return has_line_break_in_name_; }
 
+  // Never 0. Only copies share one.
+  std::uint64_t id() const { return id_; }
   const std::vector<Move>& moves() const { return moves_; }
   const Filter& filter() const { return filter_; }
+  // Looks for other names of the same paths, so that it can rule out text that has been rewritten.
+  const Filter& second_filter() const { return second_filter_; }
   bool has_several_stages() const { return has_several_stages_; }
 
  private:
@@ -102,12 +106,14 @@ class Matcher {
   Folder& add_folder(std::string_view text, bool any_case);
   bool lands_inside_stage(std::uint32_t stage, std::uint32_t rule) const;
 
+  std::uint64_t id_;
   std::vector<Move> moves_;
   std::vector<Folder> folders_;
   PathTrie posix_paths_{false};
   PathTrie windows_paths_{true};
   std::bitset<128> after_root_;
   Filter filter_;
+  Filter second_filter_;
   bool has_several_stages_;
   bool has_escape_in_name_ = false;
   bool has_line_break_in_name_ = false;

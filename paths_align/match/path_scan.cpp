@@ -15,11 +15,12 @@ void PathScan::reset(const Matcher& matcher, std::string_view text, bool use_fil
   matcher_ = &matcher;
   text_ = text;
   resolver_.reset(matcher, text);
-  start_judge_ = StartJudge(text);
+  start_judge_.emplace(text);
   counted_ = CountedText(text);
   position_ = settled_end_ = near_miss_end_ = 0;
   search_end_ = use_filter && !matcher.has_line_break_in_name() ? 0 : text.size();
-  new_path_ = {};
+  new_path_.end = new_path_.tail_end = 0;
+  new_path_.is_judged = true;
 }
 
 bool PathScan::next(Item& item) {
@@ -86,7 +87,7 @@ bool PathScan::examine(const Spelling& spelling, Item& item) {
   if (!spells_old_path) return false;
 
   confirm_new_path();
-  const Start start = inside_new_path ? Start{} : start_judge_.judge(spelling);
+  const Start start = inside_new_path ? Start{} : start_judge_->judge(spelling);
   const Resolver::Verdict verdict = resolver_.resolve(start);
   // An old path may begin inside text that failed only for what precedes it.
   if (verdict.reason != NearMiss::longer_path) settled_end_ = std::max(settled_end_, verdict.end);
@@ -124,7 +125,8 @@ bool PathScan::miss(const Spelling& spelling, std::size_t end, NearMiss reason, 
 }
 
 void PathScan::confirm_new_path() {
-  if (std::exchange(new_path_.is_judged, true) || !start_judge_.judge(new_path_.spelling).allowed ||
+  if (std::exchange(new_path_.is_judged, true) ||
+      !start_judge_->judge(new_path_.spelling).allowed ||
       judge_end(text_, new_path_.end, new_path_.spelling, {}) == NearMiss::longer_name) {
     return;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "match/boundary.h"
@@ -40,7 +41,7 @@ class PathScan {
   const Matcher* matcher_ = nullptr;
   std::string_view text_;
   Resolver resolver_;
-  StartJudge start_judge_{{}};
+  std::optional<StartJudge> start_judge_;
   CountedText counted_{{}};
   std::size_t position_ = 0;
   std::size_t search_end_ = 0;   // the filter is asked again from here

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -33,16 +34,18 @@ class PathTrie {
     std::uint32_t first_child = kNone;
     std::uint32_t next_sibling = kNone;
     std::uint32_t id = kNone;
-    // A path's nodes mostly follow one another. This byte leads to the next with no look-up.
-    char32_t shortcut = kNone;
   };
 
+  std::size_t shortcut_size(std::uint32_t node, std::string_view bytes) const;
   std::uint32_t child(std::uint32_t node, char32_t label) const;
   std::uint32_t follow_accented(std::uint32_t node, const PathView& path,
                                 std::size_t& offset) const;
 
   bool any_case_;
   std::vector<Node> nodes_;
+  // A path's nodes mostly follow one another. For each node, the byte that leads to the next with
+  // no look-up, or kNoShortcut. More of those follow the last.
+  std::string shortcuts_;
   // A node lists its ASCII children. The others, of which it may have thousands, are found here.
   std::unordered_map<std::uint64_t, std::uint32_t> wide_children_;
 };

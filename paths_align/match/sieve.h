@@ -24,6 +24,11 @@ class Sieve {
     std::uint64_t places;  // a bit for each byte from `begin` on that may start a shape
   };
 
+  // For each position and each value of the low four bits, a bit for each group that takes it.
+  using Tables = std::array<std::array<std::uint8_t, 16>, 1 + kFollowers>;
+
+  Sieve();
+
   // Each view lists the bytes that one position may hold; an empty one stands for any byte. Shapes
   // in one group are mixed position by position, so the more there are, the more gets through.
   void add(std::size_t group, std::string_view marks,
@@ -34,8 +39,8 @@ class Sieve {
   Block next(std::string_view text, std::size_t from) const;
 
  private:
-  // For each position and each value of the low four bits, a bit for each group that takes it.
-  std::array<std::array<std::uint8_t, 16>, 1 + kFollowers> groups_{};
+  Tables groups_{};
+  Block (*sift_)(const Tables&, std::string_view, std::size_t) = nullptr;  // the one for this CPU
 };
 
 }  // namespace paths_align::match

@@ -1,7 +1,6 @@
 #include "match/spelling.h"
 
 #include <algorithm>
-#include <span>
 
 #include "match/ascii.h"
 #include "match/boundary.h"
@@ -43,7 +42,7 @@ Spellings::Spellings(std::string_view text, std::size_t run, std::size_t run_end
   if (!recognise_slash_and_drive()) recognise_drive();
   recognise_share();
   recognise_posix();
-  for (Spelling& spelling : std::span(items_).first(count_)) allow_for_escapes(spelling);
+  for (Spelling& spelling : items_) allow_for_escapes(spelling);
 }
 
 // `%2Fa%2Fb`, `D%3A%5Ca`, `D:%5Ca`, `%5C%5Chost%5Cshare`
@@ -59,7 +58,7 @@ bool Spellings::recognise_encoded() {
     items_[0].separator = separator;
   }
   if (is_slash) add(Root::posix, run_, run_).separator = "%5C";
-  for (Spelling& spelling : std::span(items_).first(count_)) {
+  for (Spelling& spelling : items_) {
     spelling.escapes = Escapes::all;
     spelling.slash = is_slash ? separator : "%2F";
     if (spelling.root != Root::drive) spelling.colon = "%3A";
@@ -80,7 +79,7 @@ bool Spellings::recognise_file_uri() {
     const std::size_t first = skip_all(text_, run_, '/');
     add_uri(Spelling::Form::file_uri, start, run_, first, first - run_);
   }
-  return count_ > 0;
+  return !items_.empty();
 }
 
 // `vscode://file/a`, `vscode://file/D:/a`, `vscode-remote://wsl%2Bubuntu/a`
@@ -184,7 +183,7 @@ void Spellings::add_uri(Spelling::Form form, std::size_t start, std::size_t begi
 }
 
 Spelling& Spellings::add(Root root, std::size_t begin, std::size_t names) {
-  Spelling& spelling = items_[count_++];
+  Spelling& spelling = items_.emplace_back(Spelling{});
   spelling.root = root;
   spelling.start = spelling.begin = begin;
   spelling.names = names;

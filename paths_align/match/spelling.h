@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <cstddef>
 #include <string_view>
 
@@ -48,8 +49,8 @@ class Spellings {
   // `/` and `\`, or it is one `%2F` or `%5C`.
   Spellings(std::string_view text, std::size_t run, std::size_t run_end);
 
-  const Spelling* begin() const { return items_.data(); }
-  const Spelling* end() const { return items_.data() + count_; }
+  auto begin() const { return items_.begin(); }
+  auto end() const { return items_.end(); }
 
  private:
   bool recognise_encoded();
@@ -70,8 +71,7 @@ class Spellings {
   std::string_view text_;
   std::size_t run_;
   std::size_t run_end_;
-  std::array<Spelling, 3> items_;
-  std::size_t count_ = 0;
+  boost::container::static_vector<Spelling, 3> items_;
 };
 
 // Whether `%2F` or `%5C` stands at `at`.
