@@ -7,12 +7,14 @@
 #include "match/quoting.h"
 #include "match/unicode.h"
 #include "store/describe.h"
+#include "store/json/hit_level.h"
 #include "store/json/level.h"
 #include "store/json/records.h"
 
 namespace paths_align::store::json {
 
-Editor::Editor(const Policy& policy, Parser& parser) : policy_(policy), parser_(parser) {}
+Editor::Editor(const Policy& policy, Parser& parser)
+    : policy_(policy), parser_(parser), hit_level_(std::make_unique<HitLevel>(*this, policy)) {}
 
 Editor::~Editor() = default;
 
@@ -53,6 +55,16 @@ std::optional<SyntaxError> Editor::edit_document(const Record& record, Outcome& 
   });
 }
 
+bool Editor::edit_hits(const Record& record, IndexedLine& line, Outcome& outcome) {
+  ascii_check_.emplace(record.text);
+  return !repeat(record, outcome, [&](EditSink& sink) {
+    depth_ = 1;
+    outermost_ = hit_level_.get();
+    const bool is_done = hit_level_->edit(line, routes_, *ascii_check_, sink);
+    return is_done ? std::nullopt : std::optional(SyntaxError{});
+  });
+}
+
 void Editor::edit_plain_text(const Record& record, Outcome& outcome) {
   ascii_check_.reset();
   repeat(record, outcome, [&](EditSink& sink) {
@@ -67,8 +79,9 @@ void Editor::edit_plain_text(const Record& record, Outcome& outcome) {
 
 Level& Editor::enter(std::string_view text, std::span<const Route> routes,
                      std::size_t first_candidate, EditSink& sink) {
-  if (depth_ == levels_.size()) levels_.push_back(std::make_unique<Level>(*this, policy_));
+  while (depth_ >= levels_.size()) levels_.push_back(std::make_unique<Level>(*this, policy_));
   Level& level = *levels_[depth_++];
+  if (depth_ == 1) outermost_ = &level;
   AsciiCheck* const outermost = depth_ == 1 && ascii_check_ ? &*ascii_check_ : nullptr;
   level.reset(text, routes, record_->matcher.filter(), first_candidate, outermost, sink);
   return level;
@@ -131,11 +144,12 @@ void Editor::edit_json(std::string_view text, std::span<const Route> routes, Edi
 }
 
 void Editor::edit_text(std::string_view text, EditSink& sink) {
-  if (record_->line > 0 && policy_.use_filter && text.size() <= RecentFindings::kMaxTextSize) {
-    accept(text, recent_.find(text, record_->matcher, finder_), sink);
-    return;
+  const bool is_short = text.size() <= RecentFindings::kMaxTextSize;
+  if (record_->line > 0 && policy_.use_filter && is_short) {
+    const std::vector<match::Finding>* known = recent_.find(text, record_->matcher, finder_);
+    if (known != nullptr) return accept(text, *known, sink);
   }
-  finder_.reset(record_->matcher, text, policy_.use_filter);
+  finder_.reset(record_->matcher, text, policy_.use_filter && !is_short);
   for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
     accept(text, findings, sink);
   }
@@ -159,7 +173,7 @@ void Editor::accept(std::string_view text, std::span<const match::Finding> findi
   for (const match::Finding& finding : findings) {
     if (policy_.collect_changes) {
       Change& change = outcome_->changes.emplace_back(describe(text, finding));
-      if (depth_ > 0) change.pointer = levels_.front()->cursor().pointer();
+      if (depth_ > 0) change.pointer = outermost_->cursor().pointer();
       change.line = record_->line;
     }
     if (!finding.replaces()) {
@@ -175,7 +189,7 @@ void Editor::accept(std::string_view text, std::span<const match::Finding> findi
 void Editor::report(std::string kind, const std::string& message) {
   if (!has_room(outcome_->problems, kind)) return;
   // The position is that of the opening quote.
-  const std::string place = positions_.describe(levels_.front()->string_offset() - 1);
+  const std::string place = positions_.describe(outermost_->string_offset() - 1);
   outcome_->problems.push_back({std::move(kind), place + ": " + message});
 }
 
@@ -187,7 +201,9 @@ bool Editor::is_noted(std::size_t offset) const {
 
 Editor::Address Editor::address_of(std::size_t offset) const {
   Address address;
-  for (std::size_t i = 0; i + 1 < depth_; ++i) address.push_back(levels_[i]->string_offset());
+  for (std::size_t i = 0; i + 1 < depth_; ++i) {
+    address.push_back((i == 0 ? outermost_ : levels_[i].get())->string_offset());
+  }
   address.push_back(offset);
   return address;
 }

@@ -16,6 +16,7 @@
 #include "store/json/encoding.h"
 #include "store/json/faults.h"
 #include "store/json/field_cursor.h"
+#include "store/json/indexed_line.h"
 #include "store/json/parser.h"
 #include "store/json/recent_findings.h"
 #include "store/json/rewriter.h"
@@ -23,6 +24,8 @@
 
 namespace paths_align::store::json {
 
+class DocumentPlace;
+class HitLevel;
 class Level;
 
 // Applies the rules to every string of one document, and to the documents inside those strings.
@@ -48,10 +51,11 @@ class Editor {
   // Both add to `outcome`, unless there is an error.
   std::optional<SyntaxError> edit_document(const Record& record, Outcome& outcome);
   void edit_plain_text(const Record& record, Outcome& outcome);
-  // Call it before a line that may have other rules than the last.
-  void forget_findings() { recent_.clear(); }
+  // The quick way to do edit_document(). If it returns false, it has changed nothing.
+  bool edit_hits(const Record& record, IndexedLine& line, Outcome& outcome);
 
  private:
+  friend class HitLevel;
   friend class Level;
   // A string's offset in each of the documents around it, which is the same in every pass.
   using Address = std::vector<std::size_t>;
@@ -89,6 +93,8 @@ class Editor {
   match::Finder finder_;
   RecentFindings recent_;
   std::vector<std::unique_ptr<Level>> levels_;
+  std::unique_ptr<HitLevel> hit_level_;
+  const DocumentPlace* outermost_ = nullptr;  // the first level, or the one that stands in for it
   std::size_t depth_ = 0;
 
   const Record* record_ = nullptr;

@@ -104,6 +104,19 @@ std::size_t Encoding::find_line_end(std::string_view bytes, std::size_t from) co
   return from;
 }
 
+std::size_t Encoding::find_last_line_end(std::string_view bytes, std::size_t from) const {
+  // Only a search forwards is quick everywhere, so it starts ever further from the end.
+  for (std::size_t reach = 4096;; reach *= 4) {
+    const std::size_t start = bytes.size() - std::min(reach, bytes.size() - from);
+    std::size_t last = 0;
+    for (std::size_t end = find_line_end(bytes, start); end != std::string_view::npos;
+         end = find_line_end(bytes, end)) {
+      last = end;
+    }
+    if (last != 0 || start == from) return last;
+  }
+}
+
 char32_t Encoding::unit_at(std::string_view bytes, std::size_t at) const {
   char32_t unit = 0;
   for (std::size_t i = 0; i < unit_size; ++i) {

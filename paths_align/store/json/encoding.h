@@ -29,6 +29,8 @@ struct Encoding {
   std::size_t saved_size(std::string_view utf8) const;
   // The offset just after the first line feed at or after `from`, or npos.
   std::size_t find_line_end(std::string_view bytes, std::size_t from) const;
+  // The same for the last line that ends after `from`, but 0 if there is none.
+  std::size_t find_last_line_end(std::string_view bytes, std::size_t from) const;
 
  private:
   char32_t unit_at(std::string_view bytes, std::size_t at) const;

@@ -66,6 +66,17 @@ std::size_t escape_size(std::string_view raw, std::size_t at) {
   return code_unit_at(raw, at) < 0 ? 0 : 6;
 }
 
+bool begins_escape(std::string_view raw, std::size_t at) {
+  std::size_t run = 1;
+  while (byte_at(raw, at - run) == '\\') ++run;
+  return run % 2 == 1;
+}
+
+// Only the last of a run of backslashes can lack a letter, so each run is counted once.
+bool begins_invalid_escape(std::string_view raw, std::size_t at) {
+  return escape_size(raw, at) == 0 && begins_escape(raw, at);
+}
+
 std::string_view decode(std::string_view raw, std::string& buffer) {
   const std::size_t first_escape = raw.find('\\');
   if (first_escape == std::string_view::npos) return raw;

@@ -10,6 +10,9 @@ namespace paths_align::store::json {
 
 // The size of the escape whose backslash is at `at`; 0 if JSON has no such escape.
 std::size_t escape_size(std::string_view raw, std::size_t at);
+// Whether the backslash at `at` is not itself escaped. Counts all those before it.
+bool begins_escape(std::string_view raw, std::size_t at);
+bool begins_invalid_escape(std::string_view raw, std::size_t at);
 
 // Returns `raw` itself if it has no escapes, else a view of `buffer`. Lone surrogates are encoded
 // like other characters, and an invalid escape stays as it is.

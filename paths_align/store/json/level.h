@@ -18,19 +18,29 @@ namespace paths_align::store::json {
 
 class Editor;
 
+// Where a visitor is in a document.
+class DocumentPlace : public JsonVisitor {
+ public:
+  const FieldCursor& cursor() const { return cursor_; }
+  // Of the string that is being edited.
+  std::size_t string_offset() const { return string_offset_; }
+
+ protected:
+  explicit DocumentPlace(const Policy& policy) : cursor_(policy.skip_keys) {}
+
+  FieldCursor cursor_;
+  std::size_t string_offset_ = 0;
+};
+
 // Picks the strings of one document, the outermost or one inside a string, for the Editor.
-class Level final : public JsonVisitor {
+class Level final : public DocumentPlace {
  public:
   Level(Editor& editor, const Policy& policy)
-      : editor_(editor), policy_(policy), cursor_(policy.skip_keys) {}
+      : DocumentPlace(policy), editor_(editor), policy_(policy) {}
 
   // The filter has no candidate before `first_candidate`. `outermost` is as for StringEscaper.
   void reset(std::string_view text, std::span<const Route> routes, const match::Filter& filter,
              std::size_t first_candidate, AsciiCheck* outermost, EditSink& sink);
-
-  const FieldCursor& cursor() const { return cursor_; }
-  // Of the string that is being edited.
-  std::size_t string_offset() const { return string_offset_; }
 
   void open(bool is_object) override;
   void close() override;
@@ -57,8 +67,6 @@ class Level final : public JsonVisitor {
   AsciiCheck* outermost_ = nullptr;
   EditSink* sink_ = nullptr;
 
-  FieldCursor cursor_;
-  std::size_t string_offset_ = 0;
   std::vector<Container> containers_;
   ObjectKeys keys_;
   UriObjectReader uris_;

@@ -1,7 +1,8 @@
 #include "store/json/line_reader.h"
 
 #include <algorithm>
-#include <utility>
+
+#include "store/json/block_index.h"
 
 namespace paths_align::store::json {
 namespace {
@@ -12,16 +13,19 @@ constexpr std::size_t kLongestBom = 4;
 
 }  // namespace
 
-std::string_view Lines::take() {
-  const std::string_view line = bytes.substr(0, sizes.front());
+std::string_view Lines::take(std::size_t size) {
+  const std::string_view line = bytes.substr(0, size);
   bytes.remove_prefix(line.size());
-  sizes = sizes.subspan(1);
   ++first_number;
   return line;
 }
 
 void Lines::skip_to(std::size_t offset) {
-  while (!sizes.empty() && sizes.front() <= offset) offset -= take().size();
+  while (!bytes.empty()) {
+    const std::size_t size = std::min(encoding.find_line_end(bytes, 0), bytes.size());
+    if (size > offset) return;
+    offset -= take(size).size();
+  }
 }
 
 LineReader::LineReader(const Source& source) : source_(source), unfinished_line_(kLongestBom, ' ') {
@@ -36,27 +40,18 @@ LineReader::LineReader(const Source& source) : source_(source), unfinished_line_
 }
 
 Lines LineReader::next(LineBuffer& buffer) {
-  auto& [bytes, sizes] = buffer;
-  bytes.resize(std::max(bytes.size(), unfinished_line_.size()));
-  std::size_t size = unfinished_line_.copy(bytes.data(), unfinished_line_.size());
+  buffer.resize(std::max(buffer.size(), unfinished_line_.size()));
+  std::size_t size = unfinished_line_.copy(buffer.data(), unfinished_line_.size());
   std::size_t end = 0;  // of the last whole line
-  sizes.clear();
   std::size_t searched = 0;
   do {
-    bytes.resize(std::max(bytes.size(), size + kBlockSize + kPadding));
-    if (!exhausted_) size += read(bytes.data() + size, kBlockSize);
-    const std::string_view filled(bytes.data(), size);
-    for (std::size_t at = encoding_.find_line_end(filled, searched); at != std::string_view::npos;
-         at = encoding_.find_line_end(filled, at)) {
-      sizes.push_back(at - std::exchange(end, at));
-    }
+    buffer.resize(std::max(buffer.size(), size + kBlockSize + BlockIndex::kPadding));
+    if (!exhausted_) size += read(buffer.data() + size, kBlockSize);
+    end = exhausted_ ? size : encoding_.find_last_line_end({buffer.data(), size}, searched);
     searched = size - size % encoding_.unit_size;
-  } while (sizes.empty() && !exhausted_);
-  if (exhausted_ && end < size) sizes.push_back(size - std::exchange(end, size));
-  unfinished_line_.assign(bytes, end, size - end);
-  const Lines lines{{bytes.data(), end}, next_number_, encoding_, sizes};
-  next_number_ += sizes.size();
-  return lines;
+  } while (end == 0 && !exhausted_);
+  unfinished_line_.assign(buffer.data() + end, size - end);
+  return {{buffer.data(), end}, 1, encoding_};
 }
 
 std::size_t LineReader::read(char* buffer, std::size_t size) {

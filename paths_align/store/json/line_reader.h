@@ -1,35 +1,33 @@
 #pragma once
 
+#include <boost/align/aligned_allocator.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "store/json/encoding.h"
 #include "store/json/rewriter.h"
 
 namespace paths_align::store::json {
 
-// Whole lines as they are saved, with their line ends, followed by kPadding.
+// Whole lines as they are saved, with their line ends, followed by BlockIndex::kPadding.
 struct Lines {
   std::string_view bytes;
   std::uint64_t first_number = 1;
   Encoding encoding;
-  std::span<const std::size_t> sizes;  // of each line
 
   // Removes the first line, and returns it.
-  std::string_view take();
+  std::string_view take() { return take(encoding.find_line_end(bytes, 0)); }
+  // The same, if its size is known.
+  std::string_view take(std::size_t size);
   // Removes the lines that end before `offset`.
   void skip_to(std::size_t offset);
 };
 
-// What Lines point into.
-struct LineBuffer {
-  std::string bytes;
-  std::vector<std::size_t> sizes;
-};
+// What Lines point into. It is aligned for the same reason as Input's buffer.
+using LineBuffer =
+    std::basic_string<char, std::char_traits<char>, boost::alignment::aligned_allocator<char, 64>>;
 
 // Reads JSON Lines in blocks, so that memory is bounded by the longest line.
 class LineReader {
@@ -38,7 +36,7 @@ class LineReader {
 
   const Encoding& encoding() const { return encoding_; }
   std::string_view bom() const { return bom_; }
-  // The next lines, which lie in `buffer`; none at the end.
+  // The next lines, which lie in `buffer`; none at the end. They are numbered from 1.
   Lines next(LineBuffer& buffer);
 
  private:
@@ -48,7 +46,6 @@ class LineReader {
   Encoding encoding_;
   std::string bom_;
   std::string unfinished_line_;
-  std::uint64_t next_number_ = 1;
   bool exhausted_ = false;
 };
 

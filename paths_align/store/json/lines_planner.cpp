@@ -32,6 +32,11 @@ void add_block(Outcome& block, const Encoding& encoding, Outcome& file) {
   std::move(block.changes.begin(), block.changes.end(), std::back_inserter(file.changes));
 }
 
+std::uint64_t number_after(Lines lines) {
+  lines.skip_to(lines.bytes.size());
+  return lines.first_number;
+}
+
 }  // namespace
 
 Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Sink* sink,
@@ -39,14 +44,13 @@ Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Si
   threads = std::clamp(threads, 1U, kMaxThreads);
   blocks_.resize(std::max(blocks_.size(), threads * Pipeline::kSlotsPerThread));
   while (planners_.size() < threads) planners_.push_back(std::make_unique<RecordPlanner>(policy_));
-  for (const std::unique_ptr<RecordPlanner>& planner : planners_) planner->start_file();
-  for_long_lines_.start_file();
 
   LineReader reader(source);
   const Encoding encoding = reader.encoding();
   if (sink != nullptr && !reader.bom().empty()) sink->keep(reader.bom());
   Outcome outcome;
   std::atomic<bool> is_signed = false;
+  std::uint64_t next_number = 1;
   bool is_first_block = true;
   const Refusal* refusal = nullptr;
 
@@ -54,10 +58,14 @@ Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Si
   pipeline.read = [&](std::size_t slot) {
     Block& block = blocks_[slot];
     block.lines = reader.next(block.buffer);
+    block.lines.first_number = next_number;
+    // A single thread learns the number as it plans, which spares it a pass over the bytes.
+    if (threads > 1) next_number = number_after(block.lines);
     return block.lines.bytes.size();
   };
   pipeline.process = [&](std::size_t slot, unsigned worker) {
     plan_block(blocks_[slot], worker, rules, sink != nullptr);
+    if (threads == 1) next_number = blocks_[slot].planned.next_number;
     if (!is_signed && signatures_.finds_in_lines(blocks_[slot].lines)) is_signed = true;
   };
   pipeline.deliver = [&](std::size_t slot) {
@@ -67,11 +75,11 @@ Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Si
     }
     // The first line may be damaged, or older than the rest.
     if (refusal == nullptr && outcome.replacements == 0) {
-      refusal = refusal_for(block.first_changed_line, encoding);
+      refusal = refusal_for(block.planned.first_changed, encoding);
     }
     add_block(block.outcome, encoding, outcome);
     if (sink != nullptr && refusal == nullptr) block.edits.send(*sink);
-    if (threads > 1 && block.buffer.bytes.size() > kLongBlockSize) {
+    if (threads > 1 && block.buffer.size() > kLongBlockSize) {
       const Block released = std::exchange(block, {});
     }
   };
@@ -90,7 +98,7 @@ void LinesPlanner::plan_block(Block& block, unsigned worker, const match::Matche
   RecordPlanner& planner = lock.owns_lock() ? for_long_lines_ : *planners_[worker];
   block.outcome = {};
   block.edits.reset(block.lines.bytes);
-  block.first_changed_line =
+  block.planned =
       planner.plan_lines(block.lines, rules, {block.outcome, wants_edits ? &block.edits : nullptr});
 }
 

@@ -31,7 +31,7 @@ class LinesPlanner {
     Lines lines;
     EditList edits;
     Outcome outcome;
-    std::string_view first_changed_line;
+    RecordPlanner::PlannedLines planned;
   };
 
   void plan_block(Block& block, unsigned worker, const match::Matcher& rules, bool wants_edits);

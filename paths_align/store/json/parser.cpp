@@ -9,7 +9,7 @@
 #include "match/ascii.h"
 #include "match/unicode.h"
 #include "store/input.h"
-#include "store/json/vector_search.h"
+#include "store/json/valid_escapes.h"
 
 namespace paths_align::store::json {
 namespace {
@@ -18,11 +18,6 @@ static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
 
 // simdjson's index can take four times the document's size.
 constexpr std::size_t kMaxIndexedSize = std::size_t{16} << 20;
-
-std::string_view without_trailing_space(std::string_view text) {
-  while (!text.empty() && is_json_space(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 // Follows the grammar through simdjson's index, which lists where each token starts. Making the
 // index has checked the UTF-8 and the strings, but for their escapes. simdjson's own front ends do

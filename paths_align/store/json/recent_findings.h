@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "match/finder.h"
@@ -18,37 +18,40 @@ class RecentFindings {
  public:
   static constexpr std::size_t kMaxTextSize = 256;
 
-  // Call it when the rules change.
-  void clear() { ++generation_; }
-
-  // All findings in `text`, valid until the next call.
-  std::span<const match::Finding> find(std::string_view text, const match::Matcher& rules,
-                                       match::Finder& finder) {
-    entries_.resize(kEntries);  // only now, since most runs read no log
-    Entry& entry = entries_[hash_of(text) % kEntries];
-    if (entry.generation == generation_ && entry.text == text) return entry.findings;
-    entry.generation = 0;
+  // All findings in `text`, valid until the next call. Null at a text's first sight, since most
+  // never come again, and to keep them would cost more than it saves.
+  const std::vector<match::Finding>* find(std::string_view text, const match::Matcher& rules,
+                                          match::Finder& finder) {
+    if (entries_.empty()) {  // only now, since most runs read no log
+      entries_.resize(kEntries);
+      hashes_.resize(kEntries);
+    }
+    const Hash hash = hash_of(text);
+    if (std::exchange(hashes_[hash % kEntries], hash) != hash) return nullptr;
+    Entry& entry = entries_[hash % kEntries];
+    if (entry.rules == rules.id() && entry.text == text) return &entry.findings;
+    entry.rules = 0;
     entry.text = text;
     entry.findings.clear();
     finder.reset(rules, text);
     for (auto more = finder.next(); !more.empty(); more = finder.next()) {
       entry.findings.insert(entry.findings.end(), more.begin(), more.end());
     }
-    entry.generation = generation_;
-    return entry.findings;
+    entry.rules = rules.id();
+    return &entry.findings;
   }
 
  private:
-  static constexpr std::size_t kEntries = 512;
+  static constexpr std::size_t kEntries = 2048;
 
   struct Entry {
-    std::uint64_t generation = 0;
+    std::uint64_t rules = 0;
     std::string text;
     std::vector<match::Finding> findings;
   };
 
+  std::vector<Hash> hashes_;  // of the last text that was seen, for each entry
   std::vector<Entry> entries_;
-  std::uint64_t generation_ = 1;
 };
 
 }  // namespace paths_align::store::json

@@ -22,29 +22,48 @@ void RecordPlanner::plan_document(std::string_view bytes, const Encoding& encodi
   plan({bytes, encoding, 0, kNotFiltered}, rules, target);
 }
 
-std::string_view RecordPlanner::plan_lines(Lines lines, const match::Matcher& rules,
-                                           Target target) {
+RecordPlanner::PlannedLines RecordPlanner::plan_lines(Lines lines, const match::Matcher& rules,
+                                                      Target target) {
+  const bool is_utf8 = lines.encoding.unit_size == 1;
+  const bool is_indexed = is_utf8 && policy_.use_filter && are_hits_common_ &&
+                          indexed_.start_block(lines.bytes, rules.filter());
+  const std::size_t block_size = lines.bytes.size();
+  std::size_t size_with_hits = 0;
   std::string_view first_changed;
   while (!lines.bytes.empty()) {
     std::size_t candidate = kNotFiltered;
-    if (lines.encoding.unit_size == 1) {
+    if (is_utf8 && !is_indexed) {
       const std::size_t size = lines.bytes.size();
       candidate = find_candidate(lines.bytes, rules);
-      if (candidate == size) break;
       lines.skip_to(candidate);
+      if (lines.bytes.empty()) break;
       candidate -= size - lines.bytes.size();
     }
     const std::uint64_t number = lines.first_number;
-    const std::string_view line = lines.take();
-    if (line.size() > kMaxDocumentSize) {
+    const Record record{is_indexed ? lines.take(indexed_.read(lines.bytes)) : lines.take(),
+                        lines.encoding, number, candidate};
+    const std::uint64_t before = target.outcome.replacements;
+    if (record.bytes.size() > kMaxDocumentSize) {
       target.outcome.problems.push_back(too_large_fault(number));
+    } else if (!is_indexed || !plan_indexed(record, rules, target)) {
+      plan(record, rules, target);
+    } else if (indexed_.hits().empty()) {
       continue;
     }
-    const std::uint64_t before = target.outcome.replacements;
-    plan({line, lines.encoding, number, candidate}, rules, target);
-    if (first_changed.empty() && target.outcome.replacements > before) first_changed = line;
+    size_with_hits += record.bytes.size();
+    if (first_changed.empty() && target.outcome.replacements > before) first_changed = record.bytes;
   }
-  return first_changed;
+  are_hits_common_ = size_with_hits > block_size / 8;
+  return {first_changed, lines.first_number};
+}
+
+bool RecordPlanner::plan_indexed(const Record& record, const match::Matcher& rules, Target target) {
+  if (!indexed_.is_plain()) return false;
+  // A damaged line may spell a path in a way that has no hit in a valid one.
+  if (JsonVisitor nobody; indexed_.hits().empty()) return indexed_.walk_to_hits(nobody);
+  return editor_.edit_hits({record.bytes, rules, target.edits, record.bytes.data(), record.encoding,
+                            record.line, 0, policy_.take},
+                           indexed_, target.outcome);
 }
 
 void RecordPlanner::plan_text(std::string_view text, std::span<const Scope> take,

@@ -9,6 +9,7 @@
 #include "match/matcher.h"
 #include "store/json/edit_list.h"
 #include "store/json/editor.h"
+#include "store/json/indexed_line.h"
 #include "store/json/line_reader.h"
 #include "store/json/parser.h"
 #include "store/outcome.h"
@@ -26,15 +27,17 @@ class RecordPlanner {
     EditList* edits;  // null to count only
   };
 
+  struct PlannedLines {
+    std::string_view first_changed;  // empty if none changes
+    std::uint64_t next_number;       // of the line after the last
+  };
+
   explicit RecordPlanner(const Policy& policy) : policy_(policy), editor_(policy, parser_) {}
 
   // `bytes` is a file less its BOM, followed by kPadding.
   void plan_document(std::string_view bytes, const Encoding& encoding, const match::Matcher& rules,
                      Target target);
-  // Call it before the first lines of each file, whose rules may differ from the last one's.
-  void start_file() { editor_.forget_findings(); }
-  // Returns the first line that changes, if any.
-  std::string_view plan_lines(Lines lines, const match::Matcher& rules, Target target);
+  PlannedLines plan_lines(Lines lines, const match::Matcher& rules, Target target);
   // `text` is like one decoded string, and needs no padding.
   void plan_text(std::string_view text, std::span<const Scope> take, const match::Matcher& rules,
                  Target target);
@@ -48,6 +51,8 @@ class RecordPlanner {
   };
 
   std::size_t find_candidate(std::string_view text, const match::Matcher& rules) const;
+  // Returns false, with nothing done, if the line needs plan().
+  bool plan_indexed(const Record& record, const match::Matcher& rules, Target target);
   void plan(Record record, const match::Matcher& rules, Target target);
   void report_line(SyntaxError error, std::string_view text, const Record& record,
                    Outcome& outcome);
@@ -55,6 +60,9 @@ class RecordPlanner {
   const Policy& policy_;
   Parser parser_;
   Editor editor_;
+  IndexedLine indexed_;
+  // In the last block. If they are rare, the filter alone is quicker than an index of every line.
+  bool are_hits_common_ = true;
   std::string transcoded_;
 };
 

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "match/vector_search.h"
 #include "store/json/field_cursor.h"
 #include "store/json/records.h"
 #include "store/json/syntax.h"
-#include "store/json/vector_search.h"
 
 namespace paths_align::store::json {
 namespace {
@@ -62,7 +62,7 @@ SignatureSearch::SignatureSearch(const Policy& policy) : policy_(policy) {
 }
 
 bool SignatureSearch::finds_in(std::string_view record, std::span<const Scope> take) const {
-  if (policy_.signatures.empty() || find_quote_after(record, ending_) == record.size())
+  if (policy_.signatures.empty() || match::find_after<'"'>(record, ending_) == record.size())
     return false;
   std::vector<Route> routes;
   find_routes(record, take, routes);
@@ -75,7 +75,7 @@ bool SignatureSearch::finds_in_lines(Lines lines) const {
   std::string buffer;
   while (!policy_.signatures.empty() && !lines.bytes.empty()) {
     if (lines.encoding.unit_size == 1) {
-      const std::size_t found = find_quote_after(lines.bytes, ending_);
+      const std::size_t found = match::find_after<'"'>(lines.bytes, ending_);
       if (found == lines.bytes.size()) break;
       lines.skip_to(found);
     }

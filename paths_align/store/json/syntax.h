@@ -38,6 +38,8 @@ class JsonVisitor {
   bool needs_events_ = true;
 };
 
+inline constexpr std::string_view kMoreTextFollows = "more text follows the document";
+
 struct SyntaxError {
   enum Kind : std::uint8_t { malformed, empty, too_deep, not_utf8 };
 
@@ -61,5 +63,10 @@ bool opens_with_string(std::string_view text);
 bool is_scalar(std::string_view token);
 
 constexpr bool is_json_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+
+constexpr std::string_view without_trailing_space(std::string_view text) {
+  while (!text.empty() && is_json_space(text.back())) text.remove_suffix(1);
+  return text;
+}
 
 }  // namespace paths_align::store::json

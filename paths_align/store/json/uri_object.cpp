@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "match/ascii.h"
+#include "match/vector_search.h"
 #include "store/json/json_string.h"
 #include "store/json/syntax.h"
 
@@ -93,13 +94,21 @@ std::string UriObject::file_uri() const {
   return uri;
 }
 
+bool is_uri_place_key(std::string_view raw_key) {
+  return std::find(kPlaceKeys.begin(), kPlaceKeys.end(), raw_key) != kPlaceKeys.end();
+}
+
+bool may_hold_uri_object(std::string_view document) {
+  return match::find_after<'"'>(document, "\"scheme") < document.size();
+}
+
 void UriObjectReader::reset(std::string_view document) {
   document_ = document;
   close();
 }
 
 const UriObject* UriObjectReader::object_at(std::string_view raw_key) {
-  if (std::find(kPlaceKeys.begin(), kPlaceKeys.end(), raw_key) == kPlaceKeys.end()) return nullptr;
+  if (!is_uri_place_key(raw_key)) return nullptr;
   if (!std::exchange(is_read_, true)) {
     const auto first_key = static_cast<std::size_t>(first_key_ - document_.data());
     UriPartsReader reader;

@@ -26,6 +26,11 @@ struct UriObject {
   std::string file_uri() const;
 };
 
+// Whether a URI object's member with this key tells where the file is.
+bool is_uri_place_key(std::string_view raw_key);
+// A quick test of a whole document.
+bool may_hold_uri_object(std::string_view document);
+
 // Follows the events of a JsonVisitor, and reads ahead to tell whether they are in a URI object.
 class UriObjectReader {
  public:

@@ -8,10 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "match/vector_search.h"
 #include "store/json/harness.h"
 #include "store/json/json_string.h"
 #include "store/json/parser.h"
-#include "store/json/vector_search.h"
+#include "store/json/valid_escapes.h"
 #include "support/hash.h"
 
 namespace paths_align {
@@ -80,7 +81,7 @@ TEST(FastPaths, TheEndOfAKeyIsFoundAnywhere) {
     const std::string text =
         drawn_from({"sig", "\"", "sag\"", "ig\"", std::string(29, 's')}, 30, random);
     const std::size_t word = text.find("sig\"");
-    ASSERT_EQ(store::json::find_quote_after(text, "sig"),
+    ASSERT_EQ(match::find_after<'"'>(text, "sig"),
               word == std::string::npos ? text.size() : word + 3);
   }
 }
