@@ -80,6 +80,13 @@ Fault syntax_fault(const SyntaxError& error, std::string_view text, const Encodi
   if (error.kind == SyntaxError::too_deep) {
     return {"limit", cause + "; flatten the document, or exclude the file"};
   }
+  if (line > 0 && error.cause == kMoreTextFollows) {
+    return {
+        "invalid_json",
+        cause +
+            ", but JSON Lines has one whole value on each line, ended by LF or CRLF; the line "
+            "is kept as it is until it is repaired. If the file is one document, name it .json"};
+  }
   if (error.kind != SyntaxError::not_utf8) {
     return {"invalid_json",
             cause + (line == 0 ? "; repair the file, or exclude it"

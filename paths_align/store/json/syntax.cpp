@@ -25,7 +25,7 @@ class PlainScanner {
     while (depth_ > 0) {
       if (!read_member() || visitor_.has_stopped()) return error_;
     }
-    if (skip_blanks() && at_ < text_.size()) fail("more text follows the document");
+    if (skip_blanks() && at_ < text_.size()) fail(kMoreTextFollows);
     return error_;
   }
 

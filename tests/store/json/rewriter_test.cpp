@@ -233,6 +233,17 @@ TEST(Lines, DamageIsAWarningAndACodePageAProblem) {
   EXPECT_EQ(result.outcome.changes.at(0).line, 4U);
 }
 
+TEST(Lines, LaidOutInAnotherWayAreKeptAndTheCauseIsNamed) {
+  for (const std::string log : {"[\"/old\"]\r[\"/old\"]\r", "[\"/old\"][\"/old\"]\n",
+                                "[\n[\"/old\"],\n[]\n]\n", "{\n  \"p\": \"/old\"\n}\n"}) {
+    const auto result = harness::rewrite_lines(log, moving("/old", "/new"), {}, 1000);
+    EXPECT_EQ(result.bytes, log);
+    EXPECT_NE(only(result.outcome.warnings).find("one whole value on each line, ended by LF"),
+              std::string::npos)
+        << log;
+  }
+}
+
 TEST(Lines, MayBeLongerThanABlock) {
   const auto log = [](const std::string& path) {
     return repeated("[\"" + repeated("x", 400'000) + "\",\"" + path + "\"]\n{}\n", 3);
