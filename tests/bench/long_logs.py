@@ -20,12 +20,13 @@ from trees import Tree
 # the figure is the program's and not the disk's.
 MANY_LOGS = (2.0, 1.3), (1.0, 0.7)
 ONE_LOG = (3.5, 2.0), (0.5, 0.3)
-Targets = tuple[tuple[float, float], tuple[float, float]]
+NO_TARGETS = (), ()
+Targets = tuple[tuple[float, ...], tuple[float, ...]]
 
 
-def _transcripts(bench: Bench) -> tuple[Files, Files]:
+def _transcripts(bench: Bench, repeats_paths: bool = True) -> tuple[Files, Files]:
     count = max(2, bench.dialogues * 250 // 400)
-    before, after = (generate_transcripts(count, root, OLD) for root in (OLD, NEW))
+    before, after = (generate_transcripts(count, root, OLD, repeats_paths) for root in (OLD, NEW))
     size = sum(map(len, before.values()))
     lines = sum(content.count(b"\n") for content in before.values())
     mentions = sum(content.count(OLD.encode()) for content in before.values())
@@ -34,15 +35,15 @@ def _transcripts(bench: Bench) -> tuple[Files, Files]:
     return before, after
 
 
-def _race_on_logs(bench: Bench, medium: str, tree: Tree, targets: Targets) -> None:
+def _race_on_logs(bench: Bench, medium: str, tree: Tree, what: str, targets: Targets) -> None:
     def restore() -> None:
         for spent in (tree.workspace / ".paths_align", tree.root / "staging"):
             if spent.exists():
                 shutil.rmtree(spent)
         tree.restore_files()
 
-    def compare(work: str, contenders: list[Contender], target: tuple[float, float]) -> None:
-        label = f"{work} of {f'{len(names)} logs' if len(names) > 1 else 'one log'}, {medium}"
+    def compare(work: str, contenders: list[Contender], target: tuple[float, ...]) -> None:
+        label = f"{work} of {what}, {medium}"
         print(label)
         bench.race(contenders, quick=work == "Preview")
         ours, peer, _, floor = contenders
@@ -85,14 +86,23 @@ def logs(bench: Bench) -> None:
     """500 MB of transcripts in 250 files, against ripgrep and sd"""
     before, after = _transcripts(bench)
     for medium, folder in bench.media():
-        _race_on_logs(bench, medium, Tree(folder / "logs", before, after), MANY_LOGS)
+        tree = Tree(folder / "logs", before, after)
+        _race_on_logs(bench, medium, tree, f"{len(before)} logs", MANY_LOGS)
+
+
+def varied(bench: Bench) -> None:
+    """the same, but no file or command is named twice"""
+    before, after = _transcripts(bench, repeats_paths=False)
+    for medium, folder in bench.media():
+        tree = Tree(folder / "varied", before, after)
+        _race_on_logs(bench, medium, tree, f"{len(before)} varied logs", NO_TARGETS)
 
 
 def log(bench: Bench) -> None:
-    """the same transcripts in one file"""
+    """500 MB of transcripts in one file"""
     before, after = ({"all.jsonl": b"".join(files.values())} for files in _transcripts(bench))
     for medium, folder in bench.media():
-        _race_on_logs(bench, medium, Tree(folder / "log", before, after), ONE_LOG)
+        _race_on_logs(bench, medium, Tree(folder / "log", before, after), "one log", ONE_LOG)
 
 
 def _rows(count: int, root: str) -> Iterator[tuple[int, str, str, int]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import peers
 from generator import Files, generate
-from long_logs import database, log, logs
+from long_logs import database, log, logs, varied
 from other_projects import agents
 from project import project
 from runner import BenchError, Contender
@@ -207,6 +207,6 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (
         *(preview, boot, aliases, windows, doctor, project),
         *(rewrite, steady, cold, scale, lines, document),
-        *(logs, log, database, agents),
+        *(logs, varied, log, database, agents),
     )
 }

@@ -8,6 +8,7 @@ depend only on the arguments, so those made for a new root are what the old ones
 from __future__ import annotations
 
 import base64
+import itertools
 import json
 import random
 import uuid
@@ -31,8 +32,9 @@ CODE_LINES = [
 
 
 class _Session:
-    def __init__(self, old_root: str) -> None:
+    def __init__(self, old_root: str, repeats_paths: bool) -> None:
         self.old_root = old_root
+        self.suffixes = itertools.repeat("") if repeats_paths else map(str, itertools.count())
         self.dice = random.Random(2)
         words = VOCABULARY.split()
         shapes = self.dice.choices(CODE_LINES, [4, 3, 2, 1, 1, 1, 0.3, 8], k=20_000)
@@ -50,7 +52,7 @@ class _Session:
         return str(uuid.UUID(int=self.dice.getrandbits(128)))
 
     def source(self) -> str:
-        return f"{ROOT}/{self.dice.choice(SOURCES)}"
+        return f"{ROOT}/{self.dice.choice(SOURCES)}{next(self.suffixes)}"
 
     def assistant(self) -> dict[str, Any]:
         kind = self.dice.random()
@@ -61,7 +63,8 @@ class _Session:
         elif kind < 0.4:
             block = {"type": "text", "text": self.text(400)}
         else:
-            command = {"command": f"cd {ROOT} && pytest -q", "description": self.text(30)}
+            script = f"cd {ROOT} && pytest -q{next(self.suffixes)}"
+            command = {"command": script, "description": self.text(30)}
             edit = {"file_path": self.source(), "new_string": self.text(500)}
             block = {"type": "tool_use", "id": self.identifier()}
             block["input"] = command if kind < 0.7 else edit
@@ -108,9 +111,12 @@ class _Session:
         return bytes(content)
 
 
-def generate_transcripts(count: int, root: str, old_root: str) -> Files:
-    """Both roots are POSIX paths that JSON need not escape. Signed reasoning names `old_root`."""
-    session = _Session(old_root)
+def generate_transcripts(count: int, root: str, old_root: str, repeats_paths: bool) -> Files:
+    """Both roots are POSIX paths that JSON need not escape. Signed reasoning names `old_root`.
+
+    Either the agent comes back to the same 90 files and one command, or it never names one twice.
+    """
+    session = _Session(old_root, repeats_paths)
     distinct = [
         session.transcript(FILE_SIZE).replace(ROOT.encode(), root.encode())
         for _ in range(min(count, DISTINCT_FILES))
