@@ -1,4 +1,5 @@
 # How everything in this project is compiled and linked.
+include(CheckCXXCompilerFlag)
 include(CheckLinkerFlag)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -29,6 +30,16 @@ endif()
 
 if(WIN32)
   add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+endif()
+
+# GCC for Windows does not align the stack for AVX's vectors (GCC bug 54412), and an aligned move to
+# such a place crashes. From binutils 2.38 on, the assembler can turn those into unaligned moves.
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  check_cxx_compiler_flag(-Wa,-muse-unaligned-vector-move HAVE_UNALIGNED_VECTOR_MOVES)
+  if(HAVE_UNALIGNED_VECTOR_MOVES)
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+    add_compile_definitions(PATHS_ALIGN_UNALIGNED_VECTOR_MOVES)
+  endif()
 endif()
 
 if(PATHS_ALIGN_SANITIZE)

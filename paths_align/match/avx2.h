@@ -1,9 +1,10 @@
 #pragma once
 
 // PATHS_ALIGN_AVX2 marks a function that may use AVX2, and that is called only if has_avx2(). It is
-// not defined where such code cannot be built. GCC for Windows is one such place: it does not align
-// the stack for 32-byte vectors (GCC bug 54412).
-#if defined(__x86_64__) && (defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32)))
+// not defined where such code cannot be built. GCC for Windows needs the assembler's help for it:
+// see cmake/Compiler.cmake.
+#if defined(__x86_64__) && (defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32)) || \
+                            defined(PATHS_ALIGN_UNALIGNED_VECTOR_MOVES))
 #include <immintrin.h>
 
 #include <array>
