@@ -24,9 +24,9 @@
 
 namespace paths_align::store::json {
 
-class DocumentPlace;
 class HitLevel;
 class Level;
+class LevelBase;
 
 // Applies the rules to every string of one document, and to the documents inside those strings.
 //
@@ -57,6 +57,7 @@ class Editor {
  private:
   friend class HitLevel;
   friend class Level;
+  friend class LevelBase;
   // A string's offset in each of the documents around it, which is the same in every pass.
   using Address = std::vector<std::size_t>;
 
@@ -94,7 +95,7 @@ class Editor {
   RecentFindings recent_;
   std::vector<std::unique_ptr<Level>> levels_;
   std::unique_ptr<HitLevel> hit_level_;
-  const DocumentPlace* outermost_ = nullptr;  // the first level, or the one that stands in for it
+  const LevelBase* outermost_ = nullptr;  // the first level, or the one that stands in for it
   std::size_t depth_ = 0;
 
   const Record* record_ = nullptr;

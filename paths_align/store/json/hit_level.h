@@ -3,20 +3,18 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "store/json/indexed_line.h"
-#include "store/json/level.h"
+#include "store/json/level_base.h"
 
 namespace paths_align::store::json {
 
 // Does a Level's work for a line of a log, from the few events of walk_to_hits(). It gives up where
 // the members that those leave out may matter: for a key, a command and a URI object.
-class HitLevel final : public DocumentPlace {
+class HitLevel final : public LevelBase {
  public:
-  HitLevel(Editor& editor, const Policy& policy)
-      : DocumentPlace(policy), editor_(editor), policy_(policy) {}
+  HitLevel(Editor& editor, const Policy& policy) : LevelBase(editor, policy) {}
 
   // Returns false if it gave up, or if the line is not plain JSON. What it did is then void.
   bool edit(IndexedLine& line, std::span<const Route> routes, AsciiCheck& ascii_check,
@@ -32,19 +30,11 @@ class HitLevel final : public DocumentPlace {
   bool has_hit(std::string_view raw);
   bool may_depend_on_members();
   bool can_edit_by_lines(std::string_view raw) const;
-  template <typename Edit>
-  void edit_part(std::string_view raw, Edit edit);
 
-  Editor& editor_;
-  const Policy& policy_;
   const IndexedLine* line_ = nullptr;
   std::span<const std::uint32_t> hits_;  // from the current string on
-  AsciiCheck* ascii_check_ = nullptr;
-  EditSink* sink_ = nullptr;
   bool has_given_up_ = false;
   std::optional<bool> may_hold_uri_object_;
-  std::string decoded_;
-  std::string escaped_;
 };
 
 }  // namespace paths_align::store::json

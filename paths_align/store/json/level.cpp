@@ -8,12 +8,9 @@ namespace paths_align::store::json {
 
 void Level::reset(std::string_view text, std::span<const Route> routes, const match::Filter& filter,
                   std::size_t first_candidate, AsciiCheck* outermost, EditSink& sink) {
-  text_ = text;
+  start(text, routes, outermost, sink);
   filter_ = &filter;
   candidate_ = first_candidate;
-  outermost_ = outermost;
-  sink_ = &sink;
-  cursor_.reset(routes);
   containers_.clear();
   keys_.reset(text);
   uris_.reset(text);
@@ -66,15 +63,12 @@ void Level::string(std::string_view raw) {
   const std::span<const Route> routes = cursor_.routes_into_value();
   // A URI object's host holds no path, but changes with the path.
   if (routes.empty() || (!has_candidate(raw) && cursor_.raw_key() != "authority")) return;
-  edit_value(raw, routes);
+  edit_decoded(raw, [&](auto text, EditSink& sink) { edit_value(raw, text, sink); });
 }
 
-void Level::edit_value(std::string_view raw, std::span<const Route> routes) {
-  StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);
-  EditSink& sink = editor_.only_counts() ? *sink_ : escaper;
-  const std::string_view text = decode(raw, decoded_);
+void Level::edit_value(std::string_view raw, std::string_view text, EditSink& sink) {
   if (!cursor_.takes_value()) {
-    editor_.edit_fields(text, routes, sink);
+    editor_.edit_fields(text, cursor_.routes_into_value(), sink);
   } else if (const UriObject* uri = uris_.object_at(cursor_.raw_key())) {
     const std::string authority = editor_.edit_uri_field(*uri, cursor_.raw_key(), text, sink);
     if (!authority.empty()) add_authority(raw, authority);
@@ -95,7 +89,7 @@ void Level::add_authority(std::string_view after_raw, std::string_view authority
 
 // The filter passes over the document once, just ahead of the scan.
 inline bool Level::has_candidate(std::string_view raw) {
-  string_offset_ = static_cast<std::size_t>(raw.data() - text_.data());
+  string_offset_ = offset_of(raw);
   if (!policy_.use_filter) return true;
   if (candidate_ < string_offset_) {
     candidate_ = filter_->find(text_, string_offset_);

@@ -9,34 +9,17 @@
 #include "match/filter.h"
 #include "store/json/edit_sink.h"
 #include "store/json/field_cursor.h"
+#include "store/json/level_base.h"
 #include "store/json/object_keys.h"
 #include "store/json/rewriter.h"
-#include "store/json/syntax.h"
 #include "store/json/uri_object.h"
 
 namespace paths_align::store::json {
 
-class Editor;
-
-// Where a visitor is in a document.
-class DocumentPlace : public JsonVisitor {
- public:
-  const FieldCursor& cursor() const { return cursor_; }
-  // Of the string that is being edited.
-  std::size_t string_offset() const { return string_offset_; }
-
- protected:
-  explicit DocumentPlace(const Policy& policy) : cursor_(policy.skip_keys) {}
-
-  FieldCursor cursor_;
-  std::size_t string_offset_ = 0;
-};
-
 // Picks the strings of one document, the outermost or one inside a string, for the Editor.
-class Level final : public DocumentPlace {
+class Level final : public LevelBase {
  public:
-  Level(Editor& editor, const Policy& policy)
-      : DocumentPlace(policy), editor_(editor), policy_(policy) {}
+  Level(Editor& editor, const Policy& policy) : LevelBase(editor, policy) {}
 
   // The filter has no candidate before `first_candidate`. `outermost` is as for StringEscaper.
   void reset(std::string_view text, std::span<const Route> routes, const match::Filter& filter,
@@ -56,24 +39,17 @@ class Level final : public DocumentPlace {
   };
 
   bool has_candidate(std::string_view raw);
-  void edit_value(std::string_view raw, std::span<const Route> routes);
+  void edit_value(std::string_view raw, std::string_view text, EditSink& sink);
   void add_authority(std::string_view after_raw, std::string_view authority);
 
-  Editor& editor_;
-  const Policy& policy_;
-  std::string_view text_;
   const match::Filter* filter_ = nullptr;
   std::size_t candidate_ = 0;
-  AsciiCheck* outermost_ = nullptr;
-  EditSink* sink_ = nullptr;
 
   std::vector<Container> containers_;
   ObjectKeys keys_;
   UriObjectReader uris_;
   std::vector<std::size_t> commands_;  // offsets of those that were treated as a shell's
 
-  std::string decoded_;
-  std::string escaped_;
   std::string new_name_;
 };
 
