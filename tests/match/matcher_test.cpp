@@ -54,6 +54,14 @@ TEST(Siblings, CountAtEveryStage) {
   EXPECT_EQ(rewritten(matcher, "cp /a/TV Kids/x /a/TV y"), "cp /m/TV Kids/x /n y");
 }
 
+// A log's strings are cut into lines, so a line must be judged alike with or without those before.
+TEST(Quotes, OfOneLineTellNothingOfTheNext) {
+  const Matcher matcher({{rule(R"(D:\TV)", R"(E:\n)")}});
+  const std::string line = R"(l'D:\TV Kids')";
+  EXPECT_EQ(rewritten(matcher, line), line);
+  EXPECT_EQ(rewritten(matcher, "\"a\";D:\\TV\n" + line), "\"a\";E:\\n\n" + line);
+}
+
 TEST(Mentions, NeedAnOldPathOfTwoNames) {
   const Matcher matcher({{rule("/app", "/x"), rule("/a/b", "/y")}});
   EXPECT_EQ(rewritten(matcher, "@/app/c **/app/c** @/a/b/c **/a/b**"),
