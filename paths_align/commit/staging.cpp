@@ -100,6 +100,7 @@ void Staging::make_copies_folder(const plan::Operation& operation) {
 void Staging::reserve_slot(unsigned worker, plan::Operation& operation) {
   std::uint32_t& next = workers_.at(worker).next_slot[Barrier::disk_of(operation)];
   // To create or swap a file, ext4 reads through the names beside it, so a block stays small.
+  // kSlotsPerBlock itself cannot change: stored runs find their copies by it.
   constexpr std::uint32_t kSlotsUsed = kSlotsPerBlock / 8;
   if (next % kSlotsUsed == 0) {
     const std::scoped_lock lock(mutex_);
