@@ -25,6 +25,8 @@ struct Rule {
   // What lay beside `from` when the move was first seen, and has a longer name that begins with
   // its name, such as `TV Kids` beside `TV`. Text that spells one of these is a near miss.
   std::vector<std::string> siblings;
+  // The user's home folder, if `from` lies below it. `~/`, `$HOME/` and their like then spell it.
+  std::optional<Path> home;
 };
 
 // Alternatives: at one place in a text, the rule with the longest `from` that matches is taken.

@@ -32,6 +32,8 @@ struct ProjectRepair : Repair {
   // `files` has only those of which there is something to say.
   std::uint64_t files_scanned = 0;
   std::vector<Report::Leftover> leftovers;
+  std::vector<Report::Kept> kept;    // besides those that the outcomes of `files` name
+  std::vector<std::string> tracked;  // those of `files` that git tracks
 };
 
 // In group 0 each file stands alone: one that has a problem stays as it is, and the others go on.

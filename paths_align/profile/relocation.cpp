@@ -23,6 +23,7 @@ match::Stage rules_of(os::FileSystem& fs, const std::vector<Move>& moves) {
     if (!move.is_pending) drift::add_rules(rules, drift::rules_for_nested_move(fs, rule));
   }
   drift::SiblingFinder(fs).fill(rules);
+  allow_paths_from_home(fs, rules);
   return rules;
 }
 
@@ -90,6 +91,17 @@ std::optional<Path> Relocation::on_disk(const Path& path) const {
     if (move.to.contains(path)) return path.moved(move.to, move.from);
   }
   return path;
+}
+
+void allow_paths_from_home(os::FileSystem& fs, match::Stage& rules) {
+  const std::string home = os::home_directory().value_or("");
+  for (const std::string& text : {home, home.empty() ? "" : fs.real_path(home).value_or("")}) {
+    const std::optional<Path> spelling = Path::parse(text);
+    if (!spelling || spelling->names().empty()) continue;
+    for (match::Rule& rule : rules) {
+      if (spelling->contains(rule.from) && !spelling->same_as(rule.from)) rule.home = spelling;
+    }
+  }
 }
 
 Move real_move(os::FileSystem& fs, const Move& move) {

@@ -41,6 +41,9 @@ class Relocation {
   match::Matcher matcher_;
 };
 
+// Lets each rule whose old folder lies below the user's home be spelled from there, as `~/a`.
+void allow_paths_from_home(os::FileSystem& fs, match::Stage& rules);
+
 // The same move with the links above both folders followed. Git and most applications store that
 // spelling, whatever the user typed.
 Move real_move(os::FileSystem& fs, const Move& move);

@@ -5,6 +5,7 @@
 
 #include "drift/drift.h"
 #include "drift/siblings.h"
+#include "profile/relocation.h"
 #include "run/guard.h"
 #include "run/work.h"
 #include "support/failure.h"
@@ -72,6 +73,7 @@ void ApplicationPlans::plan_each(const std::vector<profile::Application*>& appli
   match::Stage rules;
   for (const profile::Move& move : moves) drift::add_rules(rules, {{move.from, move.to}});
   drift::SiblingFinder(runs_.fs()).fill(rules);
+  profile::allow_paths_from_home(runs_.fs(), rules);
   const match::Matcher matcher({rules});
   const profile::Move& move = moves.front();
   plan::Group number = kWholeRun;

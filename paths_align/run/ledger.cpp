@@ -60,6 +60,7 @@ std::string time_text(std::int64_t nanoseconds) {
 void Ledger::report_planned(const std::string& name, store::Outcome& outcome) const {
   report().near_misses += outcome.near_misses;
   if (outcome.replacements > 0 && dry_run) report().files.push_back({name, outcome.replacements});
+  if (!outcome.kept.empty()) report().kept.push_back({name, outcome.kept});
   take_changes(report(), name, outcome);
 }
 

@@ -1,6 +1,7 @@
 #include "run/profile_run.h"
 
 #include <algorithm>
+#include <set>
 
 #include "os/process.h"
 #include "profile/project.h"
@@ -62,6 +63,11 @@ class ProfileRun {
       leftover.path = runs_.name_of(leftover.path);
       report_.leftovers.push_back(std::move(leftover));
     }
+    for (const Report::Kept& kept : project_.kept)
+      report_.kept.push_back({runs_.name_of(kept.path), kept.kind});
+    std::set<std::string> tracked;
+    for (const std::string& path : project_.tracked) tracked.insert(runs_.name_of(path));
+    for (Report::File& file : report_.files) file.tracked = tracked.contains(file.path);
     intent_.applications = applications_.summaries();
     runs_.report_moves(intent_);
   }

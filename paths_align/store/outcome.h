@@ -40,6 +40,8 @@ struct Outcome {
   std::vector<Fault> warnings;
   std::vector<Change> changes;
   std::optional<Leftover> leftover;
+  // If not empty, the file holds an old path and stays as it is on purpose. This says what it is.
+  std::string kept;
   // The file changes, and holds reasoning whose signature may cover the text that changes.
   bool has_signed_reasoning = false;
   std::vector<std::string> notes;  // choices that the policy made, which call for no action

@@ -41,6 +41,9 @@ struct Policy {
   bool collect_changes = false;        // fill Outcome::changes
   // Keep shell commands under a "command" key runnable when the new path needs quotes.
   bool quote_commands = false;
+  // The strings of its JSON record the past, as a dialogue's do, so NEW is written there as given.
+  // In a project's own files, such a string may be a command that is yet to run.
+  bool is_history = true;
   bool use_filter = true;   // tests turn it off to show that it changes no result
   bool blobs = false;       // rewrite BLOBs that are wholly UTF-8 text
   std::vector<Scope> take;  // empty for the whole file

@@ -39,6 +39,7 @@ struct Options {
   bool all = false;                   // every profile whose files exist
   std::vector<std::string> profiles;  // only these
   bool move = false;                  // migrate() with profiles: also rename the folder
+  bool force = false;                 // migrate() with profiles: take OLD and NEW as given
 };
 
 // Heals root drift and applies the recorded aliases.

@@ -32,6 +32,7 @@ struct Report {
   struct File {
     std::string path;
     std::uint64_t replacements = 0;
+    bool tracked = false;  // by git; asked only in a run with profiles
   };
 
   struct Problem {
@@ -59,6 +60,12 @@ struct Report {
     std::string path;
     std::string kind;
     std::string remedy;
+  };
+
+  // A file, or a folder of them, that names an old path and is meant to stay so.
+  struct Kept {
+    std::string path;
+    std::string kind;
   };
 
   // A run that can be undone.
@@ -102,6 +109,7 @@ struct Report {
   bool folder_moved = false;                     // renamed by Options::move, or back by its undo
   std::vector<std::string> undo_commands;        // after a run with profiles, in the order to run
   std::optional<std::vector<Profile>> profiles;  // from list_profiles()
+  std::vector<Kept> kept;
 
   bool ok() const { return problems.empty(); }
 };
