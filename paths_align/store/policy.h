@@ -44,6 +44,8 @@ struct Policy {
   // The strings of its JSON record the past, as a dialogue's do, so NEW is written there as given.
   // In a project's own files, such a string may be a command that is yet to run.
   bool is_history = true;
+  // Read all text as of an unknown kind, whatever its name. For a file that its own store refused.
+  bool reads_as_text = false;
   bool use_filter = true;   // tests turn it off to show that it changes no result
   bool blobs = false;       // rewrite BLOBs that are wholly UTF-8 text
   std::vector<Scope> take;  // empty for the whole file

@@ -26,20 +26,21 @@ namespace {
 struct Kind {
   bool (*claims)(Input&);
   std::unique_ptr<Store> (*make)(const Policy&);
+  bool is_text = true;
 };
 
 bool anything(Input& /*input*/) { return true; }
 
 // The first kind that claims a file reads it.
 constexpr std::array kKinds{
-    Kind{link::claims, link::make_store},
-    Kind{sqlite::claims, sqlite::make_store},
+    Kind{link::claims, link::make_store, false},
+    Kind{sqlite::claims, sqlite::make_store, false},
     Kind{json::claims_lines, json::make_lines_store},
-    Kind{zstd::claims, zstd::make_store},
-    Kind{launcher::claims, launcher::make_store},
+    Kind{zstd::claims, zstd::make_store, false},
+    Kind{launcher::claims, launcher::make_store, false},
     Kind{detect::claims_settings, detect::make_settings_store},
     Kind{detect::claims_json, detect::make_json_store},
-    Kind{binary::claims, binary::make_store},
+    Kind{binary::claims, binary::make_store, false},
     Kind{toml::claims, toml::make_store},
     Kind{yaml::claims, yaml::make_store},
     Kind{xml::claims, xml::make_store},
@@ -54,12 +55,17 @@ constexpr std::array kKinds{
 
 }  // namespace
 
-Stores::Stores(Policy policy) : policy_(std::move(policy)), stores_(kKinds.size()) {}
+Stores::Stores(Policy policy) : policy_(std::move(policy)), stores_(kKinds.size() + 1) {}
 
 Store& Stores::of(Input& input) {
   std::size_t kind = 0;
   while (!kKinds.at(kind).claims(input)) ++kind;
-  if (!stores_[kind]) stores_[kind] = kKinds[kind].make(policy_);
+  auto* make = kKinds[kind].make;
+  if (policy_.reads_as_text && kKinds[kind].is_text) {
+    kind = kKinds.size();
+    make = text::make_plain_store;
+  }
+  if (!stores_[kind]) stores_[kind] = make(policy_);
   return *stores_[kind];
 }
 
