@@ -40,6 +40,15 @@ std::span<const Finding> Finder::next() {
   return findings_;
 }
 
+std::vector<Finding> Finder::find_all(const Matcher& matcher, std::string_view text) {
+  std::vector<Finding> all;
+  reset(matcher, text);
+  for (auto more = next(); !more.empty(); more = next()) {
+    all.insert(all.end(), more.begin(), more.end());
+  }
+  return all;
+}
+
 // Returns false if the findings are only a part of their line's.
 bool Finder::collect_line() {
   const bool starts_line = item_.finding.head.begin >= line_end_;

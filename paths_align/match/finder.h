@@ -21,6 +21,8 @@ class Finder {
   void reset(const Matcher& matcher, std::string_view text, bool use_filter = false);
   // The next findings, in order, valid until the next call; empty at the end of the text.
   std::span<const Finding> next();
+  // All of them at once.
+  std::vector<Finding> find_all(const Matcher& matcher, std::string_view text);
 
  private:
   bool collect_line();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -41,7 +42,17 @@ struct Finding {
   NearMiss near_miss = NearMiss::none;
   // The new path has backslashes or `%XX` wherever a shell would need quotes.
   bool is_escaped = false;
+  // For a path from the home folder, the size of its `~/` or `$HOME/`. That either stays, just
+  // before the head, or is the start of what the head replaces.
+  unsigned char kept_home = 0;
+  unsigned char replaced_home = 0;
 
+  bool is_from_home() const { return kept_home + replaced_home > 0; }
+  std::size_t path_begin() const { return head.begin - kept_home; }
+  // What the head replaces in `text`, less a `$HOME/`, whose signs are no part of any name.
+  std::string_view stored_names(std::string_view text) const {
+    return text.substr(0, head.end).substr(std::min(head.begin + replaced_home, head.end));
+  }
   bool replaces() const { return near_miss == NearMiss::none; }
   std::size_t end() const { return tail.empty() ? head.end : tail.back().end; }
 };

@@ -4,6 +4,7 @@
 
 #include "profile/git_files.h"
 #include "select/location.h"
+#include "store/script/shell_paths.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -11,25 +12,6 @@ namespace paths_align::profile {
 namespace {
 
 using match::Path;
-
-// The value of the first word, as a POSIX shell reads it.
-std::string first_shell_word(std::string_view text) {
-  std::string word;
-  char quote = '\0';
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (quote == '\0' && (c == ' ' || c == ';' || c == '\r' || c == '\n')) break;
-    if (quote == '\0' ? c == '\'' || c == '"' : c == quote) {
-      quote = quote == '\0' ? c : '\0';
-      continue;
-    }
-    const bool is_escape =
-        c == '\\' && i + 1 < text.size() &&
-        (quote == '\0' || (quote == '"' && text.substr(i + 1, 1).find_first_of("$`\"") == 0));
-    word += is_escape ? text[++i] : c;
-  }
-  return word;
-}
 
 class WitnessFinder {
  public:
@@ -69,14 +51,10 @@ class WitnessFinder {
 
   // Both venv and uv write this script on every system, and set the variable to the full path.
   void ask_environment(std::string_view folder) {
-    constexpr std::string_view kAssignment = "VIRTUAL_ENV=";
     for (const char* script : {"bin/activate", "Scripts/activate"}) {
       const Path file = root_.joined(join(folder, script));
-      const std::string text = read(file);
-      for (std::size_t at = 0; (at = text.find(kAssignment, at)) != std::string::npos;) {
-        at += kAssignment.size();
-        const auto stored = Path::parse(first_shell_word(std::string_view(text).substr(at)));
-        if (stored) return add(stored, folder, file);
+      for (const std::string& value : store::script::values_given(read(file), "VIRTUAL_ENV")) {
+        if (const auto stored = Path::parse(value)) return add(stored, folder, file);
       }
     }
   }

@@ -7,6 +7,7 @@
 
 #include "match/ascii.h"
 #include "store/names.h"
+#include "store/script/languages.h"
 #include "store/text/text_store.h"
 #include "support/text.h"
 
@@ -53,11 +54,9 @@ text::Value read_value(std::string_view source, std::size_t& at, bool is_subsect
 void edit_value(text::Editor& editor, text::Value value, std::string_view name) {
   const bool runs = value.text().starts_with('!') || is_command(name);
   if (value.text().starts_with('!')) value.remove_prefix(1);
-  text::Found found = editor.find(value);
-  if (!found) return;
-  if (runs && !text::quote_as_command(value, found)) {
-    return editor.refuse(value, found, "the new path needs quotes that cannot be added safely");
-  }
+  // Even on Windows it is git's own sh that runs them.
+  const text::Found found =
+      runs ? script::find_in_command(editor, value, script::Shell::sh) : editor.find(value);
   for (const match::Finding& finding : found.findings) {
     const bool was_quoted = value.quote_at(finding.head.begin) != '\0';
     const bool ends_quoted = value.quote_at(finding.head.end - 1) != '\0';

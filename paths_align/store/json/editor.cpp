@@ -1,15 +1,14 @@
 #include "store/json/editor.h"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
-#include "match/quoting.h"
 #include "match/unicode.h"
 #include "store/describe.h"
 #include "store/json/hit_level.h"
 #include "store/json/level.h"
 #include "store/json/records.h"
+#include "store/script/shell_paths.h"
 
 namespace paths_align::store::json {
 
@@ -101,37 +100,16 @@ void Editor::edit_fields(std::string_view decoded, std::span<const Route> routes
   if (holds_json(decoded)) edit_json(decoded, routes, sink);
 }
 
-bool Editor::edit_command(std::string_view command, EditSink& sink) {
-  std::vector<match::Finding> findings;
-  finder_.reset(record_->matcher, command);
-  for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
-    findings.insert(findings.end(), more.begin(), more.end());
-  }
-  match::Quoting quoting = match::quote_paths(command, findings);
-  if (quoting == match::Quoting::added && !record_->matcher.has_several_stages()) {
-    // A quote is a boundary, and may turn a near miss into a match for the next run.
-    std::string result;
-    match::append_edited(result, command, 0, command.size(), findings);
-    if (would_change(result)) quoting = match::Quoting::unsafe;
-  }
-  if (quoting == match::Quoting::unsafe) {
+void Editor::edit_command(std::string_view command, EditSink& sink) {
+  const script::ShellPaths paths =
+      script::find_in_shell(record_->matcher, command, script::Shell::any);
+  if (paths.obstacles.empty()) {
+    accept(command, paths.findings, sink);
+  } else {
     report("unsafe_command", "the command `" + match::as_strict_utf8(command) +
                                  "` stays, because the new path needs quotes that cannot be added "
                                  "safely; write the new path into it by hand");
-  } else {
-    accept(command, findings, sink);
   }
-  return quoting != match::Quoting::not_needed;
-}
-
-bool Editor::would_change(std::string_view text) {
-  finder_.reset(record_->matcher, text);
-  for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
-    if (std::any_of(findings.begin(), findings.end(), std::mem_fn(&match::Finding::replaces))) {
-      return true;
-    }
-  }
-  return false;
 }
 
 void Editor::edit_json(std::string_view text, std::span<const Route> routes, EditSink& sink) {

@@ -71,15 +71,14 @@ class Editor {
   bool edit_string(std::string_view decoded, EditSink& sink);
   // For a string that is not taken itself, but whose JSON may have fields that are.
   void edit_fields(std::string_view decoded, std::span<const Route> routes, EditSink& sink);
-  // Returns whether it mattered that a shell reads the text.
-  bool edit_command(std::string_view command, EditSink& sink);
+  // For text that a shell reads.
+  void edit_command(std::string_view command, EditSink& sink);
   // Returns the authority that the object lacks and now needs, if any.
   std::string edit_uri_field(const UriObject& object, std::string_view key, std::string_view text,
                              EditSink& sink);
   void edit_other_scheme(std::string_view uri, EditSink& sink);
   // Counts all that spells an old path in `text` as a near miss.
   void leave(std::string_view text, std::string_view reason);
-  bool would_change(std::string_view text);
   void edit_json(std::string_view text, std::span<const Route> routes, EditSink& sink);
   void edit_text(std::string_view text, EditSink& sink);
   void accept(std::string_view text, std::span<const match::Finding> findings, EditSink& sink);

@@ -74,7 +74,8 @@ void Level::edit_value(std::string_view raw, std::string_view text, EditSink& si
     if (!authority.empty()) add_authority(raw, authority);
   } else if (policy_.quote_commands && cursor_.is_at_key("command") &&
              !editor_.is_noted(string_offset_) && !holds_json(text)) {
-    if (editor_.edit_command(text, sink)) commands_.push_back(string_offset_);
+    editor_.edit_command(text, sink);
+    commands_.push_back(string_offset_);
   } else {
     editor_.edit_string(text, sink);
   }

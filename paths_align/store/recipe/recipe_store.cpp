@@ -8,6 +8,7 @@
 #include "match/ascii.h"
 #include "store/binary/remedies.h"
 #include "store/names.h"
+#include "store/script/languages.h"
 #include "store/text/text_store.h"
 
 // A path in a Makefile is read by make, or by a shell, or by both, and each wants other escapes.
@@ -110,7 +111,7 @@ bool quote_command(const text::Editor& editor, const text::Value& line, text::Fo
     return count('(') != count(')') || count('{') != count('}');
   };
   return !editor.paths_hold_any("$\n") && std::ranges::none_of(found.findings, is_in_function) &&
-         text::quote_as_command(line, found);
+         script::quote_as_command(editor, line, found);
 }
 
 void edit_recipe(text::Editor& editor, const Input& input) {
@@ -163,7 +164,7 @@ void edit_cache(text::Editor& editor) {
     text::Found found = editor.find(value);
     const std::string_view key = block.substr(at, equals - at);
     const bool is_flags = key.starts_with("CMAKE_") && key.find("_FLAGS") != std::string_view::npos;
-    if (found && is_flags && !text::quote_as_command(value, found)) {
+    if (found && is_flags && !script::quote_as_command(editor, value, found)) {
       editor.refuse(value, found, "the new path needs quotes that cannot be added safely");
     } else {
       editor.write(value, found, text::as_given);

@@ -11,8 +11,7 @@ using match::is_one_of;
 
 class WordReader {
  public:
-  WordReader(std::string_view source, std::size_t begin, Shell shell)
-      : source_(source), at_(begin), shell_(shell) {}
+  WordReader(std::string_view source, Shell shell) : source_(source), shell_(shell) {}
 
   ShellScript run() && {
     read_commands('\0');
@@ -30,6 +29,8 @@ class WordReader {
   char peek(std::size_t ahead = 0) const { return match::byte_at(source_, at_ + ahead); }
   bool has_more() const { return at_ < source_.size(); }
   bool is_sh() const { return shell_ != Shell::csh && shell_ != Shell::fish; }
+  // There a backslash is a separator, and a backtick starts no command.
+  bool is_windows() const { return shell_ == Shell::windows; }
   void take(Word& word, char quote) {
     word.value.add(source_, at_, at_ + 1, quote);
     ++at_;
@@ -40,7 +41,7 @@ class WordReader {
   }
   bool skip_continuation() {
     const std::size_t size = peek(1) == '\r' ? 3 : 2;
-    if (peek() != '\\' || peek(size - 1) != '\n') return false;
+    if (is_windows() || peek() != '\\' || peek(size - 1) != '\n') return false;
     at_ += size;
     return true;
   }
@@ -84,6 +85,7 @@ class WordReader {
         finish();
         if (c == ')' && closer == ')' && open == 0 && cases <= 0) break;
         open = std::max(0, open + (c == '(' ? 1 : c == ')' ? -1 : 0));
+        command.is_called = is_windows() && c == '&' && match::byte_at(source_, at_ - 1) != '&';
         ++at_;
         if (c == '\n') read_here_documents();
       } else {
@@ -96,6 +98,7 @@ class WordReader {
   Word read_word() {
     Word word;
     read_unquoted(word, " \t\r\n;&|()<>");
+    word.end = at_;
     return word;
   }
 
@@ -115,7 +118,8 @@ class WordReader {
             at_ = text::add_backslash_escape(word.value, source_, at_, "\\'\"", kDollarQuote);
         }
         expect_closer();
-      } else if (peek() == '\\' && at_ + 1 < source_.size() && !match::is_alnum(peek(1))) {
+      } else if (peek() == '\\' && at_ + 1 < source_.size() && !match::is_alnum(peek(1)) &&
+                 !is_windows()) {
         // Nobody escapes a letter: such a backslash is a separator of Windows.
         take_escaped(word, '\0');
       } else if (!read_expansion(word, '\0')) {
@@ -135,7 +139,10 @@ class WordReader {
   }
 
   void read_double_quoted(Word& word, char quote) {
-    const std::string_view escapable = is_sh() ? "$`\"\\" : shell_ == Shell::fish ? "$\"\\" : "!";
+    const std::string_view escapable = is_windows()            ? ""
+                                       : is_sh()               ? "$`\"\\"
+                                       : shell_ == Shell::fish ? "$\"\\"
+                                                               : "!";
     while (has_more() && peek() != (quote == kQuotedDefault ? '}' : '"')) {
       if (skip_continuation()) continue;
       if (peek() == '\\' && is_one_of(peek(1), escapable)) {
@@ -151,7 +158,7 @@ class WordReader {
   }
 
   bool read_expansion(Word& word, char quote) {
-    if (peek() != '$' && (peek() != '`' || shell_ == Shell::fish)) return false;
+    if (peek() != '$' && (peek() != '`' || shell_ == Shell::fish || is_windows())) return false;
     if (++nesting_ > kMaxNesting) {
       script_.is_understood = false;
       take(word, quote);
@@ -175,7 +182,9 @@ class WordReader {
       is_in_backticks_ = was_in_backticks;
       expect_closer();
     }
-    word.value.add_escape(begin, at_, "$_", quote);
+    // In a Makefile's commands `$(HOME)` is a variable.
+    const std::string_view code = source_.substr(begin, at_ - begin);
+    word.value.add_escape(begin, at_, code == "$(HOME)" ? code : "$_", quote);
   }
 
   void read_variable(Word& word, char quote) {
@@ -249,7 +258,7 @@ class WordReader {
   }
 
   std::string_view source_;
-  std::size_t at_;
+  std::size_t at_ = 0;
   Shell shell_;
   ShellScript script_;
   std::vector<AwaitedDocument> awaited_;
@@ -259,8 +268,8 @@ class WordReader {
 
 }  // namespace
 
-ShellScript read_shell(std::string_view source, std::size_t begin, Shell shell) {
-  return WordReader(source, begin, shell).run();
+ShellScript read_shell(std::string_view source, Shell shell) {
+  return WordReader(source, shell).run();
 }
 
 }  // namespace paths_align::store::script

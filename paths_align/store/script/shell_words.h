@@ -24,11 +24,13 @@ struct VariableUse {
 struct Word {
   text::Value value;  // without its quotes; variables stand as they are written
   std::vector<VariableUse> uses;
+  std::size_t end = 0;
 };
 
 struct Command {
   std::vector<Word> words;
   bool is_in_backticks = false;
+  bool is_called = false;  // by PowerShell's `&`, after which a program may have quotes
 };
 
 struct HereDocument {
@@ -45,7 +47,6 @@ struct ShellScript {
   bool is_understood = true;
 };
 
-// Reads `source` from `begin` to its end.
-ShellScript read_shell(std::string_view source, std::size_t begin, Shell shell);
+ShellScript read_shell(std::string_view source, Shell shell);
 
 }  // namespace paths_align::store::script

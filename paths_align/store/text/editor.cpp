@@ -5,7 +5,6 @@
 
 #include "match/ascii.h"
 #include "match/path.h"
-#include "match/quoting.h"
 #include "match/unicode.h"
 #include "store/describe.h"
 #include "store/json/faults.h"
@@ -31,9 +30,8 @@ bool Found::adds_any(std::string_view bytes) const {
 
 bool Found::brings_any(const Value& value, std::string_view bytes) const {
   return std::ranges::any_of(findings, [&](const match::Finding& finding) {
-    const match::Edit& head = finding.head;
-    const auto stored = std::string_view(value.text()).substr(head.begin, head.end - head.begin);
-    return std::ranges::any_of(head.text, [&](char c) {
+    const std::string_view stored = finding.stored_names(value.text());
+    return std::ranges::any_of(finding.head.text, [&](char c) {
       return match::is_one_of(c, bytes) && !match::is_one_of(c, stored);
     });
   });
@@ -43,10 +41,6 @@ std::string Found::result(const Value& value) const {
   std::string out;
   match::append_edited(out, value.text(), 0, value.text().size(), findings);
   return out;
-}
-
-bool quote_as_command(const Value& value, Found& found) {
-  return match::quote_paths(value.text(), found.findings) != match::Quoting::unsafe;
 }
 
 Editor::Editor(const Policy& policy, const match::Matcher& rules)
@@ -75,20 +69,21 @@ bool Editor::may_matter(std::string_view decoded) const {
 }
 
 Found Editor::find(const Value& value, std::string pointer) {
+  if (!may_matter(value.text())) return {{}, std::move(pointer)};
+  if (rules_ != nullptr)
+    return sift(value, finder_.find_all(*rules_, value.text()), std::move(pointer));
+  (*visit_)(value.text());
+  return {{}, std::move(pointer)};
+}
+
+Found Editor::sift(const Value& value, std::span<const match::Finding> findings,
+                   std::string pointer) {
   Found found{{}, std::move(pointer)};
-  if (!may_matter(value.text())) return found;
-  if (rules_ == nullptr) {
-    (*visit_)(value.text());
-    return found;
-  }
-  finder_.reset(*rules_, value.text());
-  for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
-    for (const match::Finding& finding : more) {
-      if (accepts(finding)) {
-        found.findings.push_back(finding);
-      } else {
-        note(value.text(), finding, value.file_begin(finding.head.begin), found.pointer);
-      }
+  for (const match::Finding& finding : findings) {
+    if (accepts(finding)) {
+      found.findings.push_back(finding);
+    } else {
+      note(value.text(), finding, value.file_begin(finding.head.begin), found.pointer);
     }
   }
   return found;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,9 +31,6 @@ struct Found {
 // What a shell does not take literally in the middle of a word, or may not.
 inline constexpr std::string_view kShellSigns = " \t!\"#$&'()*;<>?[\\]^`{|}";
 
-// Adds the quotes that a value needs if a shell reads it as a command. False if none are safe.
-bool quote_as_command(const Value& value, Found& found);
-
 // Writes a piece of new text in the escaping of the place where it will stand.
 using Escape = std::function<std::string(std::string_view)>;
 inline std::string as_given(std::string_view text) { return std::string(text); }
@@ -50,6 +48,7 @@ class Editor {
   std::string_view text() const { return text_; }
   bool is_first_block() const { return blocks_ == 1; }
   bool is_listing() const { return rules_ == nullptr; }
+  const match::Matcher& rules() const { return *rules_; }  // unless it is listing
   const Policy& policy() const { return policy_; }
 
   // Whether any rule's old or new path has one of these bytes.
@@ -58,6 +57,9 @@ class Editor {
   bool may_matter(std::string_view decoded) const;
   // Near misses are counted here, so ask once for each value.
   Found find(const Value& value, std::string pointer = {});
+  // The same with findings that a format has sought itself.
+  Found sift(const Value& value, std::span<const match::Finding> findings,
+             std::string pointer = {});
 
   // The ways to finish with what was found. It is written piece by piece,
   void write(const Value& value, const Found& found, const Escape& escape);

@@ -74,32 +74,33 @@ TEST(Commands, QuotesThatSufficeStay) {
 TEST(Commands, TheKindOfQuoteSuitsTheNewPath) {
   expect_commands("/old", "/a$b",
                   {{"/old/x", "'/a$b/x'"},
-                   {R"("/old/x" y)", "'/a$b/x' y"},
-                   {R"("/old/$X")", R"('/a$b/'"$X")"},
-                   {R"(echo "in /old/x now")", R"(echo "in "'/a$b/x'" now")"}});
-  expect_commands("/old", "/kim's", {{"/old/x", R"("/kim's/x")"}, {"'/old/x'", R"("/kim's/x")"}});
-  expect_commands("/old", "/kim's $x", {{"/old/x", kUnsafe}, {"'/old/x'", kUnsafe}});
+                   {R"("/old/x" y)", R"("/a\$b/x" y)"},
+                   {R"("/old/$X")", R"("/a\$b/$X")"},
+                   {R"(echo "in /old/x now")", R"(echo "in /a\$b/x now")"}});
+  expect_commands("/old", "/kim's",
+                  {{"/old/x", R"("/kim's/x")"}, {"'/old/x'", R"('/kim'"'"'s/x')"}});
+  expect_commands("/old", "/kim's $x", {{"/old/x", R"('/kim'"'"'s $x/x')"}});
 }
 
 TEST(Commands, AShellsScriptIsQuotedInside) {
   expect_commands("/old", "/n w",
                   {{"sh -c '/old/x --y'", R"(sh -c '"/n w/x" --y')"},
-                   {R"(/bin/bash -lc "cd /old && x")", R"(/bin/bash -lc "cd '/n w' && x")"},
+                   {R"(/bin/bash -lc "cd /old && x")", R"(/bin/bash -lc "cd \"/n w\" && x")"},
                    {R"(sh -c '"/old/x"' /old)", R"(sh -c '"/n w/x"' "/n w")"},
                    {R"(sh -c "\"/old/x\"")", R"(sh -c "\"/n w/x\"")"},
                    {"bash /old/x -c y", R"(bash "/n w/x" -c y)"},
-                   {"sh -c /old/x", kUnsafe},
-                   {R"(sh -c 'sh -c "/old/x"')", kUnsafe}});
-  expect_commands("/old", "/kim's", {{"sh -c '/old/x'", kUnsafe}});
+                   {"sh -c /old/x", R"(sh -c '"/n w/x"')"},
+                   {R"(sh -c 'sh -c "/old/x"')", R"(sh -c 'sh -c "\"/n w/x\""')"}});
+  expect_commands("/old", "/kim's", {{"sh -c '/old/x'", R"(sh -c '"/kim'"'"'s/x"')"}});
 }
 
-TEST(Commands, WhatIsReadAgainIsReported) {
+TEST(Commands, WhatIsReadAgainIsQuotedTwiceOrReported) {
   expect_commands("/old", "/n w",
-                  {{"eval /old/x", kUnsafe},
+                  {{"eval /old/x", R"(eval '"/n w/x"')"},
                    {"sudo ssh host 'ls /old'", kUnsafe},
                    {"D=/old; $D/run", kUnsafe},
                    {R"(D=/old; "$D/run")", R"(D="/n w"; "$D/run")"},
-                   {"cat <<E\n/old/x\nE", kUnsafe},
+                   {"sh <<E\n/old/x\nE", kUnsafe},
                    {R"x(python -c "system('ls /old')")x", kUnsafe},
                    {R"x(python -c "open('/old/x')")x", R"x(python -c "open('/n w/x')")x"}});
 }
