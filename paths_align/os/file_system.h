@@ -159,4 +159,8 @@ class FileSystem {
 
 FileSystem& native_file_system();
 
+// Gives a file, link or folder this Status::modified. It is no part of FileSystem since it follows
+// the clock, not the steps of a run.
+void set_modified(const std::string& path, std::int64_t time);
+
 }  // namespace paths_align::os

@@ -184,10 +184,7 @@ class PosixFileSystem final : public FileSystem {
         ::lchown(path.c_str(), original.owner, original.group) != 0) {
       fail("keep the owner in", path);
     }
-    const std::array<timespec, 2> times{{{0, UTIME_OMIT}, posix::to_timespec(original.modified)}};
-    if (::utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) != 0) {
-      fail("keep the times in", path);
-    }
+    set_modified(path, original.modified);
   }
 
   bool hard_link(const std::string& existing, const std::string& path) override {
@@ -271,6 +268,12 @@ class PosixFileSystem final : public FileSystem {
 FileSystem& native_file_system() {
   static PosixFileSystem instance;
   return instance;
+}
+
+void set_modified(const std::string& path, std::int64_t time) {
+  const std::array<timespec, 2> times{{{0, UTIME_OMIT}, posix::to_timespec(time)}};
+  if (::utimensat(AT_FDCWD, path.c_str(), times.data(), AT_SYMLINK_NOFOLLOW) != 0)
+    posix::fail("set the time of", path);
 }
 
 }  // namespace paths_align::os

@@ -233,4 +233,13 @@ FileSystem& native_file_system() {
   return instance;
 }
 
+void set_modified(const std::string& path, std::int64_t time) {
+  const Handle handle = open_handle(extended_path(path), FILE_WRITE_ATTRIBUTES, kNoFollow);
+  if (!handle) fail("set the time of", path, handle.error());
+  FILE_BASIC_INFO basic{};
+  basic.LastWriteTime.QuadPart = to_file_time(time);
+  if (!SetFileInformationByHandle(handle.get(), FileBasicInfo, &basic, sizeof basic))
+    fail("set the time of", path);
+}
+
 }  // namespace paths_align::os

@@ -96,14 +96,7 @@ void create_link(const std::string& path, const std::string& target, const Statu
           ? create_junction(name, target)
           : create_symbolic_link(name, target, (original.mode & FILE_ATTRIBUTE_DIRECTORY) != 0);
   if (error != ERROR_SUCCESS) fail("create", path, error);
-
-  const Handle link = open_handle(name, FILE_WRITE_ATTRIBUTES, kNoFollow);
-  if (!link) fail("create", path, link.error());
-  FILE_BASIC_INFO basic{};
-  basic.LastWriteTime.QuadPart = to_file_time(original.modified);
-  if (!SetFileInformationByHandle(link.get(), FileBasicInfo, &basic, sizeof basic)) {
-    fail("keep the times in", path);
-  }
+  set_modified(path, original.modified);
 }
 
 }  // namespace paths_align::os::windows

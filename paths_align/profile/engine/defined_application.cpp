@@ -59,17 +59,24 @@ class DefinedApplication final : public Application {
 
   Locks hold_locks(bool only_check) override {
     Locks locks;
-    for (const Installation& installation : installations_) {
-      for (const FileRule& rule : definition_.files) {
-        if (rule.lock_folder.empty()) continue;
-        for (const Found& file : installation.locations.find(rule.paths))
-          locks.push_back(hold_lock_folder(fs_, file.path + rule.lock_folder, only_check));
-      }
-    }
+    for (const std::string& path : lock_folders())
+      locks.push_back(hold_lock_folder(fs_, path, only_check));
     return locks;
   }
 
  private:
+  std::set<std::string> lock_folders() const {
+    std::set<std::string> paths;
+    for (const Installation& installation : installations_) {
+      for (const FileRule& rule : definition_.files) {
+        if (rule.lock_folder.empty()) continue;
+        for (const Found& file : installation.locations.find(rule.paths))
+          paths.insert(file.path + rule.lock_folder);
+      }
+    }
+    return paths;
+  }
+
   void note_homes(const Locations& locations) {
     const auto add = [&](const std::string& path) {
       const auto holds_it = [&](const std::string& home) { return is_at_or_below(path, home); };
@@ -91,6 +98,11 @@ class DefinedApplication final : public Application {
   }
 
   Repair plan(const Job& job, std::optional<std::int64_t> undone_run) {
+    // A killed run may have left nothing else to do, so that this one takes no lock.
+    const bool is_preview = job.planner.setting().staging == nullptr;
+    if (!is_preview) {
+      for (const std::string& path : lock_folders()) clear_abandoned_lock(fs_, path);
+    }
     Repair repair;
     for (const Installation& installation : installations_) {
       Summary summary;
