@@ -15,24 +15,28 @@ using os::FileType;
 
 bool has_wildcard(std::string_view name) { return name.find_first_of("*?[") != name.npos; }
 
-void collect(os::FileSystem& fs, const std::string& folder, std::string_view glob,
+void collect(os::FileSystem& fs, const std::string& folder, std::string_view glob, OnTheWay links,
              std::vector<Found>& found) {
   std::string_view rest = glob;
   const std::string name(take_until(rest, '/'));
   const auto take = [&](std::string path, FileType type) {
-    if (type == FileType::link || (rest.empty() && type != FileType::missing)) {
+    if (type == FileType::link && !rest.empty() && links == OnTheWay::follow) {
+      if (fs.target_status(path).type == FileType::directory)
+        collect(fs, real_place(fs, path), rest, links, found);
+    } else if (type == FileType::link || (rest.empty() && type != FileType::missing)) {
       found.push_back({std::move(path), type});
     } else if (type == FileType::directory) {
-      collect(fs, path, rest, found);
+      collect(fs, path, rest, links, found);
     }
   };
   if (!has_wildcard(name)) return take(join(folder, name), fs.status(join(folder, name)).type);
-  if (name == "**") collect(fs, folder, rest.empty() ? "*" : rest, found);
+  if (name == "**") collect(fs, folder, rest.empty() ? "*" : rest, links, found);
   const selection::GlobSet pattern({"/" + name});
   for (const os::DirectoryEntry& entry : fs.list(folder)) {
     const bool is_folder = entry.type == FileType::directory;
     if (name == "**") {
-      if (is_folder && entry.name != ".git") collect(fs, join(folder, entry.name), glob, found);
+      if (is_folder && entry.name != ".git")
+        collect(fs, join(folder, entry.name), glob, links, found);
     } else if (pattern.verdict(entry.name, is_folder).value_or(false)) {
       take(join(folder, entry.name), entry.type);
     }
@@ -47,10 +51,10 @@ void sort_by_path(std::vector<Found>& found) {
 
 }  // namespace
 
-std::vector<Found> find_below(os::FileSystem& fs, const std::string& folder,
-                              std::string_view glob) {
+std::vector<Found> find_below(os::FileSystem& fs, const std::string& folder, std::string_view glob,
+                              OnTheWay links) {
   std::vector<Found> found;
-  collect(fs, folder, glob, found);
+  collect(fs, folder, glob, links, found);
   sort_by_path(found);
   return found;
 }
@@ -112,7 +116,7 @@ std::string Locations::expand(const Candidate& candidate) const {
   return with_slashes(os::absolute_path(value));
 }
 
-std::vector<Found> Locations::find(const Pattern& pattern) const {
+std::vector<Found> Locations::find(const Pattern& pattern, OnTheWay links) const {
   const auto place = places_.find(pattern.place);
   if (place == places_.end()) return {};
   std::string folder = place->second;
@@ -124,13 +128,13 @@ std::vector<Found> Locations::find(const Pattern& pattern) const {
     if (folder.empty()) return {};
   }
   if (fs_.status(folder).type != FileType::directory) return {};
-  return find_below(fs_, folder, glob);
+  return find_below(fs_, folder, glob, links);
 }
 
-std::vector<Found> Locations::find(const Patterns& patterns) const {
+std::vector<Found> Locations::find(const Patterns& patterns, OnTheWay links) const {
   std::vector<Found> found;
   for (const Pattern& pattern : patterns) {
-    for (Found& each : find(pattern)) found.push_back(std::move(each));
+    for (Found& each : find(pattern, links)) found.push_back(std::move(each));
   }
   sort_by_path(found);
   return found;
@@ -138,7 +142,7 @@ std::vector<Found> Locations::find(const Patterns& patterns) const {
 
 std::vector<std::string> Locations::files(const Patterns& patterns) const {
   std::vector<std::string> paths;
-  for (Found& each : find(patterns)) {
+  for (Found& each : find(patterns, OnTheWay::follow)) {
     if (each.type == FileType::file) {
       paths.push_back(std::move(each.path));
     } else if (each.type == FileType::link && fs_.target_status(each.path).type == FileType::file) {

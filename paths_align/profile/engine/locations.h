@@ -16,9 +16,13 @@ struct Found {
   os::FileType type = os::FileType::file;
 };
 
-// What `glob` matches below `folder`, sorted. A link is not followed, but listed in place of
-// whatever might lie behind it. `**` enters no `.git` folder.
-std::vector<Found> find_below(os::FileSystem& fs, const std::string& folder, std::string_view glob);
+// What becomes of a link where a pattern expects a folder: it is listed in place of whatever might
+// lie behind it, or the rest of the pattern is looked for there.
+enum class OnTheWay { list, follow };
+
+// What `glob` matches below `folder`, sorted. `**` enters no link and no `.git` folder.
+std::vector<Found> find_below(os::FileSystem& fs, const std::string& folder, std::string_view glob,
+                              OnTheWay links = OnTheWay::list);
 // Whether one name fits a pattern that has no `/`.
 bool fits_glob(std::string_view name, const std::string& glob);
 // With every link followed. Empty if there is nothing at the path.
@@ -32,8 +36,8 @@ class Locations {
   // Only those that exist.
   const std::map<std::string, std::string>& places() const { return places_; }
   // Unlike find_below(), it follows a link to a folder that the pattern names in full.
-  std::vector<Found> find(const Pattern& pattern) const;
-  std::vector<Found> find(const Patterns& patterns) const;
+  std::vector<Found> find(const Pattern& pattern, OnTheWay links = OnTheWay::list) const;
+  std::vector<Found> find(const Patterns& patterns, OnTheWay links = OnTheWay::list) const;
   // The same, but only regular files, and a link stands for its target.
   std::vector<std::string> files(const Patterns& patterns) const;
 

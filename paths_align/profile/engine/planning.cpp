@@ -103,6 +103,13 @@ plan::FileRef Planning::reference(const std::string& path) {
   return {job_.places.add(installation_.definition.name, folder), std::move(relative)};
 }
 
+plan::PolicyId Planning::policy_id(const Rewrite& how) {
+  if (how.shared_by == nullptr) return job_.planner.add_policy(how.policy);
+  const auto [entry, is_new] = shared_policies_.try_emplace(how.shared_by);
+  if (is_new) entry->second = job_.planner.add_policy(how.policy);
+  return entry->second;
+}
+
 // Applications find their latest session by its time, so no file may look newer than it is.
 plan::Task Planning::task_for(const std::string& path) {
   return {.file = reference(path), .group = job_.group, .keeps_time = true};
@@ -117,7 +124,7 @@ void Planning::record(const std::string& path, store::Outcome outcome) {
 std::vector<store::Outcome> Planning::rewrite(const std::vector<Found>& files, const Rewrite& how) {
   std::vector<store::Outcome> outcomes(files.size());
   if (files.empty()) return outcomes;
-  const plan::PolicyId policy = job_.planner.add_policy(how.policy);
+  const plan::PolicyId policy = policy_id(how);
   std::vector<std::size_t> indices;
   std::vector<plan::Task> tasks;
   for (std::size_t index = 0; index < files.size(); ++index) {
@@ -148,10 +155,16 @@ void Planning::edit(const std::string& file, const plan::Edit& edit) {
   record(file, job_.planner.plan_file(task).outcome);
 }
 
-void Planning::create(const std::string& file, std::string_view content,
-                      const std::string& final_name) {
-  record(final_name, job_.planner.create_file(task_for(file), content).outcome);
-  move(file, final_name);
+// The destination's folder may not exist until names change, so the copy begins beside the
+// original, under a name of our own that no report shows.
+void Planning::copy(const std::string& original, const std::string& destination,
+                    std::string_view content) {
+  const std::string draft = original + ".paths_align-copy";
+  plan::Task task = task_for(draft);
+  task.role = plan::Role::bookkeeping;
+  record(destination, {.problems = job_.planner.create_file(task, content).outcome.problems});
+  move(draft, destination);
+  note("copied " + original + " to " + destination);
 }
 
 void Planning::move(const std::string& from, const std::string& to) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -28,6 +29,9 @@ struct Rewrite {
   const match::Matcher* matcher = nullptr;
   std::function<plan::Edit(std::size_t index)> edit;  // may stand in for the store
   bool even_if_not_due = false;
+  // Set if the policy is the same for all files of this rule. They then share their stores, whose
+  // buffers would otherwise add up over thousands of folders.
+  const FileRule* shared_by = nullptr;
 };
 
 // What the parts of the engine share while they plan the repair of one installation.
@@ -64,7 +68,7 @@ class Planning {
   std::vector<store::Outcome> rewrite(const std::vector<Found>& files, const Rewrite& how);
   // Plans it whether or not it is due.
   void edit(const std::string& file, const plan::Edit& edit);
-  void create(const std::string& file, std::string_view content, const std::string& final_name);
+  void copy(const std::string& original, const std::string& destination, std::string_view content);
   void move(const std::string& from, const std::string& to);
   void remove_if_emptied(const std::string& folder);
 
@@ -74,6 +78,7 @@ class Planning {
 
  private:
   plan::FileRef reference(const std::string& path);
+  plan::PolicyId policy_id(const Rewrite& how);
   plan::Task task_for(const std::string& path);
   void record(const std::string& path, store::Outcome outcome);
 
@@ -88,6 +93,7 @@ class Planning {
   bool takes_whole_projects_;
   bool has_changes_ = false;
   std::set<std::string> planned_;
+  std::map<const FileRule*, plan::PolicyId> shared_policies_;
 };
 
 }  // namespace paths_align::profile

@@ -63,7 +63,9 @@ void plan_transfer(Planning& planning, const FolderRule& rule, const Transfer& t
     const std::vector<Found> files = files_of(fs, file_rule, transfer);
     std::uint64_t changed = 0;
     const auto rewrite = [&](const std::vector<Found>& some) {
-      const Rewrite how{planning.policy_for(file_rule, some.front().path), &rules};
+      const Rewrite how{.policy = planning.policy_for(file_rule, some.front().path),
+                        .matcher = &rules,
+                        .shared_by = file_rule.skip_rows.empty() ? &file_rule : nullptr};
       for (const store::Outcome& outcome : planning.rewrite(some, how))
         changed += outcome.replacements > 0 ? 1 : 0;
     };
@@ -113,8 +115,7 @@ bool plan_copies(Planning& planning, const FolderRule& rule, const Transfer& tra
         content = sink.result(content);
       const std::string copy = join(transfer.destination, below(transfer.folder, file.path));
       if (read_file(fs, copy) == content) continue;
-      // The destination may not exist until names change, so the copy begins beside the original.
-      planning.create(file.path + ".paths_align-copy", content, copy);
+      planning.copy(file.path, copy, content);
       planning.summary().mention(file_rule.what);
       has_copied = true;
     }
