@@ -1,2 +1,6 @@
-paths_align_add_tests(commit_tests appender_test.cpp places_test.cpp plan_test.cpp crash_test.cpp faulty_file_system.cpp rival_test.cpp sandbox.cpp)
+paths_align_add_tests(commit_tests appender_test.cpp plan_test.cpp crash_test.cpp faulty_file_system.cpp rival_test.cpp sandbox.cpp)
 target_link_libraries(commit_tests PRIVATE SQLite::SQLite3)
+if(NOT WIN32)
+  paths_align_add_tests(move_crash_tests move_crash_test.cpp moving_project.cpp faulty_file_system.cpp sandbox.cpp)
+  target_link_libraries(move_crash_tests PRIVATE SQLite::SQLite3)
+endif()

@@ -50,6 +50,7 @@ class FaultyFileSystem::Writing final : public os::NewFile {
   void close() override {
     fs_.before_call("close", path_);
     file_->close();
+    fs_.inode(path_)->modified = fs_.real_.status(path_).modified;
   }
 
  private:
@@ -59,7 +60,7 @@ class FaultyFileSystem::Writing final : public os::NewFile {
 };
 
 FaultyFileSystem::FaultyFileSystem(const Sandbox& sandbox, Abilities abilities)
-    : root_(sandbox.root()), abilities_(abilities) {
+    : sandbox_(sandbox), root_(sandbox.root()), abilities_(abilities) {
   for (const auto& [path, item] : sandbox.image()) {
     now_[entry(join(root_, path))] = std::make_shared<Item>(item);
   }
@@ -94,6 +95,8 @@ void FaultyFileSystem::require_one_disk(const std::string& a, const std::string&
 
 os::Status FaultyFileSystem::on_its_disk(const std::string& path, os::Status status) const {
   if (is_on_second_disk(path)) ++status.device;
+  if (status.type == os::FileType::directory)
+    std::tie(status.id, status.born) = sandbox_.identity_of(status);
   return status;
 }
 
@@ -211,7 +214,8 @@ std::unique_ptr<os::NewFile> FaultyFileSystem::create(const std::string& path,
 bool FaultyFileSystem::create_directory(const std::string& path) {
   before_call("create_directory", path);
   if (!real_.create_directory(path)) return false;
-  note({{path, std::make_shared<Item>(Item{os::FileType::directory})}});
+  const os::Status made = real_.status(path);
+  note({{path, std::make_shared<Item>(Item{made.type, "", made.modified, {made.id, made.born}})}});
   return true;
 }
 
@@ -219,7 +223,7 @@ void FaultyFileSystem::create_link(const std::string& path, const std::string& t
                                    const os::Status& original) {
   before_call("create_link", path);
   real_.create_link(path, target, original);
-  note({{path, std::make_shared<Item>(Item{os::FileType::link, target})}});
+  note({{path, std::make_shared<Item>(Item{os::FileType::link, target, original.modified})}});
 }
 
 bool FaultyFileSystem::hard_link(const std::string& existing, const std::string& path) {

@@ -84,6 +84,7 @@ class FaultyFileSystem final : public os::FileSystem {
   Tree image(const std::function<bool(const Change&)>& survives) const;
 
   os::FileSystem& real_ = os::native_file_system();
+  const Sandbox& sandbox_;
   std::string root_;
   Abilities abilities_;
   int flushes_ = 0;

@@ -41,16 +41,6 @@ std::string query(const std::string& path, const std::string& sql) {
   return rows;
 }
 
-void read_tree(const std::string& root, const std::string& folder, Tree& tree) {
-  for (const auto& [name, type] : fs().list(join(root, folder))) {
-    const std::string path = join(folder, name);
-    Item& item = tree[path] = {type};
-    if (type == FileType::directory) read_tree(root, path, tree);
-    if (type == FileType::file) item.content = read_all(*fs().open(join(root, path)));
-    if (type == FileType::link) item.content = fs().read_link(join(root, path));
-  }
-}
-
 }  // namespace
 
 Sandbox::Sandbox(bool all_stores) : all_stores_(all_stores) {
@@ -139,9 +129,25 @@ std::string Sandbox::sql(const std::string& statement) const {
   return query(join(root_, kDatabase), statement);
 }
 
+void Sandbox::read_tree(const std::string& folder, Tree& tree) const {
+  for (const auto& [name, type] : fs().list(join(root_, folder))) {
+    const std::string path = join(folder, name);
+    const os::Status status = fs().status(join(root_, path));
+    Item& item = tree[path] = {type, "", status.modified, identity_of(status)};
+    if (type == FileType::directory) read_tree(path, tree);
+    if (type == FileType::file) item.content = read_all(*fs().open(join(root_, path)));
+    if (type == FileType::link) item.content = fs().read_link(join(root_, path));
+  }
+}
+
+Identity Sandbox::identity_of(const os::Status& folder) const {
+  const auto found = restored_.find({folder.id, folder.born});
+  return found != restored_.end() ? found->second : Identity{folder.id, folder.born};
+}
+
 Tree Sandbox::image() const {
   Tree tree;
-  read_tree(root_, "", tree);
+  read_tree("", tree);
   return tree;
 }
 
@@ -153,6 +159,13 @@ void Sandbox::restore(const Tree& image) const {
     if (item.type == FileType::file) write(path, item.content);
     if (item.type == FileType::link)
       fs().create_link(join(root_, path), item.content, fs().status(root_));
+  }
+  restored_.clear();
+  for (const auto& [path, item] : image) {
+    if (item.modified != 0) os::set_modified(join(root_, path), item.modified);
+    if (item.type != FileType::directory || item.identity == Identity()) continue;
+    const os::Status status = fs().status(join(root_, path));
+    restored_[{status.id, status.born}] = item.identity;
   }
 }
 

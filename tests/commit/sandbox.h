@@ -3,17 +3,30 @@
 #include <compare>
 #include <map>
 #include <string>
+#include <tuple>
+#include <utility>
 
 #include "os/file_system.h"
 #include "paths_align/paths_align.h"
 
 namespace paths_align::test {
 
+// Status::id and Status::born.
+using Identity = std::pair<std::uint64_t, std::int64_t>;
+
 struct Item {
   os::FileType type = os::FileType::file;
   std::string content;  // of a link, its target
+  // These outlive a power cut, so Sandbox::restore() keeps them. They are not compared.
+  std::int64_t modified = 0;
+  Identity identity;  // of a folder
 
-  auto operator<=>(const Item&) const = default;  // NOLINT(modernize-use-nullptr): clang 14 errs
+  bool operator==(const Item& other) const {
+    return type == other.type && content == other.content;
+  }
+  auto operator<=>(const Item& other) const {
+    return std::tie(type, content) <=> std::tie(other.type, other.content);
+  }
 };
 
 // By path under the root.
@@ -48,8 +61,13 @@ class Sandbox {
   // Every byte, the tool's state included.
   Tree image() const;
   void restore(const Tree& image) const;
+  // A folder's own, or that of the folder which restore() has made it in place of.
+  Identity identity_of(const os::Status& folder) const;
 
  private:
+  void read_tree(const std::string& folder, Tree& tree) const;
+
+  mutable std::map<Identity, Identity> restored_;
   bool all_stores_;
   std::string folder_;
   std::string root_;
