@@ -1,4 +1,4 @@
-#include "workspace/world.h"
+#include "run/world.h"
 
 #include <algorithm>
 #include <filesystem>

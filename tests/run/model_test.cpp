@@ -1,18 +1,16 @@
 // Plays random sequences of what happens to a workspace. After each boot, every stored path must
 // lead where its folder now is, or have been named in a warning.
-//
-// PATHS_ALIGN_MODEL_COUNT and PATHS_ALIGN_MODEL_SEED choose the sequences.
 #include <algorithm>
 #include <functional>
 #include <iostream>
-#include <random>
+#include <map>
 #include <set>
 
 #include "os/scratch_test.h"
 #include "run/runs.h"
-#include "support/text.h"
-#include "workspace/unreliable_file_system.h"
-#include "workspace/world.h"
+#include "run/script.h"
+#include "run/world.h"
+#include "unreliable_file_system.h"
 
 namespace paths_align::test {
 namespace {
@@ -25,7 +23,7 @@ struct Tally {
 
 class Sequence {
  public:
-  Sequence(const std::string& folder, unsigned seed) : world_(folder), random_(seed) {}
+  Sequence(const std::string& folder, Script& script) : world_(folder), script_(script) {}
 
   // Returns what went wrong and how it came about, or nothing.
   std::string play(Tally& tally) {
@@ -35,23 +33,38 @@ class Sequence {
     for (int i = 0; i < 4; ++i) world_.store(one_of(world_.lists()), any_local_folder());
     if (below(3) > 0) boot();
 
-    using Event = void (Sequence::*)();
-    const std::vector<Event> events{&Sequence::work,
-                                    &Sequence::work,
-                                    &Sequence::work_without_a_boot,
-                                    &Sequence::move_root,
-                                    &Sequence::move_root,
-                                    &Sequence::copy_root,
-                                    &Sequence::move_folder,
-                                    &Sequence::move_folder,
-                                    &Sequence::move_folder,
-                                    &Sequence::add_folder,
-                                    &Sequence::import,
-                                    &Sequence::back_up_or_restore,
-                                    &Sequence::change_busy_file,
-                                    &Sequence::kill_a_boot,
-                                    &Sequence::undo_a_heal};
-    for (int i = 0; i < 10 && fault_.empty(); ++i) (this->*one_of(events))();
+    const std::map<std::string, void (Sequence::*)()> events{
+        {"work", &Sequence::work},
+        {"work_without_a_boot", &Sequence::work_without_a_boot},
+        {"move_root", &Sequence::move_root},
+        {"copy_root", &Sequence::copy_root},
+        {"move_folder", &Sequence::move_folder},
+        {"add_folder", &Sequence::add_folder},
+        {"import", &Sequence::import},
+        {"back_up_or_restore", &Sequence::back_up_or_restore},
+        {"change_busy_file", &Sequence::change_busy_file},
+        {"kill_a_boot", &Sequence::kill_a_boot},
+        {"undo_a_heal", &Sequence::undo_a_heal}};
+    const std::vector<std::string> odds{"work",
+                                        "work",
+                                        "work_without_a_boot",
+                                        "move_root",
+                                        "move_root",
+                                        "copy_root",
+                                        "move_folder",
+                                        "move_folder",
+                                        "move_folder",
+                                        "add_folder",
+                                        "import",
+                                        "back_up_or_restore",
+                                        "change_busy_file",
+                                        "kill_a_boot",
+                                        "undo_a_heal"};
+    while (!story_.has_failed()) {
+      const std::optional<std::string> event = script_.next_event(odds);
+      if (!event) break;
+      (this->*events.at(*event))();
+    }
 
     fs_.busy_ending.clear();
     boot();
@@ -66,7 +79,7 @@ class Sequence {
          : named_.contains(reference.tag) ? tally.named
                                           : tally.unpromised);
     }
-    return fault_.empty() ? "" : fault_ + "\n" + story_;
+    return story_.fault();
   }
 
  private:
@@ -292,20 +305,13 @@ class Sequence {
     return folder == World::kForeignRoot ? World::kRoot : folder;
   }
 
-  std::size_t below(std::size_t count) { return random_() % count; }
-  template <typename Item>
-  Item one_of(const std::vector<Item>& items) {
-    return items[below(items.size())];
-  }
-  void tell(const std::string& line) {
-    if (fault_.empty()) story_ += line + "\n";
-  }
-  void fail(const std::string& fault) {
-    if (fault_.empty()) fault_ = fault;
-  }
+  std::size_t below(std::size_t count) { return script_.below(count); }
+  std::string one_of(const std::vector<std::string>& items) { return script_.one_of(items); }
+  void tell(const std::string& line) { story_.tell(line); }
+  void fail(const std::string& fault) { story_.fail(fault); }
 
   World world_;
-  std::mt19937 random_;
+  Script& script_;
   UnreliableFileSystem fs_;
   bool has_lost_warnings_ = false;
   bool has_booted_ = false;
@@ -316,33 +322,51 @@ class Sequence {
   std::vector<std::pair<Reference, std::string>> in_backup_;  // with the place that each named
   std::set<std::size_t> unrecorded_;                          // folders moved since the backup
   std::set<std::string> arrivals_;                            // places taken since the backup
-  std::string story_;
-  std::string fault_;
+  Story story_;
 };
-
-unsigned setting(const char* name, unsigned otherwise) {
-  return to_number<unsigned>(os::environment(name).value_or("")).value_or(otherwise);
-}
 
 using Model = os::ScratchTest;
 
 TEST_F(Model, SequencesThatAreRareAndOnceWentWrong) {
   Tally tally;
-  for (const unsigned seed : {1592, 5191, 6528, 6653, 7293, 12648, 13403, 14940, 15110, 18779}) {
-    EXPECT_EQ(Sequence(at("w"), seed).play(tally), "") << "seed " << seed;
-  }
+  const std::vector<std::string> sequences{
+      "start 0 0 1 2 0 0 0 1 2 0; copy_root 4; move_folder 0 4 1 1 5; undo_a_heal 1; "
+      "undo_a_heal 2; move_root 2 0 1 3; move_root 0 2; import; add_folder 4 0 0 3 0 2 4 0 0; "
+      "import; import",
+      "start 2 0 2 2 0 4 3 1 0 0; back_up_or_restore; import; move_folder 0 2 0 3 1; "
+      "move_folder 1 5 0 4 2; work 0 2 0 3 4 1 5 2; move_root 2 0 0 1; back_up_or_restore; "
+      "work 0 3 3 1 1 0 7 0; add_folder 3 2 3 0 0 4 0 4 1; move_root 1 0 0 2",
+      "start 0 0 3 2 0 2 3 1 2 0; work_without_a_boot 0; work_without_a_boot 1; "
+      "back_up_or_restore; move_folder 1 1 0 2 1; back_up_or_restore; move_root 1 3; "
+      "work 2 2 2 3 2 2 4 0; move_root 1 0 0 3; back_up_or_restore; change_busy_file 2 2 1",
+      "start 0 0 1 2 3 1 2 1 3 2; change_busy_file 3 0; undo_a_heal; move_folder 1 2 1 4 2; "
+      "back_up_or_restore; move_root 0 0 1 2; copy_root 3; move_folder 1 0 0 1 2; "
+      "work 2 2 0 0 0 2 2 2; move_folder 1 0 1 3; move_folder 1 1 0 1 0",
+      "start 2 1 1 4 3 2 0 4 1 2; move_folder 0 6 1 2; move_root 3 2; import; "
+      "work 0 1 3 0 2 0 2 1; move_folder 0 5 0 1; move_folder 1 6 1 3 4; kill_a_boot 1; "
+      "move_folder 0 3 1 2; work_without_a_boot 0; import",
+      "start 1 1 1 2 2 0 1 3 1 1; move_folder 0 4 0 0 19; import; move_folder 0 0 1 4 1; "
+      "work_without_a_boot 3; move_folder 0 3 1 2 0; copy_root 2; copy_root 3; "
+      "move_folder 0 0 0 0 16 5; move_root 3 2; work 0 1 2 3 0 0 1 1",
+      "start 2 4 3 0 3 0 1 4 3 0; move_root 0 3; change_busy_file 3 2 2; back_up_or_restore; "
+      "move_root 0 3; move_root 2 1; move_folder 1 3 0 3 2; change_busy_file 3 3 1; "
+      "move_folder 1 5 1 3 3; move_folder 0 4 0 0 22; move_folder 1 2 1 1 1",
+      "start 1 3 0 2 0 1 3 1 1 1; move_folder 1 1 0 0 25; move_folder 0 6 0 3; import; "
+      "move_root 2 3; move_folder 1 6 0 1 2; move_folder 1 5 0 4 3; move_folder 0 3 0 0 28; "
+      "move_root 0 1; move_folder 0 5 1 4; move_folder 0 3 0 3",
+      "start 0 0 0 2 1 0 3 0 3 0; back_up_or_restore; move_folder 0 4 0 2; work 0 2 0 0 3 0 0 2; "
+      "add_folder 0 2 0 3 4 1 3 3 0; back_up_or_restore; back_up_or_restore; kill_a_boot 8; "
+      "move_folder 2 1 1 3; work 2 3 1 2 0 4 1 0; import",
+      "start 1 2 0 3 1 0 0 1 0 2; move_folder 1 1 1 1; add_folder 4 0 0 3 3 1 1 2 0; "
+      "move_folder 1 1 0 2 5; kill_a_boot 1; add_folder 5 1 2 2 5 3 1 3 1; work 0 3 0 4 3 2 2 1; "
+      "move_root 2 2; kill_a_boot 25; copy_root 1; work_without_a_boot 5"};
+  play_scripts(sequences, [&](Script& script) { return Sequence(at("w"), script).play(tally); });
 }
 
 TEST_F(Model, EveryStoredPathEndsRightOrIsNamed) {
-  const unsigned first = setting("PATHS_ALIGN_MODEL_SEED", 1);
-  const unsigned count = setting("PATHS_ALIGN_MODEL_COUNT", 300);
   Tally tally;
-  unsigned failures = 0;
-  for (unsigned seed = first; seed < first + count && failures < 10; ++seed) {
-    const std::string fault = Sequence(at("w"), seed).play(tally);
-    EXPECT_TRUE(fault.empty()) << "seed " << seed << ": " << fault;
-    failures += fault.empty() ? 0 : 1;
-  }
+  const unsigned count = play_random_scripts(
+      300, [&](Script& script) { return Sequence(at("w"), script).play(tally); });
   std::cout << count << " sequences: " << tally.right << " paths right, " << tally.named
             << " named in a warning, " << tally.unpromised << " restored past what is promised\n";
   // Warning of everything would be no solution.

@@ -1,0 +1,1 @@
+paths_align_add_tests(drift_tests siblings_test.cpp workspace_test.cpp)
