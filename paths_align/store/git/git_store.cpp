@@ -30,7 +30,8 @@ text::Value read_value(std::string_view source, std::size_t& at, bool is_subsect
   char quote = is_subsection ? '"' : '\0';
   while (at < source.size() && !match::is_line_break(source[at])) {
     const char c = source[at];
-    if (quote == '\0') {
+    // A run of blanks is asked about once.
+    if (quote == '\0' && !(text::is_blank(c) && text::is_blank(match::byte_at(source, at - 1)))) {
       const char after_blanks =
           match::byte_at(source, match::skip_while(source, at, text::is_blank));
       if (match::is_one_of(after_blanks, {"#;\r\n\0", 5})) break;

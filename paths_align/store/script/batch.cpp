@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,13 +36,15 @@ std::string lowered(std::string_view name) {
 Statement read_statement(std::string_view source, std::size_t& at, bool is_in_block) {
   at = match::skip_while(source, at, [](char c) { return match::is_one_of(c, " \t\r\n@&|"); });
   Statement statement{.begin = at};
-  const std::size_t line_end = text::line_end(source, at);
+  const auto is_in_line = [source](std::size_t offset) {
+    return offset < source.size() && !match::is_line_break(source[offset]);
+  };
   if (match::has_word_at(source, at, "rem ") || match::has_word_at(source, at, "::")) {
     statement.kind = Statement::comment;
-    at = line_end;
+    at = text::line_end(source, at);
   }
   char quote = '\0';
-  while (at < line_end && (quote != '\0' || !match::is_one_of(source[at], "&|"))) {
+  while (is_in_line(at) && (quote != '\0' || !match::is_one_of(source[at], "&|"))) {
     const bool starts_word =
         quote == '\0' && match::is_one_of(match::byte_at(source, at - 1), {" \t\r\n@(&|\0", 9});
     if (statement.kind == Statement::other && starts_word) {
@@ -54,7 +58,8 @@ Statement read_statement(std::string_view source, std::size_t& at, bool is_in_bl
     }
     const char c = source[at];
     if (c == ')' && quote == '\0' && is_in_block && statement.kind != Statement::other) break;
-    if (at + 1 < line_end && ((c == '%' && source[at + 1] == '%') || (c == '^' && quote == '\0'))) {
+    if (is_in_line(at + 1) &&
+        ((c == '%' && source[at + 1] == '%') || (c == '^' && quote == '\0'))) {
       statement.value.add_escape(at, at + 2, source.substr(at + 1, 1), quote);
       at += 2;
       continue;
@@ -80,12 +85,16 @@ class BatchEdit {
     for (std::size_t at = 0; at < source_.size();) {
       const Statement& statement =
           statements_.emplace_back(read_statement(source_, at, blocks > 0));
+      can_quote_.push_back(can_quote(statement));
+      note_uses(statement, statements_.size() - 1);
       for (std::size_t i = 0;
            statement.kind == Statement::other && i < statement.value.text().size(); ++i) {
         const char c = statement.value.quote_at(i) == '\0' ? statement.value.text()[i] : '\0';
         blocks = std::max(0, blocks + (c == '(' ? 1 : c == ')' ? -1 : 0));
       }
     }
+    find_dead_ends(of_blanks_);
+    find_dead_ends(of_operators_);
     needs_quotes_.resize(statements_.size());
     found_.resize(statements_.size());
   }
@@ -104,13 +113,49 @@ class BatchEdit {
   }
 
  private:
-  bool uses(const Statement& statement, const std::string& variable, bool unquoted_only) const {
+  struct Use {
+    std::size_t statement;
+    bool is_quoted;
+  };
+
+  // How a new path fares as variables pass it on. One with an operator breaks more statements than
+  // one with a blank.
+  struct Way {
+    bool has_operator;
+    std::set<std::string> dead_ends;  // variables that would take it to a statement that breaks
+    std::set<std::string> followed;
+  };
+
+  // Whatever stands between two `%` is taken for a name, since `%1` has only one.
+  void note_uses(const Statement& statement, std::size_t index) {
     const std::string words = lowered(statement.value.text());
-    const std::string use = '%' + variable + '%';
-    for (auto at = words.find(use); at != std::string::npos; at = words.find(use, at + 1)) {
-      if (!unquoted_only || statement.value.quote_at(at) == '\0') return true;
+    for (std::size_t open = words.find('%'), close = 0; open != std::string::npos; open = close) {
+      close = words.find('%', open + 1);
+      if (close == std::string::npos || close == open + 1) continue;
+      const std::string name = words.substr(open + 1, close - open - 1);
+      uses_[name].push_back({index, statement.value.quote_at(open) != '\0'});
+      if (!statement.variable.empty()) sources_[statement.variable].push_back(name);
     }
-    return false;
+  }
+
+  bool is_exposed(const Use& use, const Way& way) const {
+    return !use.is_quoted &&
+           (way.has_operator || statements_[use.statement].kind == Statement::other);
+  }
+
+  void find_dead_ends(Way& way) {
+    const auto breaks = [&](const Use& use) {
+      return is_exposed(use, way) && !can_quote_[use.statement];
+    };
+    std::vector<std::string> pending;
+    for (const auto& [name, uses] : uses_) {
+      if (std::ranges::any_of(uses, breaks)) pending.push_back(name);
+    }
+    while (!pending.empty()) {
+      const auto [name, is_new] = way.dead_ends.insert(std::move(pending.back()));
+      pending.pop_back();
+      if (is_new) pending.insert(pending.end(), sources_[*name].begin(), sources_[*name].end());
+    }
   }
 
   // `set X=…` can always become `set "X=…"`, unless it has quotes or escapes of its own.
@@ -129,23 +174,18 @@ class BatchEdit {
         (!has_operator && !found_[origin].brings_any(value, " "))) {
       return true;
     }
-    std::vector<bool> needs_quotes = needs_quotes_;
-    if (has_operator && can_quote(statements_[origin])) needs_quotes[origin] = true;
-    std::vector<std::string> variables{statements_[origin].variable};
-    for (std::size_t next = 0; next < variables.size(); ++next) {
-      for (std::size_t i = 0; i < statements_.size(); ++i) {
-        const Statement& user = statements_[i];
-        if (!uses(user, variables[next], false)) continue;
-        if (uses(user, variables[next], true) && (has_operator || user.kind == Statement::other)) {
-          if (!can_quote(user)) return false;
-          needs_quotes[i] = true;
-        }
-        if (!user.variable.empty() && std::ranges::count(variables, user.variable) == 0) {
-          variables.push_back(user.variable);
-        }
+    Way& way = has_operator ? of_operators_ : of_blanks_;
+    if (way.dead_ends.contains(statements_[origin].variable)) return false;
+    if (has_operator && can_quote_[origin]) needs_quotes_[origin] = true;
+    for (std::vector<std::string> pending{statements_[origin].variable}; !pending.empty();) {
+      const auto [name, is_new] = way.followed.insert(std::move(pending.back()));
+      pending.pop_back();
+      if (!is_new) continue;
+      for (const Use& use : uses_[*name]) {
+        if (is_exposed(use, way)) needs_quotes_[use.statement] = true;
+        pending.push_back(statements_[use.statement].variable);
       }
     }
-    needs_quotes_ = std::move(needs_quotes);
     return true;
   }
 
@@ -157,7 +197,7 @@ class BatchEdit {
     std::size_t quoted_until = 0;
     for (const match::Finding& finding : findings) {
       const text::Found one{{finding}, {}};
-      const std::size_t begin = value.file_begin(finding.head.begin);
+      const std::size_t begin = value.file_begin(finding.path_begin());
       bool is_quoted = needs_quotes_[index] || value.quote_at(finding.head.begin) != '\0' ||
                        begin < quoted_until;
       if (!is_quoted && statement.kind == Statement::other && one.adds_any(kWordEnders)) {
@@ -165,7 +205,8 @@ class BatchEdit {
             match::skip_while(source_.substr(0, statement.end), value.file_end(finding.head.end),
                               [](char c) { return !match::is_one_of(c, kWordEnders); });
         // To `start`, the first word in quotes is the title of the window.
-        const bool is_started = lowered(value.text().substr(0, finding.head.begin)) == "start ";
+        const bool is_started =
+            finding.path_begin() == 6 && match::has_word_at(value.text(), 0, "start ");
         editor_.put(begin, begin, is_started ? R"("" ")" : "\"");
         editor_.put(quoted_until, quoted_until, "\"");
         is_quoted = true;
@@ -181,7 +222,12 @@ class BatchEdit {
   std::string_view source_;
   std::vector<Statement> statements_;
   std::vector<text::Found> found_;
+  std::vector<bool> can_quote_;
   std::vector<bool> needs_quotes_;
+  std::map<std::string, std::vector<Use>> uses_;
+  std::map<std::string, std::vector<std::string>> sources_;  // the variables in each one's value
+  Way of_blanks_{false, {}, {}};
+  Way of_operators_{true, {}, {}};
 };
 
 }  // namespace

@@ -33,6 +33,8 @@ bool is_safe_in_code(const text::Value& value, const Finding& finding) {
 // Any program may hand an argument to a shell, as in `concurrently "rm -r /a/dist"`. `before` is
 // what stands before the path in that argument.
 bool looks_like_command(std::string_view before) {
+  constexpr std::size_t kLooked = 4096;  // so that a word with many paths takes linear time
+  before = before.substr(0, kLooked);
   const std::size_t blank = before.find(' ');
   if (blank == std::string_view::npos || match::is_upper(before.front())) return false;
   return blank + 1 == before.size() || text::holds_any(before, "&|;>") ||

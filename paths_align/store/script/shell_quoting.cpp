@@ -140,8 +140,10 @@ match::Finding written_in_word(std::string_view code, const text::Value& word,
 std::optional<match::Finding> written_for_windows(const text::Value& word, match::Finding finding,
                                                   std::size_t limit, bool is_program) {
   const std::size_t begin = finding.path_begin();
-  const std::size_t end =
-      std::max(finding.end(), std::min(word.text().find_first_of(";,", finding.head.end), limit));
+  const std::size_t end = std::max(
+      finding.end(),
+      std::min(std::string_view(word.text()).substr(0, limit).find_first_of(";,", finding.head.end),
+               limit));
   const char quote = word.quote_at(begin);
   const bool is_plain = std::ranges::all_of(
       finding.head.text, [](char c) { return is_name_byte(c) || match::is_one_of(c, "\\:+@~#"); });

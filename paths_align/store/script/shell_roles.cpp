@@ -98,12 +98,9 @@ class RoleReader {
 };
 
 // In `trap "rm -r $D" EXIT` the quotes are gone by the time that the path is read.
-bool is_split(const Word& word, const VariableUse& use, Role::Kind role) {
+bool is_split(const VariableUse& use, Role::Kind role) {
   if (role != Role::script) return !use.is_quoted && role != Role::whole;
-  const std::string& script = word.value.text();
-  const std::size_t sign =
-      std::min(script.find("$" + std::string(use.name)), script.find("${" + std::string(use.name)));
-  return !use.is_quoted || !match::is_quote(match::byte_at(script, sign - 1));
+  return !use.is_quoted || !use.follows_quote;
 }
 
 }  // namespace
@@ -123,8 +120,7 @@ SplitVariables split_variables(const ShellScript& script) {
     for (std::size_t i = 0; i < roles.size(); ++i) {
       for (const VariableUse& use : command.words[i].uses) {
         if (!roles[i].assigns.empty()) sources.emplace(roles[i].assigns, use.name);
-        if (is_split(command.words[i], use, roles[i].kind))
-          pending.emplace_back(use.name, use.name);
+        if (is_split(use, roles[i].kind)) pending.emplace_back(use.name, use.name);
       }
     }
   }

@@ -192,12 +192,14 @@ class WordReader {
     const std::size_t name = at_ + (has_braces ? 2 : 1);
     const std::size_t end =
         match::skip_while(source_, name, [](char c) { return match::is_alnum(c) || c == '_'; });
+    const bool follows_quote =
+        match::is_quote(match::byte_at(word.value.text(), word.value.text().size() - 1));
     word.value.add(source_, at_, end, quote);
     at_ = end;
     const std::size_t colon = has_braces && peek() == ':' ? 1 : 0;
     const char operation = has_braces ? peek(colon) : '\0';
     if (end > name && operation != '+') {
-      word.uses.push_back({source_.substr(name, end - name), quote != '\0'});
+      word.uses.push_back({source_.substr(name, end - name), quote != '\0', follows_quote});
     }
     if (!has_braces) return;
     if (is_one_of(operation, "-+=")) {  // a path may start after it

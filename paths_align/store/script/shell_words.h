@@ -19,6 +19,7 @@ inline constexpr char kQuotedDefault = '{';  // `"${NAME:-…}"`
 struct VariableUse {
   std::string_view name;
   bool is_quoted;
+  bool follows_quote;  // one that is part of the word, for a second shell to read
 };
 
 struct Word {
