@@ -1,5 +1,8 @@
 #include "match/answer.h"
 
+#include <algorithm>
+#include <array>
+
 #include "match/ascii.h"
 
 namespace paths_align::match {
@@ -62,18 +65,43 @@ Escapes escapes_of_link(std::string_view matched, bool in_link) {
   return has_escape || (in_link && !has_space) ? Escapes::link : Escapes::none;
 }
 
+// Claude Code's `Read(~/a)` and `Read(//a)`. With one slash the path would be relative to the
+// settings file, and the rule would silently cease to apply.
+bool is_in_permission_rule(std::string_view text, const Spelling& stored) {
+  if (byte_at(text, stored.start - 1) != '(') return false;
+  constexpr auto kTools =
+      std::to_array<std::string_view>({"Read(", "Edit(", "Write(", "Glob(", "Grep(", "Cd("});
+  const std::string_view before = text.substr(0, stored.start);
+  return (stored.home.empty() ? stored.begin == stored.start + 1 : text[stored.start] == '~') &&
+         std::ranges::any_of(kTools, [&](std::string_view tool) { return before.ends_with(tool); });
+}
+
+// Such a rule is a pattern as in .gitignore, and has drive D as `/d`.
+Answer answer_in_permission_rule(std::string_view neutral, bool needs_second_slash) {
+  Answer result{needs_second_slash ? "/" : "", Escapes::glob};
+  if (neutral.size() >= 2 && neutral[1] == ':' && is_letter(neutral[0])) {
+    result.text += {'/', to_lower(neutral[0])};
+    neutral.remove_prefix(2);
+  }
+  for (const char c : neutral) append_escaped(result.text, c, Escapes::glob, 1);
+  return result;
+}
+
 }  // namespace
 
 Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
-              std::string_view neutral) {
-  const Root root = root_of(neutral);
+              std::string_view neutral, bool keeps_home) {
+  const Root root = keeps_home ? stored.root : root_of(neutral);
+  if (root != Root::share && is_in_permission_rule(text, stored)) {
+    return answer_in_permission_rule(neutral, !stored.home.empty() && !keeps_home);
+  }
   const std::string_view matched = text.substr(stored.begin, end - stored.begin);
   Answer result{{}, stored.escapes, stored.is_windows() == (root == Root::posix)};
   Spelling spelling = stored;
   std::size_t backslashes = 0;
   if (stored.escapes == Escapes::link) result.escapes = escapes_of_link(matched, stored.in_link);
   if (stored.escapes == Escapes::shell) {
-    backslashes = first_shell_escape(matched);
+    backslashes = first_shell_escape(text.substr(stored.names, end - stored.names));
     if (backslashes == 0 && result.converts_tail) backslashes = escaped_space_after(text, end);
     if (backslashes == 0) {
       result.escapes = Escapes::none;
@@ -85,9 +113,9 @@ Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
   }
   if (stored.form != Form::plain && !stored.is_windows()) result.converts_tail = false;
 
-  std::string& out = result.text = lead_of(root, spelling);
+  std::string& out = result.text = keeps_home ? "" : lead_of(root, spelling);
   out.reserve(out.size() + neutral.size());
-  if (root == Root::drive) {
+  if (root == Root::drive && !keeps_home) {
     out += stored.root == Root::drive ? in_case_of(stored.drive[0], neutral[0]) : neutral[0];
     out += stored.colon;
     neutral.remove_prefix(2);

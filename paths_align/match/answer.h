@@ -15,9 +15,10 @@ struct Answer {
   bool converts_tail = false;  // the separators after it have to become those of the other OS
 };
 
-// Writes `neutral` in place of the match that has the spelling `stored` and ends at `end`.
+// Writes `neutral` in place of the match that has the spelling `stored` and ends at `end`. With
+// `keeps_home`, it is only the names that follow the stored `~/`.
 Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
-              std::string_view neutral);
+              std::string_view neutral, bool keeps_home);
 
 // `letter` in the case of `model`.
 char in_case_of(char model, char letter);

@@ -42,10 +42,47 @@ bool follows_delimiter(std::string_view text, std::size_t at) {
          is_written_blank(text, at - 2) || follows_colour_code(text, at);
 }
 
-bool follows_flag(std::string_view text, std::size_t at) {
-  const std::size_t dash = at - (ends_with(text, at, "-isystem") ? 8 : 2);
-  return is_letter(byte_at(text, at - 1)) && byte_at(text, dash) == '-' &&
-         (follows_delimiter(text, dash) || is_quote(text[dash - 1]));
+// Compilers take a path with no space after a flag of one letter, and after these.
+constexpr auto kLongFlags = std::to_array<std::string_view>(
+    {"isystem",    "iquote", "idirafter",  "include", "imacros", "isysroot", "iprefix",
+     "iframework", "imsvc",  "external:I", "MF",      "MT",      "MQ",       "AI",
+     "FI",         "FU",     "FR",         "FE",      "Fa",      "Fd",       "Fe",
+     "Fi",         "Fl",     "Fm",         "Fo",      "Fp",      "Fr",       "Fu",
+     "Tc",         "Tp",     "Yc",         "Yu"});
+
+// `marks` are the signs with which a flag may begin.
+bool follows_flag(std::string_view text, std::size_t at, std::string_view marks = "-") {
+  const auto is_flag = [&](std::string_view name) {
+    const std::size_t mark = at - name.size() - 1;
+    return ends_with(text, at, name) && is_one_of(byte_at(text, mark), marks) &&
+           (follows_delimiter(text, mark) || is_quote(text[mark - 1]));
+  };
+  if (!is_letter(byte_at(text, at - 1))) return false;
+  // `/ac:/app` is two POSIX paths.
+  const bool may_be_short = byte_at(text, at - 2) == '-' || text[at - 1] == 'I';
+  return (may_be_short && is_flag(text.substr(at - 1, 1))) ||
+         std::ranges::any_of(kLongFlags, is_flag);
+}
+
+// A `-` or `+` that is no part of a name: a diff's, systemd's `ExecStart=-/a`, or `${DIR:-/a}`.
+bool follows_prefix_sign(std::string_view text, std::size_t at) {
+  if (!is_one_of(byte_at(text, at - 1), "-+") || ends_with(text, at, " +")) return false;
+  std::size_t first = at - 1;
+  if (is_one_of(byte_at(text, first - 1), "-+@") && text[first - 1] != text[first]) --first;
+  if (follows_delimiter(text, first)) return true;
+  while (at - first < kLookBack && is_portable(byte_at(text, first - 1))) --first;
+  return ends_with(text, first, "${");
+}
+
+// Web projects name their own sources `@/a` or `~/a`. `sign` is the `@` or the `~`.
+bool is_imported(std::string_view text, std::size_t sign) {
+  if (!is_quote(byte_at(text, sign - 1))) return false;
+  std::size_t quote = sign - 1;
+  while (sign - quote < kLookBack && byte_at(text, quote - 1) == '\\') --quote;
+  constexpr auto kImports = std::to_array<std::string_view>(
+      {"from ", "import ", "import(", "require(", "mock(", "@use ", "href=", "src="});
+  return std::ranges::any_of(kImports,
+                             [&](std::string_view word) { return ends_with(text, quote, word); });
 }
 
 // The `x` of `/opt/x:/app` and the `a` of `libz.a:/app` end a name in a list. In a URL such as
@@ -66,8 +103,9 @@ bool ends_listed_name(std::string_view text, std::size_t letter) {
 // The slashes of `C:/app` and of `https://app` do not start a path.
 bool continues_drive_or_scheme(std::string_view text, std::size_t at) {
   if (byte_at(text, at - 1) != ':') return false;
-  if (is_letter(byte_at(text, at - 2)) && starts_word(text, at - 2) &&
-      !ends_listed_name(text, at - 2)) {
+  const std::size_t letter = at - colon_before(text, at) - 1;
+  if (is_letter(byte_at(text, letter)) && starts_word(text, letter) &&
+      !ends_listed_name(text, letter)) {
     return true;
   }
   return skip_all(text, at, '/') == at + 2;
@@ -99,7 +137,11 @@ Start StartJudge::judge(const Spelling& spelling) {
     start.allowed = start.allows_bare_drive = may_start_encoded(at, opens);
     return start;  // it holds no blank or sign, so its frame tells nothing
   }
-  if (spelling.escapes == Escapes::uri || !spelling.marker.empty()) {
+  if (!spelling.home.empty()) {
+    const bool is_in_uri = ends_with(text_, at, "://") || ends_with(text_, at, ":///");
+    start.allowed =
+        (opens || is_listed(at) || is_in_uri) && !(text_[at] == '~' && is_imported(text_, at));
+  } else if (spelling.escapes == Escapes::uri || !spelling.marker.empty()) {
     start.allowed = start.allows_bare_drive = true;
   } else if (spelling.root == Root::drive) {
     start.allowed = starts_word(text_, at);
@@ -148,23 +190,17 @@ bool StartJudge::is_listed(std::size_t at) {
   const char previous = byte_at(text_, at - 1);
   // `/music/Wham!/a` and `app.jar!/a` are one path each.
   if (previous == '!') return !line_.up_to(at).word_has_slash;
-  const bool diff_sign = (previous == '+' || previous == '-') && starts_line(text_, at - 1);
-  return diff_sign || follows_delimiter(text_, at) || follows_flag(text_, at) || follows_prose(at);
+  return follows_delimiter(text_, at) || follows_prefix_sign(text_, at) ||
+         follows_flag(text_, at) || follows_prose(at);
 }
 
-// `@/a/b`, as one names a file to an agent or to curl. JavaScript imports its own sources that way.
+// `@/a/b`, as one names a file to an agent or to curl.
 bool StartJudge::is_mention(std::size_t at) {
   if (byte_at(text_, at - 1) != '@') return false;
   const std::size_t sign = at - 1;
-  if (!is_quote(byte_at(text_, sign - 1))) {
-    return follows_delimiter(text_, sign) || starts_bold_text(text_, sign) || follows_prose(sign);
-  }
-  std::size_t quote = sign - 1;
-  while (sign - quote < kLookBack && byte_at(text_, quote - 1) == '\\') --quote;
-  constexpr std::array<std::string_view, 5> kImports = {"from ", "import ", "import(", "require(",
-                                                        "mock("};
-  return std::none_of(kImports.begin(), kImports.end(),
-                      [&](std::string_view word) { return ends_with(text_, quote, word); });
+  if (is_quote(byte_at(text_, sign - 1))) return !is_imported(text_, sign);
+  return follows_delimiter(text_, sign) || follows_prefix_sign(text_, sign) ||
+         starts_bold_text(text_, sign) || follows_prose(sign);
 }
 
 // In `asset://localhost/%2Fa` the URL's path is a whole path. In `/cache/%2Fa` it is one file's
@@ -198,7 +234,8 @@ char32_t StartJudge::opening_quote_before(std::size_t at) {
 }
 
 bool starts_word(std::string_view text, std::size_t at) {
-  return !is_alnum(byte_at(text, at - 1)) || follows_delimiter(text, at) || follows_flag(text, at);
+  return !is_alnum(byte_at(text, at - 1)) || follows_delimiter(text, at) ||
+         follows_flag(text, at, "-/");
 }
 
 bool may_start_posix_path(std::string_view text, std::size_t at) {

@@ -50,6 +50,7 @@ void append_escaped(std::string& out, char byte, Escapes escapes, std::size_t ba
   if (escapes == Escapes::shell && (byte == '\\' || is_one_of(byte, kSpecialInShell))) {
     out.append(backslashes, '\\');
   }
+  if (escapes == Escapes::glob && is_one_of(byte, "*?[]\\")) out += '\\';
   out += byte;
 }
 

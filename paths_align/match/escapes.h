@@ -4,12 +4,13 @@
 #include <string>
 #include <string_view>
 
-// The two ways in which paths escape awkward characters: `My%20Shop` and `My\ Shop`.
+// The ways in which paths escape awkward characters, such as `My%20Shop` and `My\ Shop`.
 namespace paths_align::match {
 
 enum class Escapes : unsigned char {
   none,
   shell,  // a backslash before whatever a shell would read
+  glob,   // a backslash before wildcards. Only written: it is read as `shell`
   link,   // `%XX` for what would break a Markdown link, and nothing else
   uri,    // `%XX` for all but letters, digits, `-._~:` and the separators
   all,    // `%XX` for colons and separators too, as from encodeURIComponent

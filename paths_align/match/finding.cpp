@@ -29,7 +29,7 @@ std::string_view explain(NearMiss reason) {
     case NearMiss::counted:
       return "its length is written in front of it, and would no longer be right";
     case NearMiss::other_system:
-      return "the URI names another machine, or a system that the new path is not on";
+      return "it names another machine, or a system that the new path is not on";
   }
   return {};
 }

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "match/home.h"
 #include "match/mounts.h"
 #include "match/name_end.h"
 
@@ -56,6 +57,17 @@ std::string_view without_shared_names(std::string_view from, std::string_view to
   return from;
 }
 
+std::vector<std::string> homes_in(const std::vector<Stage>& stages) {
+  std::vector<std::string> homes;
+  for (const Stage& stage : stages) {
+    for (const Rule& rule : stage) {
+      if (rule.home && std::ranges::count(homes, neutral_form(*rule.home)) == 0)
+        homes.push_back(neutral_form(*rule.home));
+    }
+  }
+  return homes;
+}
+
 std::uint64_t new_id() {
   static std::atomic<std::uint64_t> last = 0;
   return ++last;
@@ -68,7 +80,7 @@ auto first_from(const std::vector<Matcher::Pattern>& patterns, std::uint32_t sta
 }  // namespace
 
 Matcher::Matcher(std::vector<Stage> stages)
-    : id_(new_id()), has_several_stages_(stages.size() > 1) {
+    : id_(new_id()), homes_(homes_in(stages)), has_several_stages_(stages.size() > 1) {
   for (std::uint32_t stage = 0; stage < stages.size(); ++stage) {
     const auto first = static_cast<std::uint32_t>(moves_.size());
     for (Rule& rule : stages[stage]) {
@@ -120,10 +132,19 @@ void Matcher::matches_in(std::span<const PathTrie::Hit> hits, std::uint32_t stag
   });
 }
 
+std::string_view Matcher::below_home(std::string_view path) const {
+  for (const std::string& home : homes_) {
+    if (const std::string_view part = part_below_home(path, home); !part.empty()) return part;
+  }
+  return {};
+}
+
 void Matcher::add_old_path(std::uint32_t stage, std::uint32_t rule) {
   const std::string& from = moves_[rule].from;
-  filter_.add(from);
-  second_filter_.add(without_shared_names(from, moves_[rule].to));
+  // A path that begins with `~` has none of the home folder's names.
+  const std::string_view always_spelled = below_home(from).empty() ? from : below_home(from);
+  filter_.add(always_spelled);
+  second_filter_.add(without_shared_names(always_spelled, moves_[rule].to));
   for (const MountedPath& name : names_of_folder(from)) {
     Folder& added = add_folder(name.text, root_of(from) != Root::posix);
     added.is_old = true;

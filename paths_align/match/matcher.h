@@ -94,6 +94,11 @@ class Matcher {
   bool has_escape_in_name() const { return has_escape_in_name_; }
   bool has_line_break_in_name() const { return has_line_break_in_name_; }
 
+  // The spellings of the user's home folder, in neutral form, if an old path lies below it.
+  std::span<const std::string> homes() const { return homes_; }
+  // What a path in neutral form has below the home folder, from the slash on; else empty.
+  std::string_view below_home(std::string_view path) const;
+
   // Never 0. Only copies share one.
   std::uint64_t id() const { return id_; }
   const std::vector<Move>& moves() const { return moves_; }
@@ -110,6 +115,7 @@ class Matcher {
 
   std::uint64_t id_;
   std::vector<Move> moves_;
+  std::vector<std::string> homes_;
   std::vector<Folder> folders_;
   PathTrie posix_paths_{false};
   PathTrie windows_paths_{true};

@@ -1,5 +1,9 @@
 #include "match/name_end.h"
 
+#include <algorithm>
+#include <array>
+#include <span>
+
 #include "match/ascii.h"
 #include "match/frame.h"
 #include "match/unicode.h"
@@ -162,6 +166,53 @@ bool is_escaped_part_of_name(std::string_view text, std::size_t at) {
          (byte_at(text, at) == '\'' && is_letter(byte_at(text, at + 1)));
 }
 
+// Whether one of `words` stands shortly before the path, on its line.
+bool comes_after(std::string_view text, std::size_t start,
+                 std::span<const std::string_view> words) {
+  std::string_view before = text.substr(0, start).substr(start - std::min(start, kLongestWord));
+  before.remove_prefix(before.rfind('\n') + 1);
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return before.find(word) != std::string_view::npos; });
+}
+
+// pip's `/a[dev,docs]`. A folder may be named `a[old]`, so the line or the word must point to pip.
+bool begins_extras(std::string_view text, std::size_t open, const Spelling& spelling) {
+  constexpr auto kInstallers =
+      std::to_array<std::string_view>({"-e ", "--editable", "install ", " add ", " @ ", "--with "});
+  constexpr auto kExtras = std::to_array<std::string_view>(
+      {"dev", "test", "doc", "all", "full", "lint", "extra", "cpu", "gpu", "cuda"});
+  const std::size_t close = skip_while(text.substr(0, open + kLongestWord), open + 1, [](char c) {
+    return is_portable(c) || c == ',' || c == ' ';
+  });
+  const char next = byte_at(text, close + 1);
+  if (!is_lower(byte_at(text, open + 1)) || byte_at(text, close) != ']' || is_portable(next) ||
+      is_separator(next)) {
+    return false;
+  }
+  return comes_after(text, spelling.start, kInstallers) ||
+         std::ranges::any_of(kExtras, [&](auto word) { return has_word_at(text, open + 1, word); });
+}
+
+// `git+file:///a@main` and `/a@4f2a9c1`. But `a@2`, `a@tmp` and `a@v1.0` are folders of Jenkins and
+// Go.
+bool begins_revision(std::string_view text, std::size_t sign, const Spelling& spelling) {
+  constexpr std::size_t kShortestHash = 7;
+  if (spelling.form == Spelling::Form::file_uri && byte_at(text, spelling.start - 1) == '+')
+    return true;
+  const std::size_t end =
+      skip_while(text.substr(0, sign + kLongestWord + 1), sign + 1, is_portable);
+  const std::string_view word = text.substr(sign + 1, end - sign - 1);
+  const bool is_hash = word.size() >= kShortestHash && !std::ranges::all_of(word, is_digit) &&
+                       word.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  return (is_hash || word == "HEAD") && !is_separator(byte_at(text, end));
+}
+
+// A compiler's `-ffile-prefix-map=/a=.`. But `/data/year=2026` is one folder.
+bool begins_mapping(std::string_view text, std::size_t sign, const Spelling& spelling) {
+  constexpr auto kFlags = std::to_array<std::string_view>({"prefix-map", "path-prefix", "pathmap"});
+  return begins_item(text, sign + 1) || comes_after(text, spelling.start, kFlags);
+}
+
 }  // namespace
 
 NearMiss judge_end(std::string_view text, std::size_t end, const Spelling& spelling,
@@ -179,6 +230,11 @@ NearMiss judge_end(std::string_view text, std::size_t end, const Spelling& spell
   }
   if (is_closing_tag(text, spelling.begin, end)) return NearMiss::closing_tag;
   if (uses_percent(spelling.escapes) && (next == '#' || separator_size(text, end, spelling) > 0)) {
+    return NearMiss::none;
+  }
+  if ((next == '[' && begins_extras(text, end, spelling)) ||
+      (next == '@' && begins_revision(text, end, spelling)) ||
+      (next == '=' && begins_mapping(text, end, spelling))) {
     return NearMiss::none;
   }
   const bool may_end = is_closing(code_point_at(text, end).value) || is_quote(next) ||

@@ -7,6 +7,7 @@
 #include "match/answer.h"
 #include "match/ascii.h"
 #include "match/byte_search.h"
+#include "match/home.h"
 #include "match/name_end.h"
 
 namespace paths_align::match {
@@ -17,6 +18,7 @@ void PathScan::reset(const Matcher& matcher, std::string_view text, bool use_fil
   resolver_.reset(matcher, text);
   start_judge_.emplace(text);
   counted_ = CountedText(text);
+  has_home_ = !matcher.homes().empty();
   position_ = settled_end_ = near_miss_end_ = 0;
   search_end_ = use_filter && !matcher.has_line_break_in_name() ? 0 : text.size();
   new_path_.end = new_path_.tail_end = 0;
@@ -35,7 +37,7 @@ bool PathScan::next(Item& item) {
     }
     position_ = text_[run] == '%' ? run + 3 : skip_while(text_, run, is_separator);
     bool found = false;
-    for (const Spelling& spelling : Spellings(text_, run, position_)) {
+    for (const Spelling& spelling : Spellings(text_, run, position_, matcher_->homes())) {
       if (spelling.begin < settled_end_ || !examine_readings(spelling, item)) continue;
       found = true;
       if (item.finding.replaces()) break;
@@ -59,7 +61,8 @@ bool PathScan::may_start_path(std::size_t at) const {
   if (text_[at] == '%') return is_encoded_separator(text_, at);
   const char next = byte_at(text_, at + 1);
   return is_separator(next) || byte_at(text_, at - 1) == ':' ||
-         (text_[at] == '/' && (matcher_->may_follow_root(next) || byte_at(text_, at - 3) == '%'));
+         (text_[at] == '/' && (matcher_->may_follow_root(next) || byte_at(text_, at - 3) == '%')) ||
+         (has_home_ && home_sign_before(text_, at) > 0);
 }
 
 // Where escapes are only allowed for, `a%20b` may as well be the name itself.
@@ -89,6 +92,8 @@ bool PathScan::examine(const Spelling& spelling, Item& item) {
   confirm_new_path();
   const Start start = inside_new_path ? Start{} : start_judge_->judge(spelling);
   const Resolver::Verdict verdict = resolver_.resolve(start);
+  // If the home folder itself has moved, `~` has gone with it.
+  if (!spelling.home.empty() && verdict.end <= spelling.names) return false;
   // An old path may begin inside text that failed only for what precedes it.
   if (verdict.reason != NearMiss::longer_path) settled_end_ = std::max(settled_end_, verdict.end);
   if (verdict.kind == Resolver::Verdict::stays) return false;
@@ -100,16 +105,26 @@ bool PathScan::examine(const Spelling& spelling, Item& item) {
 }
 
 bool PathScan::replace(const Spelling& spelling, const Resolver::Verdict& verdict, Item& item) {
+  const bool is_from_home = !spelling.home.empty();
   if (spelling.form == Spelling::Form::remote_uri ||
+      (is_from_home && follows_host(text_, spelling.begin)) ||
       (spelling.form == Spelling::Form::wsl_uri && root_of(verdict.head) != Root::posix)) {
     return miss(spelling, verdict.end, NearMiss::other_system, item);
   }
-  Answer result = answer(text_, verdict.end, spelling, verdict.head);
-  if (result.text == text_.substr(spelling.begin, verdict.end - spelling.begin)) return false;
+  const std::string_view below_home = is_from_home ? matcher_->below_home(verdict.head) : "";
+  const bool keeps_home = !below_home.empty();
+  const std::size_t begin = spelling.begin + (keeps_home ? spelling.lead.size() : 0);
+  Answer result = answer(text_, verdict.end, spelling,
+                         keeps_home ? below_home.substr(1) : verdict.head, keeps_home);
+  if (result.text == text_.substr(begin, verdict.end - begin)) return false;
   if (counted_.covers(spelling.start, verdict.end)) {
     return miss(spelling, verdict.end, NearMiss::counted, item);
   }
-  item.finding = {{spelling.begin, verdict.end, std::move(result.text)}, {}, NearMiss::none};
+  item.finding = {{begin, verdict.end, std::move(result.text)}, {}, NearMiss::none};
+  if (is_from_home) {
+    (keeps_home ? item.finding.kept_home : item.finding.replaced_home) =
+        static_cast<unsigned char>(spelling.lead.size());
+  }
   item.finding.is_escaped = result.escapes != Escapes::none && result.escapes != Escapes::link;
   item.spelling = spelling;
   item.changes_os = result.converts_tail;

@@ -43,6 +43,7 @@ class PathScan {
   Resolver resolver_;
   std::optional<StartJudge> start_judge_;
   CountedText counted_{{}};
+  bool has_home_ = false;
   std::size_t position_ = 0;
   std::size_t search_end_ = 0;   // the filter is asked again from here
   std::size_t settled_end_ = 0;  // no path starts before this

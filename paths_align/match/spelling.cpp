@@ -4,6 +4,7 @@
 
 #include "match/ascii.h"
 #include "match/boundary.h"
+#include "match/home.h"
 #include "match/uri_scheme.h"
 
 namespace paths_align::match {
@@ -19,23 +20,30 @@ std::string_view separator_at(std::string_view text, std::size_t at) {
   return end == at ? "/" : text.substr(at, end - at);
 }
 
-// The size of the `:` or `%3A` that ends at `end`; 0 if there is none.
-std::size_t colon_before(std::string_view text, std::size_t end) {
-  if (byte_at(text, end - 1) == ':') return 1;
-  return has_word_at(text, end - 3, "%3a") ? 3 : 0;
-}
-
 }  // namespace
+
+// Java, Mendeley and FFmpeg write `C\:`, and Ninja `C$:`.
+std::size_t colon_before(std::string_view text, std::size_t end) {
+  constexpr std::size_t kLongest = 5;
+  if (byte_at(text, end - 1) != ':') return has_word_at(text, end - 3, "%3a") ? 3 : 0;
+  if (byte_at(text, end - 2) == '$') return 2;
+  std::size_t size = 1;
+  while (size < kLongest && byte_at(text, end - size - 1) == '\\') ++size;
+  return size;
+}
 
 PathView Spelling::view(std::string_view text) const {
   std::string_view head;
   if (root == Root::drive) head = {drive.data(), drive.size()};
   if (root == Root::share) head = "\\";
+  if (!home.empty()) head = home;
   return {head, text.substr(names), is_windows(), escapes};
 }
 
-Spellings::Spellings(std::string_view text, std::size_t run, std::size_t run_end)
+Spellings::Spellings(std::string_view text, std::size_t run, std::size_t run_end,
+                     std::span<const std::string> homes)
     : text_(text), run_(run), run_end_(run_end) {
+  if (!homes.empty() && recognise_home(homes)) return;
   if (recognise_encoded() || recognise_file_uri() || recognise_editor_uri() || recognise_marker()) {
     return;
   }
@@ -43,6 +51,27 @@ Spellings::Spellings(std::string_view text, std::size_t run, std::size_t run_end
   recognise_share();
   recognise_posix();
   for (Spelling& spelling : items_) allow_for_escapes(spelling);
+}
+
+// `~/a`, `$HOME/a`, `%USERPROFILE%\a`
+bool Spellings::recognise_home(std::span<const std::string> homes) {
+  constexpr std::size_t kLongestRun = 16;
+  const std::size_t begin = run_ - home_sign_before(text_, run_);
+  if (begin == run_ || text_[run_] == '%' || run_end_ - run_ > kLongestRun) return false;
+  const std::string_view separator = separator_at(text_, run_);
+  for (const std::string& home : homes.first(std::min(homes.size(), items_.capacity() - 1))) {
+    const bool is_windows = text_[run_] == '\\' || root_of(home) != Root::posix;
+    Spelling& spelling = is_windows ? add(Root::drive, begin, run_)
+                                    : add(Root::posix, begin, run_ + separator.size() - 1);
+    spelling.home = home;
+    spelling.drive = {'C', ':'};
+    spelling.lead = between(begin, run_ + separator.size());
+    if (is_windows) spelling.separator = separator;
+    if (separator.ends_with("\\/")) spelling.slash = separator;
+  }
+  recognise_posix();
+  for (Spelling& spelling : items_) allow_for_escapes(spelling);
+  return true;
 }
 
 // `%2Fa%2Fb`, `D%3A%5Ca`, `D:%5Ca`, `%5C%5Chost%5Cshare`
@@ -121,15 +150,16 @@ bool Spellings::recognise_slash_and_drive() {
   }
   Spelling& spelling = add_drive(slash, slash + 1, run_);
   spelling.form = Spelling::Form::uri_path;
-  spelling.escapes = colon == 1 ? Escapes::link : Escapes::uri;
+  spelling.escapes = text_[run_ - 1] == ':' ? Escapes::link : Escapes::uri;
   spelling.lead = "/";
   return true;
 }
 
-// `D:\a`, `d:/a`, `D:\\a`
+// `D:\a`, `d:/a`, `D:\\a`, `D\:\\a`
 void Spellings::recognise_drive() {
-  if (byte_at(text_, run_ - 1) != ':' || !is_letter(byte_at(text_, run_ - 2))) return;
-  add_drive(run_ - 2, run_ - 2, run_);
+  if (byte_at(text_, run_ - 1) != ':') return;
+  const std::size_t letter = run_ - colon_before(text_, run_) - 1;
+  if (is_letter(byte_at(text_, letter))) add_drive(letter, letter, run_);
 }
 
 // `\\host\share`, `\\\\host\\share`, `//host/share`

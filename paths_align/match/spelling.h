@@ -3,6 +3,8 @@
 #include <array>
 #include <boost/container/static_vector.hpp>
 #include <cstddef>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "match/escapes.h"
@@ -30,11 +32,15 @@ struct Spelling {
   std::size_t names = 0;    // where the root ends and PathView takes over
   std::string_view marker;  // `\\?\`
   // What stands before the drive, the host or the first `/`: a URI's slashes, `\\` or `UNC\`.
+  // For a path from the home folder, its `~/`.
   std::string_view lead;
   std::string_view separator = "\\";  // for a Windows result
   std::string_view slash = "/";       // for a POSIX result
   std::string_view colon = ":";
   std::array<char, 2> drive{};  // in neutral form
+  // What the `~` or `$HOME` at `begin` stands for, in neutral form. `root` then says only which
+  // separators may follow.
+  std::string_view home;
 
   bool is_windows() const { return root != Root::posix; }
   bool has_backslashes() const { return is_windows() && separator.front() == '\\'; }
@@ -46,13 +52,15 @@ struct Spelling {
 class Spellings {
  public:
   // Reads the path whose first separators are the whole run from `run` to `run_end`. The run is of
-  // `/` and `\`, or it is one `%2F` or `%5C`.
-  Spellings(std::string_view text, std::size_t run, std::size_t run_end);
+  // `/` and `\`, or it is one `%2F` or `%5C`. `homes` are the Matcher's.
+  Spellings(std::string_view text, std::size_t run, std::size_t run_end,
+            std::span<const std::string> homes);
 
   auto begin() const { return items_.begin(); }
   auto end() const { return items_.end(); }
 
  private:
+  bool recognise_home(std::span<const std::string> homes);
   bool recognise_encoded();
   bool recognise_file_uri();
   bool recognise_editor_uri();
@@ -73,6 +81,9 @@ class Spellings {
   std::size_t run_end_;
   boost::container::static_vector<Spelling, 3> items_;
 };
+
+// The size of a drive's colon that ends at `end`, however it is escaped; 0 if there is none.
+std::size_t colon_before(std::string_view text, std::size_t end);
 
 // Whether `%2F` or `%5C` stands at `at`.
 bool is_encoded_separator(std::string_view text, std::size_t at);

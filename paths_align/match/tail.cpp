@@ -1,6 +1,7 @@
 #include "match/tail.h"
 
 #include <string>
+#include <utility>
 
 #include "match/ascii.h"
 #include "match/frame.h"
@@ -21,6 +22,8 @@ class TailEnd {
       : text_(text), spelling_(spelling), start_(start) {}
 
   bool is_at(std::size_t at, char32_t c) {
+    // In Shift-JIS and its like, `|` may be the second byte of a character.
+    if (c >= '@' && c < 0x7F && is_low_surrogate(code_point_before(text_, at).value)) return false;
     if (c < ' ' || c == 0x7F || holds(kNeverInPath, c)) return true;
     if (c == start_.quote && c < 0x80) return !is_apostrophe(at);
     if (c == '*' || c == '?') return !is_wildcard(at);
@@ -28,9 +31,27 @@ class TailEnd {
     const CharClass kind = c < 0x80 ? CharClass::other : classify(c);
     if (start_.quote >= 0x80) return kind == CharClass::closing_quote;
     if (start_.frame >= Frame::item || is_bracketed(c)) return false;
-    if (kind == CharClass::blank || kind == CharClass::opening_quote) return true;
+    if (c == '}' || kind == CharClass::blank || kind == CharClass::opening_quote) return true;
     return (holds(kEndsUnquotedPath, c) || kind == CharClass::closing_quote) &&
            !name_goes_on(at, c);
+  }
+
+  // Whether the backslashes from `at` to `end` are an escape, a command of LaTeX or the mark of a
+  // continued line. Programs do add `\name` to `D:/a`, so one that a name follows mostly is not.
+  bool is_no_separator(std::size_t at, std::size_t end) const {
+    if (text_[at] != '\\' || text_[end - 1] == '/') return false;
+    const std::size_t word_end = skip_while(text_, end, is_portable);
+    const std::string_view word = text_.substr(end, word_end - end);
+    const bool goes_on =
+        is_separator(byte_at(text_, word_end)) && !is_written_blank(text_, word_end);
+    const bool is_blank_alone = is_written_blank(text_, end - 1) && word.size() == 1 && !goes_on;
+    if (spelling_.has_backslashes()) return is_blank_alone && follows_extension(at);
+    if (end == text_.size()) return start_.frame != Frame::whole || follows_extension(at);
+    if (is_blank_alone || is_one_of(text_[end], " \t\r\n&%#')]}")) return true;
+    if (goes_on || word.empty() ||
+        word.substr(0, word.size() - 1).find('.') != std::string_view::npos)
+      return false;
+    return follows_extension(at) || (is_written_blank(text_, end - 1) && is_upper(word[1]));
   }
 
  private:
@@ -70,7 +91,7 @@ class TailEnd {
   // The `)` of `a(1)` and the `,` of `{a,b}` end nothing.
   bool is_bracketed(char32_t c) {
     if (c == '(') ++open_parentheses_;
-    if (c == '{' || c == '}') in_braces_ = c == '{';
+    if (c == '{' || c == '}') return std::exchange(in_braces_, c == '{');
     if (c == ')' && open_parentheses_ > 0) {
       --open_parentheses_;
       return true;
@@ -78,13 +99,15 @@ class TailEnd {
     return c == ',' && in_braces_;
   }
 
-  // `D:\My Projects\a` and `R&D\a`. Prose is full of slashes, but a backslash in it is a path's.
+  // `D:\My Projects\a`, `R&D\a` and `Guns N' Roses\a`. Prose is full of slashes, but a backslash in
+  // it is a path's.
   bool name_goes_on(std::size_t at, char32_t c) const {
     const bool is_labelled = start_.frame == Frame::labelled;
     if ((!is_labelled && !spelling_.has_backslashes()) || follows_extension(at)) return false;
-    if (c != ' ' && c != ',' && c != '&' && c != U'’' && !is_apostrophe(at)) return false;
+    if (c != ' ' && c != ',' && c != '&' && c != U'’' && c != '\'') return false;
     std::size_t word = at + code_point_at(text_, at).size;
-    if (c == ',' && byte_at(text_, word) == ' ') ++word;
+    if (c == '\'' && is_labelled && separator_size(text_, word, spelling_) > 0) return true;
+    if (c != ' ' && byte_at(text_, word) == ' ') ++word;
     const Run run = run_to_separator(text_, word, spelling_);
     if (is_labelled) return run == Run::name || (run == Run::words && spelling_.has_backslashes());
     if (text_[word - 1] != ' ') return run != Run::none;
@@ -119,6 +142,7 @@ std::vector<Edit> convert_tail(std::string_view text, std::size_t at, const Spel
   while (at < text.size()) {
     if (const std::size_t size = separator_size(text, at, spelling); size > 0) {
       if (spelling.escapes == Escapes::all && text[at] != '%') break;
+      if (end.is_no_separator(at, at + size)) break;
       if (text.substr(at, size) != wanted) edits.push_back({at, at + size, std::string(wanted)});
       at += size;
       continue;

@@ -47,13 +47,13 @@ def moves(folder, names, old=OLD):
         yield (old := new)
 
 
-@needs_program("bash")
+@needs_program("bash", "zsh")
 def test_a_real_shell_sees_the_new_path(repo):
     script = repo.workspace / "run.sh"
     lines = [line.replace("OLD", OLD) for line, _ in SH]
     script.write_text("show() { printf '%s\\n' \"$@\"; }; N=1\n" + "\n".join(lines))
     for new in moves(repo.workspace, awkward_names(seed=4, count=12)):
-        for shell in ("sh", "bash"):
+        for shell in ("sh", "bash", "zsh"):
             assert output_of(shell, script) == [new + rest for _, rest in SH], script.read_text()
 
 

@@ -59,6 +59,10 @@ void write_setting(text::Editor& editor, const Setting& setting) {
   }
 
   const std::string result = found.result(value);
+  if (setting.quote == '\0' &&
+      (result.starts_with('~') || result.find(":~/") != std::string::npos)) {
+    return editor.refuse(value, found, "the new path needs quotes, in which `~` has no meaning");
+  }
   const bool has_variable =
       setting.quote != '\'' && text::holds_any(text::replaced(stored, "\\$", ""), "$");
   if (has_variable) {  // which only double quotes keep at work

@@ -41,9 +41,18 @@ std::size_t edit_nushell_token(text::Editor& editor, std::string_view source, st
     editor.write(value, found, text::as_given);
   } else if (match::byte_at(source, begin - 1) == '$' || text::holds_any(value.text(), "*")) {
     editor.refuse(value, found, "the new path needs quotes that would change the rest of the word");
+  } else if (const std::string result = found.result(value);
+             first == '~' && result.starts_with('~')) {
+    // Only between backticks is that still the home folder.
+    if (text::holds_any(result, "`")) {
+      editor.refuse(value, found, "the new path needs quotes, in which `~` has no meaning");
+    } else {
+      editor.count(value, found);
+      editor.put(begin, at, '`' + result + '`');
+    }
   } else {
     editor.count(value, found);
-    editor.put(begin, at, '"' + text::escaped(found.result(value), "\\\"") + '"');
+    editor.put(begin, at, '"' + text::escaped(result, "\\\"") + '"');
   }
   return at;
 }

@@ -7,6 +7,8 @@
 namespace paths_align::store::script {
 namespace {
 
+constexpr std::string_view kEndsBareWord = " \t\r\n;|(){}&,<>\"'";
+
 // PowerShell takes typographic quotes for plain ones.
 std::string in_powershell_single(std::string_view piece) {
   const std::string out = text::escaped(piece, "'", '\'');
@@ -105,18 +107,27 @@ class PowerShellEdit {
   void edit_bare_word() {
     const std::size_t begin = at_;
     text::Value value;
+    bool is_in_braces = false;  // of `${env:HOME}`
     do {
+      is_in_braces = is_at("${") || (is_in_braces && !is_at("}") && !is_at("\n"));
       take(value);
-    } while (at_ < source_.size() && !match::is_one_of(source_[at_], " \t\r\n;|(){}&,<>\"'"));
+    } while (at_ < source_.size() &&
+             (is_in_braces || !match::is_one_of(source_[at_], kEndsBareWord)));
     const text::Found found = editor_.find(value);
     if (!found) return;
     const std::string result = found.result(value);
     if (!found.adds_any(" \t;|(){}&,<>\"'`$#@") && result.find("\xE2\x80") == std::string::npos) {
       return editor_.write(value, found, text::as_given);
     }
+    // Between quotes, only some commands would take `~` for the home folder.
+    if (result.starts_with('~') && result.find("\xE2\x80") == std::string::npos) {
+      return editor_.write(value, found, [](std::string_view piece) {
+        return text::escaped(piece, std::string(kEndsBareWord) + "`$#@", '`');
+      });
+    }
     // Variables in the word work between double quotes as well. A program in quotes is a mere
     // string, unless `&` calls it.
-    const std::size_t path = value.file_begin(found.findings.front().head.begin);
+    const std::size_t path = value.file_begin(found.findings.front().path_begin());
     const bool is_named = source_[begin] == '-' && source_[path - 1] == ':';  // `-Path:C:\x`
     const std::size_t open = is_named ? path : begin;
     editor_.put(open, open, starts_command_ ? "& \"" : "\"");

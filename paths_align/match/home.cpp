@@ -1,0 +1,69 @@
+#include "match/home.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "match/ascii.h"
+#include "match/path.h"
+#include "match/path_view.h"
+
+namespace paths_align::match {
+namespace {
+
+// A sign stands before any other that ends it.
+constexpr auto kHomeSigns = std::to_array<std::string_view>({
+    "~", "\"$HOME\"", "\"${HOME}\"",  // shells
+    "$$HOME", "$${HOME}", "$(HOME)",  // make
+    "$HOME", "${HOME}", "$USERPROFILE", "${USERPROFILE}",
+    "$ENV{HOME}",                                // CMake, Perl
+    "${userHome}", "${env:HOME}", "{env:HOME}",  // VS Code, opencode
+    "$USER_HOME$", "${user.home}",               // JetBrains, Maven
+    "%h",                                        // systemd
+});
+// Windows reads these in any case.
+constexpr auto kWindowsHomeSigns =
+    std::to_array<std::string_view>({"%userprofile%", "%homedrive%%homepath%", "$env:userprofile",
+                                     "${env:userprofile}", "$env:home"});
+
+}  // namespace
+
+std::size_t home_sign_before(std::string_view text, std::size_t end) {
+  if (!is_one_of(byte_at(text, end - 1), "~\"Ee})$h%")) return 0;  // they all end so
+  for (const std::string_view sign : kHomeSigns) {
+    if (text.substr(0, end).ends_with(sign)) return sign.size();
+  }
+  for (const std::string_view sign : kWindowsHomeSigns) {
+    if (has_word_at(text, end - sign.size(), sign)) return sign.size();
+  }
+  return 0;
+}
+
+bool follows_host(std::string_view text, std::size_t at) {
+  constexpr std::size_t kLongestHost = 255;
+  if (text[at] != '~' || byte_at(text, at - 1) != ':') return false;
+  std::string word;
+  for (--at; word.size() < kLongestHost; --at) {
+    const char c = byte_at(text, at - 1);
+    if (!is_portable(c) && !is_one_of(c, "@${}()")) break;
+    word.insert(word.begin(), to_lower(c));
+  }
+  // Not a list such as `/bin:~/a` or `$PATH:~/a`, nor a label such as `gitdir:~/a`.
+  constexpr auto kLocalWords = std::to_array<std::string_view>({"path", "dir", "file", "link"});
+  const auto holds = [&](std::string_view part) { return word.find(part) != std::string::npos; };
+  return holds("@") ||
+         (std::ranges::any_of(word, is_alnum) && !word.starts_with('-') &&
+          !is_one_of(byte_at(text, at - 1), "/\\:") && std::ranges::none_of(kLocalWords, holds));
+}
+
+std::string_view part_below_home(std::string_view path, std::string_view home) {
+  std::size_t end = path.find('/');
+  for (auto names = std::ranges::count(home, '/'); names > 0 && end < path.size(); --names) {
+    end = path.find('/', end + 1);
+  }
+  const bool is_below =
+      end < path.size() && same_name(path.substr(0, end), home, root_of(home) != Root::posix);
+  return is_below ? path.substr(end) : "";
+}
+
+}  // namespace paths_align::match
