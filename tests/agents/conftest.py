@@ -56,9 +56,13 @@ class World:
 
 
 @pytest.fixture(scope="session")
-def first_world(tmp_path_factory):
+def no_network():
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         pytest.exit("The agents must have no network. Start these tests with tests/agents/run", 1)
+
+
+@pytest.fixture(scope="session")
+def first_world(tmp_path_factory, no_network):
     folder = tmp_path_factory.mktemp("agents")
     world = World(folder / "world")
     subprocess.run(["cp", "-a", world.top, folder / "saved"], check=True)

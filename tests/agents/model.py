@@ -1,7 +1,8 @@
 """A mock model on the loopback address. It speaks three providers' streaming protocols.
 
 It answers a prompt that holds `ask-TOKEN` with `answer-TOKEN`, and keeps every request, since only
-what the model receives can prove that an agent has remembered something.
+what the model receives can prove that an agent has remembered something. Claude Code is
+told to read the file of each line `read-file PATH`.
 """
 
 import json
@@ -24,17 +25,34 @@ def answer_to(turns):
     return f"answer-{tokens[-1]}" if tokens else "ok"
 
 
+def anthropic_blocks(turns):
+    """Each as its start and its content."""
+    is_first = all(turn["role"] != "assistant" for turn in turns)
+    files = (
+        re.findall(r"^read-file (.+)", "\n".join(strings(turns)), re.MULTILINE) if is_first else []
+    )
+    for number, file in enumerate(files):
+        call = {"type": "tool_use", "id": f"toolu_{number}", "name": "Read", "input": {}}
+        yield call, {"type": "input_json_delta", "partial_json": json.dumps({"file_path": file})}
+    if not files:
+        yield {"type": "text", "text": ""}, {"type": "text_delta", "text": answer_to(turns)}
+
+
 def anthropic(body):
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant"}
     message |= {"model": body["model"], "content": [], "usage": usage}
-    delta = {"type": "text_delta", "text": answer_to(body["messages"])}
+    events = [{"type": "message_start", "message": message}]
+    for index, (block, delta) in enumerate(anthropic_blocks(body["messages"])):
+        reason = "tool_use" if block["type"] == "tool_use" else "end_turn"
+        events += [
+            {"type": "content_block_start", "index": index, "content_block": block},
+            {"type": "content_block_delta", "index": index, "delta": delta},
+            {"type": "content_block_stop", "index": index},
+        ]
     return [
-        {"type": "message_start", "message": message},
-        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage},
+        *events,
+        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
         {"type": "message_stop"},
     ]
 
