@@ -5,6 +5,7 @@
 
 #include "match/ascii.h"
 #include "match/byte_search.h"
+#include "match/path.h"
 #include "match/vector_search.h"
 
 namespace paths_align::match {
@@ -70,6 +71,14 @@ std::size_t find_php_length(std::string_view text, std::size_t from) {
   return from;
 }
 
+// R counts `\n` and `\040` as one byte each.
+std::size_t size_without_escapes(std::string_view text) {
+  std::size_t size = 0;
+  for (std::size_t at = 0; at < text.size(); ++size)
+    at += text[at] != '\\' ? 1 : is_digit(byte_at(text, at + 1)) ? 4 : 2;
+  return size;
+}
+
 }  // namespace
 
 bool CountedText::covers(std::size_t start, std::size_t end) {
@@ -93,6 +102,64 @@ void CountedText::read_php_up_to(std::size_t at) {
         text_, std::min(quote + 1 + length.value, text_.size()),
         [this](std::size_t end) { return text_[end] == '\n' || text_[end - 1] == '"'; });
   }
+}
+
+void CountedLines::start(std::string_view block) {
+  const std::size_t reach = spans_.empty() ? 0 : spans_.back().second;
+  spans_.clear();
+  if (reach > block_.size()) spans_.emplace_back(0, reach - block_.size());
+  block_ = block;
+  in_lines_ = CountedText(block);
+  // A format that counts does so from its start, so the rest of any other file costs nothing.
+  if (++blocks_ > 1 && !has_counts_) return;
+  for (std::size_t line = 0, end = 0; (end = block.find('\n', line)) < block.size();
+       line = end + 1) {
+    if (spans_.empty() || line >= spans_.back().second) add_span(line, end);
+  }
+  has_counts_ = has_counts_ || !spans_.empty();
+}
+
+void CountedLines::add_span(std::size_t line, std::size_t line_end) {
+  std::string_view label = block_.substr(line, line_end - line);
+  if (label.ends_with('\r')) label.remove_suffix(1);
+  const std::string_view digits = label.substr(label.find_last_not_of("0123456789") + 1);
+  if (digits.empty() || digits.size() > kMostDigits) return;
+  label.remove_suffix(digits.size());
+  std::size_t size = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), size);
+
+  std::size_t begin = line_end + 1;
+  const bool is_header = has_word_at(label, 0, "content-length:");
+  if (is_header) {  // the text begins after an empty line
+    const std::string_view rest = block_.substr(line_end, 1024);
+    const std::size_t gap = std::min(rest.find("\n\n"), rest.find("\n\r\n"));
+    if (gap == std::string_view::npos) return;
+    begin = block_.find('\n', line_end + gap + 1) + 1;
+  }
+  const std::size_t end = begin + size;
+  const bool is_sure = is_header || label == "$" || label == "data " ||
+                       (label.size() == 2 && is_upper(label[0]) && label[1] == ' ');
+  if (is_sure) {
+    if (end >= block_.size() || is_line_break(block_[end]) || block_[end - 1] == '\n')
+      spans_.emplace_back(begin, end);
+    return;
+  }
+  // After `port 22` or a bare number, only a line of just that length is no coincidence.
+  const std::string_view next = block_.substr(begin, 4 * size + 1);
+  const std::string_view value = next.substr(0, next.find_first_of("\r\n"));
+  const bool is_last = begin + value.size() == block_.size();
+  if (size == 0 || (value.size() == next.size() && !is_last)) return;
+  if (label.empty() ? value.size() == size || size_without_escapes(value) == size
+                    : value.size() == size && !is_one_of('=', label) && begins_like_path(value)) {
+    spans_.emplace_back(begin, begin + value.size());
+  }
+}
+
+bool CountedLines::covers(std::size_t start, std::size_t end) {
+  if (blocks_ == 0) return false;
+  const auto span = std::ranges::partition_point(
+      spans_, [start](const auto& each) { return each.second <= start; });
+  return (span != spans_.end() && span->first <= start) || in_lines_.covers(start, end);
 }
 
 bool may_lie_in_counted_text(std::string_view text, std::size_t line) {

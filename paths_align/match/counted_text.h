@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace paths_align::match {
 
@@ -20,6 +22,26 @@ class CountedText {
   std::string_view text_;
   std::size_t read_ = 0;
   std::size_t covered_end_ = 0;
+};
+
+// The same for a file whose lengths may stand on earlier lines, as Redis writes `$6`, Subversion
+// `V 6` and R `6` above `/a/old`. Any line may end in a number, so that has to lead exactly to the
+// end of a line.
+class CountedLines {
+ public:
+  // Moves on to the next block of whole lines.
+  void start(std::string_view block);
+  // As CountedText::covers().
+  bool covers(std::size_t start, std::size_t end);
+
+ private:
+  void add_span(std::size_t line, std::size_t line_end);
+
+  std::string_view block_;
+  CountedText in_lines_{{}};
+  std::vector<std::pair<std::size_t, std::size_t>> spans_;  // the last may end in a later block
+  std::size_t blocks_ = 0;
+  bool has_counts_ = false;
 };
 
 // Whether CountedText may need more than the last line of `text`, which begins at `line`, to judge

@@ -3,6 +3,7 @@ target_sources(paths_align PRIVATE describe.cpp input.cpp names.cpp policy.cpp s
 add_subdirectory(binary)
 add_subdirectory(csv)
 add_subdirectory(detect)
+add_subdirectory(dialect)
 add_subdirectory(git)
 add_subdirectory(json)
 add_subdirectory(launcher)

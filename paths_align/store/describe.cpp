@@ -26,4 +26,10 @@ Change describe(std::string_view text, const match::Finding& finding) {
           .near_miss = std::string(match::explain(finding.near_miss))};
 }
 
+std::string describe_left(std::string_view text, const match::Finding& finding,
+                          std::string_view why) {
+  return match::as_strict_utf8(text.substr(0, finding.head.end).substr(finding.path_begin())) +
+         " stays, because " + std::string(why) + "; edit the file by hand";
+}
+
 }  // namespace paths_align::store

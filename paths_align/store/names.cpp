@@ -4,6 +4,7 @@
 #include <string>
 
 #include "match/ascii.h"
+#include "support/text.h"
 
 namespace paths_align::store {
 namespace {
@@ -26,6 +27,13 @@ bool fits(std::string_view name, std::string_view pattern) {
 bool is_named(const Input& input, std::initializer_list<std::string_view> patterns) {
   const std::string_view name = input.name();
   return std::ranges::any_of(patterns, [name](std::string_view each) { return fits(name, each); });
+}
+
+bool fits_any(std::string_view name, std::string_view patterns) {
+  while (!patterns.empty()) {
+    if (fits(name, take_until(patterns, ' '))) return true;
+  }
+  return false;
 }
 
 bool is_below(const Input& input, std::string_view folder) {

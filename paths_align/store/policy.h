@@ -5,6 +5,10 @@
 
 namespace paths_align::store {
 
+namespace dialect {
+struct Dialect;
+}
+
 // A place inside a file: the keys that lead there from the top, with `*` for any one key or list
 // index. Keys lead on into JSON that a string holds. In a database the first key is a table and the
 // second a column. A field with no keys is the whole record.
@@ -46,6 +50,8 @@ struct Policy {
   bool is_history = true;
   // Read all text as of an unknown kind, whatever its name. For a file that its own store refused.
   bool reads_as_text = false;
+  // Set by the store for JSON that has other languages in its strings.
+  const dialect::Dialect* dialect = nullptr;
   bool use_filter = true;   // tests turn it off to show that it changes no result
   bool blobs = false;       // rewrite BLOBs that are wholly UTF-8 text
   std::vector<Scope> take;  // empty for the whole file

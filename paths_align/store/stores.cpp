@@ -6,12 +6,12 @@
 #include "store/binary/binary_store.h"
 #include "store/csv/csv_store.h"
 #include "store/detect/json_or_text.h"
+#include "store/detect/wide_text.h"
 #include "store/git/git_store.h"
 #include "store/json/json_store.h"
 #include "store/launcher/launcher_store.h"
 #include "store/link/link_store.h"
 #include "store/recipe/recipe_store.h"
-#include "store/script/code.h"
 #include "store/script/script_store.h"
 #include "store/sqlite/sqlite_store.h"
 #include "store/text/plain_store.h"
@@ -48,7 +48,6 @@ constexpr std::array kKinds{
     Kind{git::claims, git::make_store},
     Kind{recipe::claims, recipe::make_store},
     Kind{script::claims, script::make_store},
-    Kind{script::claims_code, script::make_code_store},
     Kind{text::claims_plain, text::make_plain_store},
     Kind{anything, detect::make_unknown_store},
 };
@@ -61,12 +60,15 @@ Store& Stores::of(Input& input) {
   std::size_t kind = 0;
   while (!kKinds.at(kind).claims(input)) ++kind;
   auto* make = kKinds[kind].make;
-  if (policy_.reads_as_text && kKinds[kind].is_text) {
+  const bool is_text = kKinds[kind].is_text;
+  if (policy_.reads_as_text && is_text) {
     kind = kKinds.size();
     make = text::make_plain_store;
   }
   if (!stores_[kind]) stores_[kind] = make(policy_);
-  return *stores_[kind];
+  if (!is_text || !detect::starts_as_wide_text(input)) return *stores_[kind];
+  wide_ = detect::make_wide_store(*stores_[kind]);
+  return *wide_;
 }
 
 }  // namespace paths_align::store

@@ -18,6 +18,7 @@ class Stores {
  private:
   Policy policy_;
   std::vector<std::unique_ptr<Store>> stores_;
+  std::unique_ptr<Store> wide_;  // of the last file, if that starts as UTF-16
 };
 
 }  // namespace paths_align::store

@@ -62,7 +62,7 @@ class CsvStore final : public text::TextStore {
     is_in_quotes_ = end == std::string_view::npos;  // the field goes on in the next block
     end = std::min(end, block.size());
     if (editor.may_matter(block.substr(begin, end - begin))) {
-      const text::Value value = text::undoubled(block, begin, end, '"');
+      const text::Value value = text::decoded(block, begin, end, {.doubled = "\""});
       editor.write(value, editor.find(value), with_doubled_quotes);
     }
     return end + 1;

@@ -1,15 +1,23 @@
 #include "store/detect/json_or_text.h"
 
+#include <algorithm>
+#include <map>
 #include <string>
+#include <utility>
 
 #include "match/ascii.h"
 #include "store/binary/binary_store.h"
+#include "store/dialect/dialect.h"
+#include "store/dialect/dialect_store.h"
 #include "store/json/encoding.h"
 #include "store/json/json_store.h"
 #include "store/json/syntax.h"
 #include "store/names.h"
 #include "store/text/plain_store.h"
 #include "store/text/text_store.h"
+#include "store/xml/xml_store.h"
+#include "store/yaml/yaml_store.h"
+#include "support/text.h"
 
 namespace paths_align::store::detect {
 namespace {
@@ -28,24 +36,63 @@ bool is_binary_instead(Input& input) {
          binary::claims(input);
 }
 
-// The JSON store reads a document whole. A large one that mentions no old path is spared that.
-class LargeFileGuard final : public Store {
+// A log with a record on each line has a whole value on its first, and more after it.
+bool starts_like_log(Input& input, std::size_t whole_lines) {
+  std::string head(input.is_head_whole() ? 0 : std::size_t{4} << 20, '\0');
+  if (!head.empty()) head.resize(input.read(0, head.data(), head.size()));
+  std::string buffer;
+  std::string_view text = decoded(head.empty() ? input.head() : head, buffer);
+  json::JsonVisitor nobody;
+  std::string_view rest = text;
+  for (; whole_lines > 0; --whole_lines) {
+    if (json::scan_plainly(take_until(rest, '\n'), nobody)) return false;
+  }
+  return text.find('\n') != std::string_view::npos && json::scan_plainly(text, nobody);
+}
+
+// For a name that says JSON.
+class NamedJsonStore final : public Store {
  public:
-  explicit LargeFileGuard(const Policy& policy)
-      : use_filter_(policy.use_filter), json_(json::make_document_store(policy)) {}
+  explicit NamedJsonStore(Policy policy) : policy_(std::move(policy)) {}
 
   std::optional<Fault> list_paths(Input& input, const PathVisitor& visit) override {
-    return json_->list_paths(input, visit);
+    const std::optional<Fault> fault = document(input).list_paths(input, visit);
+    return fault && is_log(input) ? lines().list_paths(input, visit) : fault;
   }
 
   Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
-    if (use_filter_ && !input.is_head_whole() && !text::may_mention(input, rules)) return {};
-    return json_->plan(input, rules, sink);
+    // A document is read whole. A large one that mentions no old path is spared that.
+    if (policy_.use_filter && !input.is_head_whole() && !text::may_mention(input, rules)) return {};
+    Outcome outcome = document(input).plan(input, rules, sink);
+    const bool is_unread = outcome.replacements == 0 && !outcome.problems.empty();
+    return is_unread && is_log(input) ? lines().plan(input, rules, sink) : std::move(outcome);
   }
 
  private:
-  bool use_filter_;
-  std::unique_ptr<Store> json_;
+  // One whole line is not enough: a document may have been damaged by what follows it.
+  static bool is_log(Input& input) {
+    return json::starts_like_json(input.head()) && starts_like_log(input, 2);
+  }
+
+  Store& document(const Input& input) {
+    const dialect::Dialect* const dialect = dialect::dialect_of_json(input.name());
+    std::unique_ptr<Store>& store = documents_[dialect];
+    if (!store) {
+      Policy policy = policy_;
+      policy.dialect = dialect;
+      store = json::make_document_store(policy);
+    }
+    return *store;
+  }
+
+  Store& lines() {
+    if (!lines_) lines_ = json::make_lines_store(policy_);
+    return *lines_;
+  }
+
+  Policy policy_;
+  std::map<const dialect::Dialect*, std::unique_ptr<Store>> documents_;
+  std::unique_ptr<Store> lines_;
 };
 
 class UnknownStore final : public Store {
@@ -54,6 +101,9 @@ class UnknownStore final : public Store {
       : use_filter_(policy.use_filter),
         document_(json::make_document_store(policy)),
         lines_(json::make_lines_store(policy)),
+        xml_(xml::make_store(policy)),
+        yaml_(yaml::make_store(policy)),
+        dialect_(dialect::make_store(policy)),
         plain_(text::make_plain_store(policy)) {}
 
   std::optional<Fault> list_paths(Input& input, const PathVisitor& visit) override {
@@ -62,22 +112,28 @@ class UnknownStore final : public Store {
 
   Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
     if (use_filter_ && !text::may_mention(input, rules)) return {};
-    return choose(input).plan(input, rules, sink);
+    // A large file, such as a dump, is quicker to read in blocks, and these paths need no syntax.
+    const auto is_portable = [](const match::Matcher::Move& move) {
+      return text::is_portable_path(move.from) && text::is_portable_path(move.to);
+    };
+    Store* store = &choose(input);
+    if (store == dialect_.get() && !input.is_head_whole() &&
+        std::ranges::all_of(rules.moves(), is_portable))
+      store = plain_.get();
+    if (Store* const markup = store == plain_.get() ? likely_markup(input) : nullptr) {
+      // Only its parser can tell whether text that starts so is XML or YAML.
+      if (!markup->list_paths(input, [](std::string_view) {})) store = markup;
+    }
+    return store->plan(input, rules, sink);
   }
 
  private:
   Store& choose(Input& input) {
-    std::string_view text = decoded(input.head(), buffer_);
+    if (dialect::claims(input)) return input.status().size > kMaxDocumentSize ? *plain_ : *dialect_;
+    if (json::starts_like_json(input.head()))
+      return starts_like_log(input, 1) ? *lines_ : *document_;
+    const std::string_view text = decoded(input.head(), buffer_);
     json::JsonVisitor nobody;
-    if (json::starts_like_json(input.head())) {
-      // A log with a record on each line has a whole value on its first, and more after it.
-      if (!input.is_head_whole()) text = decoded(longer_head(input), buffer_);
-      const std::size_t end = text.find('\n');
-      const bool is_log = end != std::string_view::npos &&
-                          !json::scan_plainly(text.substr(0, end), nobody) &&
-                          json::scan_plainly(text, nobody);
-      return is_log ? *lines_ : *document_;
-    }
     const std::optional<json::SyntaxError> error = json::scan_plainly(text, nobody);
     if (!input.is_head_whole()) {
       // Only a head that is sound up to where it was cut is worth reading on.
@@ -89,16 +145,27 @@ class UnknownStore final : public Store {
     return error ? *plain_ : *document_;
   }
 
-  std::string_view longer_head(Input& input) {
-    head_.resize(std::size_t{4} << 20);
-    return {head_.data(), input.read(0, head_.data(), head_.size())};
+  Store* likely_markup(Input& input) {
+    constexpr std::uint64_t kLargest = std::uint64_t{64} << 20;
+    if (input.status().size > kLargest) return nullptr;
+    std::string_view text = decoded(input.head().substr(0, 4096), buffer_);
+    // A page's front matter starts with `---` too, but has a second one before its prose.
+    const bool has_mark = text.starts_with("---") && text.find("\n---") == std::string_view::npos;
+    if (has_mark || text.starts_with("%YAML")) return yaml_.get();
+    text.remove_prefix(match::skip_while(text, 0, json::is_json_space));
+    // The scripts of a web page have no entities.
+    const bool is_page = text.find("<script") != std::string_view::npos ||
+                         is_named(input, {"*.html", "*.htm", "*.vue", "*.svelte"});
+    return text.starts_with('<') && !is_page ? xml_.get() : nullptr;
   }
 
   bool use_filter_;
   std::unique_ptr<Store> document_;
   std::unique_ptr<Store> lines_;
+  std::unique_ptr<Store> xml_;
+  std::unique_ptr<Store> yaml_;
+  std::unique_ptr<Store> dialect_;
   std::unique_ptr<Store> plain_;
-  std::string head_;
   std::string buffer_;
 };
 
@@ -122,7 +189,7 @@ bool claims_json(Input& input) {
 }
 
 std::unique_ptr<Store> make_json_store(const Policy& policy) {
-  return std::make_unique<LargeFileGuard>(policy);
+  return std::make_unique<NamedJsonStore>(policy);
 }
 
 std::unique_ptr<Store> make_unknown_store(const Policy& policy) {

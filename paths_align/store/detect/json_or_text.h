@@ -15,7 +15,7 @@ std::unique_ptr<Store> make_settings_store(const Policy& policy);
 bool claims_json(Input& input);
 std::unique_ptr<Store> make_json_store(const Policy& policy);
 
-// For a name that says nothing: JSON if it parses or plainly starts as JSON, else plain text.
+// For any other name: its dialect, or JSON, XML or YAML if the content is that, or else plain text.
 std::unique_ptr<Store> make_unknown_store(const Policy& policy);
 
 }  // namespace paths_align::store::detect

@@ -5,6 +5,7 @@
 
 #include "match/unicode.h"
 #include "store/describe.h"
+#include "store/dialect/dialect.h"
 #include "store/json/hit_level.h"
 #include "store/json/level.h"
 #include "store/json/records.h"
@@ -22,6 +23,11 @@ std::optional<SyntaxError> Editor::repeat(const Record& record, Outcome& outcome
   record_ = &record;
   outcome_ = &outcome;
   noted_.clear();
+  cell_language_.reset();
+  // Only a database's text has no check of ASCII. A notebook is history but for its cells.
+  is_history_ =
+      policy_.is_history || !ascii_check_ ||
+      (policy_.dialect != nullptr && policy_.dialect->layout == dialect::Layout::notebook);
   find_routes(record.text, record.take, routes_);
   const std::uint64_t replacements = outcome.replacements;
   const std::uint64_t near_misses = outcome.near_misses;
@@ -125,12 +131,40 @@ void Editor::edit_text(std::string_view text, EditSink& sink) {
   const bool is_short = text.size() <= RecentFindings::kMaxTextSize;
   if (record_->line > 0 && policy_.use_filter && is_short) {
     const std::vector<match::Finding>* known = recent_.find(text, record_->matcher, finder_);
-    if (known != nullptr) return accept(text, *known, sink);
+    if (known != nullptr) return accept_fitting(text, *known, sink);
   }
   finder_.reset(record_->matcher, text, policy_.use_filter && !is_short);
   for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
-    accept(text, findings, sink);
+    accept_fitting(text, findings, sink);
   }
+}
+
+void Editor::accept_fitting(std::string_view text, std::span<const match::Finding> findings,
+                            EditSink& sink) {
+  if (is_history_) return accept(text, findings, sink);
+  for (const match::Finding& finding : findings) {
+    if (finding.near_miss == match::NearMiss::counted) {
+      report("unwritable", describe_left(text, finding, match::explain(finding.near_miss)));
+    } else if (!finding.replaces() || text::is_portable_path(finding.head.text)) {
+      accept(text, {&finding, 1}, sink);
+    } else if (match::Finding fitted = finding;
+               text::fit_into_string(text, fitted, use_of_string())) {
+      accept(text, {&fitted, 1}, sink);
+    } else {
+      report("unsafe_command", describe_left(text, finding, text::kMayBeCommand));
+    }
+  }
+}
+
+text::Use Editor::use_of_string() const {
+  // JSON Lines are mostly logs and data.
+  const text::Use usual = record_->line > 0 ? text::Use::prose : text::Use::value;
+  const FieldCursor& cursor = (depth_ > 1 ? levels_[depth_ - 1].get() : outermost_)->cursor();
+  const bool is_item = cursor.is_in_list();
+  const std::string_view key = cursor.raw_key(is_item ? 1 : 0);
+  // A command that comes this way has its arguments beside it, so no shell reads it.
+  if (policy_.quote_commands && key == "command") return usual;
+  return text::use_of(key, cursor.raw_key(1), is_item, usual);
 }
 
 void Editor::leave(std::string_view text, std::string_view reason) {

@@ -21,6 +21,7 @@
 #include "store/json/recent_findings.h"
 #include "store/json/rewriter.h"
 #include "store/json/uri_object.h"
+#include "store/text/like_for_like.h"
 
 namespace paths_align::store::json {
 
@@ -73,6 +74,10 @@ class Editor {
   void edit_fields(std::string_view decoded, std::span<const Route> routes, EditSink& sink);
   // For text that a shell reads.
   void edit_command(std::string_view command, EditSink& sink);
+  // For a line of a notebook's cell. In one that starts with `%%`, the language is not known.
+  void edit_cell_line(std::string_view line, bool is_foreign, EditSink& sink);
+  // For npm's `file:/a`, whose path has no escapes.
+  void edit_file_dependency(std::string_view text, EditSink& sink);
   // Returns the authority that the object lacks and now needs, if any.
   std::string edit_uri_field(const UriObject& object, std::string_view key, std::string_view text,
                              EditSink& sink);
@@ -82,6 +87,9 @@ class Editor {
   void edit_json(std::string_view text, std::span<const Route> routes, EditSink& sink);
   void edit_text(std::string_view text, EditSink& sink);
   void accept(std::string_view text, std::span<const match::Finding> findings, EditSink& sink);
+  void accept_fitting(std::string_view text, std::span<const match::Finding> findings,
+                      EditSink& sink);
+  text::Use use_of_string() const;
   void report(std::string kind, const std::string& message);
   // Marks a string of the innermost document for the next pass.
   void note(std::size_t offset);
@@ -99,6 +107,8 @@ class Editor {
 
   const Record* record_ = nullptr;
   Outcome* outcome_ = nullptr;
+  bool is_history_ = true;  // of this record's strings
+  std::optional<const dialect::Dialect*> cell_language_;
   std::vector<Route> routes_;
   std::optional<AsciiCheck> ascii_check_;
   Positions positions_{{}, 1};

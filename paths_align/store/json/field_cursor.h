@@ -40,6 +40,11 @@ class FieldCursor {
 
   // The key of the current member, as it is stored; empty in a list.
   std::string_view raw_key() const { return steps_.empty() ? "" : steps_.back().raw_key; }
+  // The same for a container further out; empty beyond the outermost.
+  std::string_view raw_key(std::size_t out) const {
+    return out < steps_.size() ? steps_[steps_.size() - 1 - out].raw_key : "";
+  }
+  bool is_in_list() const { return !steps_.empty() && !steps_.back().is_object; }
   // Whether the current member of the innermost container has this key.
   bool is_at_key(std::string_view name);
   // A JSON pointer, in which `…` stands for the end of a very long key and for the middle of a very

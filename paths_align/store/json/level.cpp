@@ -1,6 +1,7 @@
 #include "store/json/level.h"
 
 #include "match/unicode.h"
+#include "store/dialect/dialect.h"
 #include "store/json/editor.h"
 #include "store/json/json_string.h"
 
@@ -21,6 +22,10 @@ void Level::reset(std::string_view text, std::span<const Route> routes, const ma
 void Level::open(bool is_object) {
   if (policy_.quote_commands && !is_object && cursor_.is_at_key("args")) {
     containers_.back().has_args = true;
+  }
+  if (policy_.dialect != nullptr && cursor_.raw_key(1) == "cells") {
+    is_code_cell_ = true;
+    is_foreign_cell_ = false;
   }
   cursor_.open(is_object);
   uris_.open();
@@ -60,6 +65,7 @@ void Level::key(std::string_view raw) {
 
 void Level::string(std::string_view raw) {
   cursor_.value();
+  if (policy_.dialect != nullptr) follow_cells(raw);
   const std::span<const Route> routes = cursor_.routes_into_value();
   // A URI object's host holds no path, but changes with the path.
   if (routes.empty() || (!has_candidate(raw) && cursor_.raw_key() != "authority")) return;
@@ -67,9 +73,9 @@ void Level::string(std::string_view raw) {
 }
 
 void Level::edit_value(std::string_view raw, std::string_view text, EditSink& sink) {
-  if (!cursor_.takes_value()) {
-    editor_.edit_fields(text, cursor_.routes_into_value(), sink);
-  } else if (const UriObject* uri = uris_.object_at(cursor_.raw_key())) {
+  if (!cursor_.takes_value()) return editor_.edit_fields(text, cursor_.routes_into_value(), sink);
+  if (policy_.dialect != nullptr && outermost_ != nullptr && edit_as_dialect(text, sink)) return;
+  if (const UriObject* uri = uris_.object_at(cursor_.raw_key())) {
     const std::string authority = editor_.edit_uri_field(*uri, cursor_.raw_key(), text, sink);
     if (!authority.empty()) add_authority(raw, authority);
   } else if (policy_.quote_commands && cursor_.is_at_key("command") &&
@@ -79,6 +85,29 @@ void Level::edit_value(std::string_view raw, std::string_view text, EditSink& si
   } else {
     editor_.edit_string(text, sink);
   }
+}
+
+void Level::follow_cells(std::string_view raw) {
+  if (cursor_.raw_key() == "cell_type") is_code_cell_ = raw == "code";
+  if (raw.starts_with("%%") && !raw.starts_with("%%time") && !raw.starts_with("%%capture"))
+    is_foreign_cell_ = true;
+}
+
+bool Level::edit_as_dialect(std::string_view text, EditSink& sink) {
+  if (policy_.dialect->layout == dialect::Layout::notebook) {
+    const std::size_t out = cursor_.is_in_list() ? 1 : 0;
+    if (cursor_.raw_key(out) != "source" || cursor_.raw_key(out + 2) != "cells" || !is_code_cell_)
+      return false;
+    editor_.edit_cell_line(text, is_foreign_cell_, sink);
+  } else if (cursor_.depth() == 2 && cursor_.raw_key(1) == "scripts") {
+    editor_.edit_command(text, sink);
+  } else if (text.starts_with("file:") && !text.starts_with("file://") &&
+             !text::holds_any(text, "%")) {
+    editor_.edit_file_dependency(text, sink);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Level::add_authority(std::string_view after_raw, std::string_view authority) {

@@ -40,6 +40,8 @@ class Level final : public LevelBase {
 
   bool has_candidate(std::string_view raw);
   void edit_value(std::string_view raw, std::string_view text, EditSink& sink);
+  void follow_cells(std::string_view raw);
+  bool edit_as_dialect(std::string_view text, EditSink& sink);
   void add_authority(std::string_view after_raw, std::string_view authority);
 
   const match::Filter* filter_ = nullptr;
@@ -49,6 +51,10 @@ class Level final : public LevelBase {
   ObjectKeys keys_;
   UriObjectReader uris_;
   std::vector<std::size_t> commands_;  // offsets of those that were treated as a shell's
+
+  // Of a notebook's current cell.
+  bool is_code_cell_ = true;
+  bool is_foreign_cell_ = false;
 
   std::string new_name_;
 };

@@ -1,3 +1,3 @@
 target_sources(paths_align PRIVATE
-  batch.cpp code.cpp dotenv.cpp nushell.cpp powershell.cpp python.cpp script_store.cpp shebang.cpp
+  batch.cpp dotenv.cpp nushell.cpp powershell.cpp script_store.cpp shebang.cpp
   shell.cpp shell_paths.cpp shell_quoting.cpp shell_roles.cpp shell_words.cpp)

@@ -30,15 +30,11 @@ text::Found find_in_command(text::Editor& editor, const text::Value& command,
 bool quote_as_command(const text::Editor& editor, const text::Value& command, text::Found& found);
 
 void edit_shell(text::Editor& editor, std::size_t begin, std::size_t end, Shell shell);
-void edit_python(text::Editor& editor, std::size_t begin, std::size_t end);
 void edit_nushell(text::Editor& editor, std::size_t begin, std::size_t end);
 void edit_powershell(text::Editor& editor, std::size_t begin, std::size_t end);
 
 // These take the whole text.
 void edit_batch(text::Editor& editor);
 void edit_dotenv(text::Editor& editor);
-
-// Whether a line, if it is the first or the second, names the encoding of a Python file.
-bool is_coding_line(std::string_view line);
 
 }  // namespace paths_align::store::script

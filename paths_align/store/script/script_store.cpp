@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "store/dialect/dialect.h"
 #include "store/names.h"
-#include "store/script/code.h"
 #include "store/script/languages.h"
 #include "store/script/shebang.h"
 #include "store/text/text_store.h"
@@ -20,13 +20,11 @@ enum class Language : std::uint8_t {
   nushell,
   powershell,
   batch,
-  python,
   pth,
   dotenv
 };
 
 Language language_of_name(const Input& input) {
-  if (is_named(input, {"*.py", "*.pyw"})) return Language::python;
   if (is_named(input,
                {"*.sh", "*.bash", "*.zsh", "*.ksh", "*.command", "activate", ".envrc", ".profile",
                 ".bashrc", ".bash_profile", ".bash_aliases", ".zshrc", ".zshenv", ".zprofile"})) {
@@ -46,8 +44,6 @@ Language language_of_name(const Input& input) {
 }
 
 Language language_of_interpreter(const std::string& name) {
-  if (name.starts_with("python") || name.starts_with("pypy") || name == "uv")
-    return Language::python;
   if (name == "csh" || name == "tcsh") return Language::csh;
   if (name == "fish") return Language::fish;
   if (name == "nu") return Language::nushell;
@@ -63,7 +59,8 @@ void edit_pth(text::Editor& editor) {
   const std::string_view source = editor.text();
   for (std::size_t at = 0; at < source.size(); at = text::line_end(source, at) + 1) {
     if (source.substr(at).starts_with("import ")) {
-      edit_python(editor, at, text::line_end(source, at));
+      dialect::edit_code(editor, at, text::line_end(source, at),
+                         *dialect::dialect_of_program("python"));
     } else {
       editor.edit_plain(at, text::line_end(source, at));
     }
@@ -88,12 +85,17 @@ void edit_script(text::Editor& editor, const Input& input) {
   const auto [interpreter, begin] = edit_shebang(editor);
   const std::size_t end = editor.text().size();
   Language language = language_of_interpreter(interpreter);
-  if (language == Language::other && (begin == 0 || text::holds_any(input.name(), "."))) {
+  const dialect::Dialect* code = dialect::dialect_of_program(interpreter);
+  if (language == Language::other && code == nullptr &&
+      (begin == 0 || text::holds_any(input.name(), "."))) {
     language = language_of_name(input);
+    code = dialect::dialect_of_file(input.name());
   }
   switch (language) {
     case Language::other:
-      return edit_code(editor, begin, end);
+      if (code != nullptr && code->layout == dialect::Layout::code)
+        return dialect::edit_code(editor, begin, end, *code);
+      return editor.edit_plain(begin, end, text::Trust::code);
     case Language::sh:
       return edit_shell(editor, begin, end, Shell::sh);
     case Language::csh:
@@ -102,8 +104,6 @@ void edit_script(text::Editor& editor, const Input& input) {
       return edit_shell(editor, begin, end, Shell::fish);
     case Language::nushell:
       return edit_nushell(editor, begin, end);
-    case Language::python:
-      return edit_python(editor, begin, end);
     case Language::dotenv:
       return edit_dotenv(editor);
     case Language::pth:

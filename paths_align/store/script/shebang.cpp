@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "match/ascii.h"
+#include "store/dialect/dialect.h"
 #include "store/script/languages.h"
 #include "store/script/shell_quoting.h"
 #include "support/text.h"
@@ -84,7 +85,7 @@ class ShebangEdit {
  private:
   bool edit_pip_form() {
     std::size_t at = next_line(source_, 0);
-    if (is_coding_line(line_from(source_, at))) at = next_line(source_, at);
+    if (dialect::is_coding_line(line_from(source_, at))) at = next_line(source_, at);
     if (command_ != "/bin/sh" || !source_.substr(at).starts_with(kExecStart)) return false;
     const std::size_t close = source_.find("\n' '''", at);
     if (close == std::string_view::npos) return false;
@@ -130,7 +131,8 @@ class ShebangEdit {
     lines += kExecEnd;
     // Python looks for the name of the encoding in the first two lines only.
     const std::size_t second = next_line(source_, 0);
-    if (!is_coding_line(line_from(source_, second))) return replace_command("/bin/sh\n" + lines);
+    if (!dialect::is_coding_line(line_from(source_, second)))
+      return replace_command("/bin/sh\n" + lines);
     replace_command("/bin/sh");
     shebang_.body = text::line_end(source_, second);
     editor_.put(shebang_.body, shebang_.body, '\n' + lines);

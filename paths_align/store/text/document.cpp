@@ -11,6 +11,7 @@
 #include "match/unicode.h"
 #include "store/json/parser.h"
 #include "store/text/code_page.h"
+#include "support/text.h"
 
 namespace paths_align::store::text {
 namespace {
@@ -46,8 +47,9 @@ class DocumentEdit {
   void run() {
     grammar_.read(editor_.text(), [this](const Scalar& scalar) { collect(scalar); });
     for (Candidate& each : candidates_) {
-      if (is_taken(each.scalar))
-        each.found = editor_.find(each.scalar.value, pointer_to(each.scalar.path));
+      if (!is_taken(each.scalar)) continue;
+      each.found = editor_.find(each.scalar.value, pointer_to(each.scalar.path));
+      if (each.found) editor_.keep_fitting(each.scalar.value, each.found, use_of(each.scalar));
     }
     std::erase_if(candidates_, [](const Candidate& each) { return !each.found; });
     settle_keys();
@@ -69,6 +71,7 @@ class DocumentEdit {
     const std::string& text = scalar.value.text();
     digest_ += digest_of(text);
     if (scalar.is_key && holds_any(text, "/\\")) keys_.emplace(scalar.record, scalar.path);
+    if (scalar.is_key && text == "args") with_args_.emplace(scalar.record, scalar.path);
     if (editor_.may_matter(text)) candidates_.push_back({scalar, {}});
     for (const Scope& scope : policy_.take) {
       if (!scalar.is_key && scope.where.size() == scalar.path.size() &&
@@ -76,6 +79,18 @@ class DocumentEdit {
         met_scopes_.emplace(scalar.record, &scope);
       }
     }
+  }
+
+  Use use_of(const Scalar& scalar) const {
+    const Use usual = policy_.is_history ? Use::prose : Use::value;
+    Field path = scalar.path;
+    if (scalar.is_key || path.empty()) return usual;
+    const bool is_item = path.size() > 1 && to_number<std::size_t>(path.back()).has_value();
+    if (is_item) path.pop_back();
+    const std::string key = std::exchange(path.back(), "args");
+    // Beside its arguments, a command is the name of a program, which no shell reads.
+    if (key == "command" && with_args_.contains({scalar.record, path})) return usual;
+    return text::use_of(key, path.size() > 1 ? path[path.size() - 2] : "", is_item, usual);
   }
 
   bool is_taken(const Scalar& scalar) const {
@@ -160,6 +175,7 @@ class DocumentEdit {
   const Grammar& grammar_;
   std::vector<Candidate> candidates_;
   std::set<Address> keys_;  // those that a path could be renamed to
+  std::set<Address> with_args_;
   std::set<Address> staying_;
   std::set<std::pair<std::size_t, const Scope*>> met_scopes_;
   std::size_t digest_ = 0;

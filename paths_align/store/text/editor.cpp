@@ -5,7 +5,6 @@
 
 #include "match/ascii.h"
 #include "match/path.h"
-#include "match/unicode.h"
 #include "store/describe.h"
 #include "store/json/faults.h"
 
@@ -17,6 +16,14 @@ std::uint64_t count_lines(std::string_view text) {
   for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
     ++count;
   return count;
+}
+
+// `keeps` may change a finding, which std::erase_if() does not allow.
+template <typename Test>
+void keep_if(Found& found, Test keeps) {
+  for (match::Finding& finding : std::exchange(found.findings, {})) {
+    if (keeps(finding)) found.findings.push_back(std::move(finding));
+  }
 }
 
 }  // namespace
@@ -44,13 +51,18 @@ std::string Found::result(const Value& value) const {
 }
 
 Editor::Editor(const Policy& policy, const match::Matcher& rules)
-    : policy_(policy), rules_(&rules) {}
+    : policy_(policy),
+      rules_(&rules),
+      are_paths_often_escaped_(std::ranges::any_of(rules.moves(), [](const auto& move) {
+        return !is_ascii_text(move.from) || holds_any(move.from, "&");
+      })) {}
 
 Editor::Editor(const Policy& policy, const PathVisitor& visit) : policy_(policy), visit_(&visit) {}
 
 void Editor::start(std::string_view text) {
   text_ = text;
   edits_.clear();
+  expanded_.reset();
   ++blocks_;
   counted_ = 0;
   line_ = next_block_line_;
@@ -82,6 +94,9 @@ Found Editor::sift(const Value& value, std::span<const match::Finding> findings,
   for (const match::Finding& finding : findings) {
     if (accepts(finding)) {
       found.findings.push_back(finding);
+    } else if (finding.near_miss == match::NearMiss::counted && !policy_.is_history) {
+      leave("unwritable", value.text(), finding, value.file_begin(finding.head.begin),
+            match::explain(finding.near_miss));
     } else {
       note(value.text(), finding, value.file_begin(finding.head.begin), found.pointer);
     }
@@ -90,6 +105,7 @@ Found Editor::sift(const Value& value, std::span<const match::Finding> findings,
 }
 
 bool Editor::accepts(const match::Finding& finding) {
+  ++mentions_;
   if (!finding.replaces()) return false;
   has_found_ = true;
   // It would end a comment or a setting, and what follows it would be read as the next one.
@@ -97,6 +113,33 @@ bool Editor::accepts(const match::Finding& finding) {
     throw Error("unwritable", "the new path has a line break in it; rename the folder");
   }
   return true;
+}
+
+void Editor::keep_fitting(const Value& value, Found& found, Use use) {
+  keep_if(found, [&](match::Finding& finding) {
+    if (fit_into_string(value.text(), finding, use)) return true;
+    refuse(value, {{finding}, {}}, kMayBeCommand);
+    return false;
+  });
+}
+
+void Editor::keep_without(const Value& value, Found& found, std::string_view bytes) {
+  keep_if(found, [&](match::Finding& finding) {
+    if (holds_any(bytes, "\\")) prefer_slashes(value.text(), finding);
+    if (!Found{{finding}, {}}.brings_any(value, bytes)) return true;
+    leave("unwritable", value.text(), finding, value.file_begin(finding.head.begin), kMayBeMisread);
+    return false;
+  });
+}
+
+void Editor::write(const Value& value, const Found& found, const Escapes& escapes) {
+  for (const match::Finding& finding : found.findings) {
+    const std::string_view stored = text()
+                                        .substr(0, value.file_end(finding.head.end))
+                                        .substr(value.file_begin(finding.head.begin));
+    write(value, {{finding}, found.pointer},
+          [&](std::string_view piece) { return encoded(piece, escapes, stored); });
+  }
 }
 
 void Editor::write(const Value& value, const Found& found, const Escape& escape) {
@@ -122,62 +165,13 @@ void Editor::put(std::size_t begin, std::size_t end, std::string text) {
 }
 
 void Editor::refuse(const Value& value, const Found& found, std::string_view why) {
-  const match::Edit& head = found.findings.front().head;
-  add_problem("unsafe_command", value.file_begin(head.begin),
-              match::as_strict_utf8(value.text().substr(head.begin, head.end - head.begin)) +
-                  " stays, because " + std::string(why) + "; edit the file by hand");
+  const match::Finding& first = found.findings.front();
+  leave("unsafe_command", value.text(), first, value.file_begin(first.head.begin), why);
 }
 
-void Editor::edit_plain(std::size_t begin, std::size_t end) {
-  const std::string_view text = text_.substr(0, end);
-  while (begin < end) {
-    // Only the lines in which the filter sees something are looked at.
-    const bool can_skip = rules_ != nullptr && policy_.use_filter;
-    const std::size_t candidate = can_skip ? rules_->filter().find(text, begin) : begin;
-    if (candidate >= end) return;
-    begin += text.substr(begin, candidate - begin).rfind('\n') + 1;
-    const std::string_view line = text.substr(0, text.find('\n', candidate)).substr(begin);
-    const std::string_view shown = line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
-    if (rules_ == nullptr) {
-      list_plain(shown);
-    } else {
-      finder_.reset(*rules_, shown);
-      for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
-        for (const match::Finding& finding : more) {
-          note(shown, finding, begin, {});
-          if (!accepts(finding)) continue;
-          put(begin + finding.head.begin, begin + finding.head.end, finding.head.text);
-          for (const match::Edit& edit : finding.tail) {
-            put(begin + edit.begin, begin + edit.end, edit.text);
-          }
-        }
-      }
-    }
-    begin += line.size() + 1;
-  }
-}
-
-// In running text nothing says where a path ends. So only these count as values: a whole line, what
-// follows the `=` or `: ` of a setting, and a quotation.
-void Editor::list_plain(std::string_view line) const {
-  const auto offer = [this](std::string_view value) {
-    value.remove_prefix(match::skip_while(value, 0, is_blank));
-    while (!value.empty() && is_blank(value.back())) value.remove_suffix(1);
-    const bool is_comment = value.starts_with("//") || value.starts_with("/*");
-    if (is_comment || !match::begins_like_path(value)) return false;
-    (*visit_)(value);
-    return true;
-  };
-  if (offer(line)) return;
-  const std::size_t sign = std::min(line.find('='), line.find(": "));
-  if (sign != std::string_view::npos && offer(line.substr(sign + 1))) return;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (!match::is_quote(line[at]) || !match::begins_like_path(line.substr(at + 1))) continue;
-    const std::size_t close = line.find(line[at], at + 1);
-    if (close == std::string_view::npos) return;
-    offer(line.substr(at + 1, close - at - 1));
-    at = close;
-  }
+void Editor::leave(std::string kind, std::string_view decoded, const match::Finding& finding,
+                   std::size_t offset, std::string_view why) {
+  add_problem(std::move(kind), offset, describe_left(decoded, finding, why));
 }
 
 void Editor::note(std::string_view decoded, const match::Finding& finding, std::size_t offset,

@@ -3,13 +3,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "match/counted_text.h"
 #include "match/finder.h"
 #include "store/store.h"
+#include "store/text/escapes.h"
+#include "store/text/like_for_like.h"
 #include "store/text/value.h"
 
 namespace paths_align::store::text {
@@ -61,22 +66,34 @@ class Editor {
   Found sift(const Value& value, std::span<const match::Finding> findings,
              std::string pointer = {});
 
+  // These two refuse some findings and drop them: those that a string of this use cannot hold,
+  void keep_fitting(const Value& value, Found& found, Use use);
+  // and those that bring one of these bytes, even with `/` for `\`.
+  void keep_without(const Value& value, Found& found, std::string_view bytes);
+  // Whether the text has `$name` outside quotes, where a blank would split it.
+  bool expands(std::string_view name);
+
   // The ways to finish with what was found. It is written piece by piece,
   void write(const Value& value, const Found& found, const Escape& escape);
+  void write(const Value& value, const Found& found, const Escapes& escapes);
   // or the format calls put() itself,
   void count(const Value& value, const Found& found);
   void put(std::size_t begin, std::size_t end, std::string text);
   // or it stays, and the user is told why the new path cannot stand in this command.
   void refuse(const Value& value, const Found& found, std::string_view why);
 
-  // Text with no escapes, in which the new path stands as given.
-  void edit_plain(std::size_t begin, std::size_t end);
+  // Text with no escapes. The new path stands as given wherever `trust` allows.
+  void edit_plain(std::size_t begin, std::size_t end, Trust trust = Trust::history);
+  // From now on it also leaves what has its length on an earlier line. Call it for each block.
+  void heed_counts() { counted_lines_.start(text_); }
 
   std::string position(std::size_t offset);  // "line 3"
   void add_problem(std::string kind, std::size_t offset, const std::string& message);
   Outcome& outcome() { return outcome_; }
   // Whether find() has met a path to replace, whatever became of it.
   bool has_found() const { return has_found_; }
+  // How many it has met, with near misses.
+  std::uint64_t mentions() const { return mentions_; }
   // Those of this block, in order.
   const std::vector<match::Edit>& edits();
   std::string edited_text();
@@ -86,6 +103,12 @@ class Editor {
   void note(std::string_view decoded, const match::Finding& finding, std::size_t offset,
             const std::string& pointer);
   bool accepts(const match::Finding& finding);
+  void leave(std::string kind, std::string_view decoded, const match::Finding& finding,
+             std::size_t offset, std::string_view why);
+  void edit_line(std::string_view line, std::size_t begin, Trust trust);
+  void edit_escaped_line(const Value& line, std::size_t begin, Trust trust);
+  bool is_counted(const match::Finding& finding, std::size_t begin, Trust trust);
+  bool fit(std::string_view line, std::size_t begin, match::Finding& finding, Trust trust);
   void list_plain(std::string_view line) const;
 
   const Policy& policy_;
@@ -94,6 +117,10 @@ class Editor {
   match::Finder finder_;
   Outcome outcome_;
   bool has_found_ = false;
+  std::uint64_t mentions_ = 0;
+  bool are_paths_often_escaped_ = false;  // an old one has `&` or is not ASCII
+  match::CountedLines counted_lines_;
+  std::optional<std::set<std::string_view>> expanded_;  // names, once they are asked for
 
   std::string_view text_;
   std::vector<match::Edit> edits_;

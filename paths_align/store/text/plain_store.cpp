@@ -1,17 +1,56 @@
 #include "store/text/plain_store.h"
 
+#include <utility>
+
 #include "store/names.h"
 #include "store/text/text_store.h"
 
 namespace paths_align::store::text {
+namespace {
+
+constexpr std::string_view kMarkdown = "*.md *.markdown *.mdc *.mdx";
+
+Trust trust_in(std::string_view name) {
+  const bool is_log = fits_any(name, "*.log *.out *.err *_history *.history pyvenv.cfg") ||
+                      name.find(".log.") != std::string_view::npos;
+  if (is_log || fits_any(name, "*.rst *.adoc *.org *.m3u *.m3u8 *.pls")) return Trust::history;
+  if (fits_any(name, "*.html *.htm")) return Trust::comment;
+  return fits_any(name, "*.txt *.text README NOTES TODO NEWS CHANGES CHANGELOG") ? Trust::prose
+                                                                                 : Trust::unknown;
+}
+
+// The target of `[plan]: /a` is written as that of `[plan](/a)`, so the rules are shown that form.
+void edit_markdown(Editor& editor) {
+  const std::string_view source = editor.text();
+  std::size_t done = 0;
+  for (auto at = source.find("]: "); at < source.size() && !editor.is_listing();) {
+    const std::size_t line = source.rfind('\n', at) + 1;
+    const std::size_t end = line_end(source, at);
+    if (source[line] == '[' && source[line + 1] != '^' && source.find(']', line) == at) {
+      editor.edit_plain(std::exchange(done, end), line);
+      Value link = verbatim(source, line, at + 1);
+      link.add_escape(at + 1, at + 3, "(");
+      link.add(source, at + 3, end);
+      editor.write(link, editor.find(link), as_given);
+    }
+    at = source.find("]: ", end);
+  }
+  editor.edit_plain(done, source.size());
+}
+
+}  // namespace
 
 bool claims_plain(Input& input) {
-  return is_named(input, {"*.md", "*.markdown", "*.mdc", "*.mdx", "*.rst", "*.ini", "pyvenv.cfg"});
+  return fits_any(input.name(), kMarkdown) || is_named(input, {"*.rst", "*.ini", "pyvenv.cfg"});
 }
 
 std::unique_ptr<Store> make_plain_store(const Policy& policy) {
-  const auto edit = [](Editor& editor, const Input& /*input*/) {
-    editor.edit_plain(0, editor.text().size());
+  const auto edit = [](Editor& editor, const Input& input) {
+    const bool is_refused = editor.policy().reads_as_text;
+    if (!is_refused && fits_any(input.name(), kMarkdown)) return edit_markdown(editor);
+    const Trust trust = is_refused ? Trust::none : trust_in(input.name());
+    if (trust != Trust::history && !editor.is_listing()) editor.heed_counts();
+    editor.edit_plain(0, editor.text().size(), trust);
   };
   return make_store(policy, edit, {.streams = true, .may_be_binary = true});
 }

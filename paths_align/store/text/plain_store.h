@@ -4,7 +4,7 @@
 
 #include "store/store.h"
 
-// Text with no escapes, in which the new path stands as given.
+// Text of no known syntax: documents, logs, and all that no other store reads.
 namespace paths_align::store::text {
 
 // Names that are never JSON, whatever their first character.

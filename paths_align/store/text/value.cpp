@@ -42,6 +42,15 @@ void Value::remove_prefix(std::size_t size) {
   text_.erase(0, size);
 }
 
+Value Value::within(const Value& outer) const {
+  Value placed;
+  for (std::size_t at = 0; at < text_.size(); ++at) {
+    placed.add_escape(outer.file_begin(file_begin(at)), outer.file_end(file_end(at + 1)),
+                      {&text_[at], 1}, quote_at(at));
+  }
+  return placed;
+}
+
 std::size_t Value::file_begin(std::size_t offset) const {
   if (offset == text_.size()) return file_end(offset);
   const Piece& piece = piece_at(offset);
@@ -60,19 +69,6 @@ const Value::Piece& Value::piece_at(std::size_t offset) const {
 
 Value verbatim(std::string_view file, std::size_t begin, std::size_t end) {
   Value value;
-  value.add(file, begin, end);
-  return value;
-}
-
-Value undoubled(std::string_view file, std::size_t begin, std::size_t end, char mark) {
-  Value value;
-  const std::string pair(2, mark);
-  file = file.substr(0, end);
-  for (std::size_t at = file.find(pair, begin); at < end; at = file.find(pair, begin)) {
-    value.add(file, begin, at);
-    value.add_escape(at, at + 2, {&mark, 1});
-    begin = at + 2;
-  }
   value.add(file, begin, end);
   return value;
 }

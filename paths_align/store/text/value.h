@@ -16,6 +16,8 @@ class Value {
   void add_escape(std::size_t begin, std::size_t end, std::string_view meaning, char quote = '\0');
   void clear();
   void remove_prefix(std::size_t size);
+  // For a value that was read from the text() of another: the same, placed in that one's file.
+  Value within(const Value& outer) const;
 
   const std::string& text() const { return text_; }
   // Where the byte at this offset of text() begins in the file, and where the byte before it ends.
@@ -42,11 +44,8 @@ class Value {
 // The text of `file` from `begin` to `end`, as it stands.
 Value verbatim(std::string_view file, std::size_t begin, std::size_t end);
 
-// The same, but that `mark` written twice stands for itself.
-Value undoubled(std::string_view file, std::size_t begin, std::size_t end, char mark);
-
-// Adds the escape whose backslash is at `at`, and returns where it ends. It knows what C, Python,
-// TOML and YAML share: `\n` and its like, `\x`, `\u`, `\U`, and a backslash before one of `marks`.
+// Adds the escape whose backslash is at `at`, and returns where it ends. It knows what C, TOML
+// and YAML share: `\n` and its like, `\x`, `\u`, `\U`, and a backslash before one of `marks`.
 // Any other backslash stands for itself.
 std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_t at,
                                  std::string_view marks, char quote = '\0');
@@ -55,7 +54,7 @@ std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_
 std::string escaped(std::string_view text, std::string_view special, char escape = '\\');
 // `text` with each `from` written as `to`.
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
-// `text` as it stands between double quotes in TOML, YAML and Python.
+// `text` as it stands between double quotes in TOML and YAML.
 std::string backslashed(std::string_view text);
 
 bool holds_any(std::string_view text, std::string_view bytes);

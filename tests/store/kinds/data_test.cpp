@@ -44,7 +44,7 @@ TEST_F(Data, AChangeKnowsItsLineAndItsKey) {
 TEST_F(Data, AnUnknownNameIsJsonOnlyIfItIsMeantAsJson) {
   expect_rewrite("a.x", "/old", "D:\\n", "// note\n[1, \"/old\"]", "// note\n[1, \"D:\\\\n\"]");
   expect_rewrite("a.x", "/old", "D:\\n", "[INFO] \"/old\"", "[INFO] \"D:\\n\"");
-  expect_rewrite("a.x", "/old", "D:\\n", "{{ x }} /old", "{{ x }} D:\\n");
+  expect_rewrite("a.x", "/old", "D:\\n", "{{ x }} /old", "{{ x }} D:/n");
 }
 
 TEST_F(Data, ACommandIsQuotedInSettingsButNotInHistory) {

@@ -1,0 +1,150 @@
+// The part of the Editor that reads text with no syntax of its own, a line at a time.
+#include <algorithm>
+#include <string>
+
+#include "match/ascii.h"
+#include "match/path.h"
+#include "store/text/editor.h"
+
+namespace paths_align::store::text {
+
+void Editor::edit_plain(std::size_t begin, std::size_t end, Trust trust) {
+  const std::string_view text = text_.substr(0, end);
+  while (begin < end) {
+    // Only the lines in which the filter sees something are looked at.
+    const bool can_skip = rules_ != nullptr && policy_.use_filter;
+    const std::size_t candidate = can_skip ? rules_->filter().find(text, begin) : begin;
+    if (candidate >= end) return;
+    begin += text.substr(begin, candidate - begin).rfind('\n') + 1;
+    const std::string_view line = text.substr(0, text.find('\n', candidate)).substr(begin);
+    const std::string_view shown = line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
+    rules_ == nullptr ? list_plain(shown) : edit_line(shown, begin, trust);
+    begin += line.size() + 1;
+  }
+}
+
+void Editor::edit_line(std::string_view line, std::size_t begin, Trust trust) {
+  const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };
+  if (has("\\/") || (are_paths_often_escaped_ && (has("\\") || has("&amp;")))) {
+    const Value value = decoded(text_, begin, begin + line.size(), {Backslash::wide});
+    const auto has_literally = [&](const auto& move) {
+      return move.from.find("&amp;") != std::string::npos;
+    };
+    if (value.text() != line && std::ranges::none_of(rules_->moves(), has_literally))
+      return edit_escaped_line(value, begin, trust);
+  }
+  const auto take = [&](const match::Finding& finding) {
+    note(line, finding, begin, {});
+    if (!finding.replaces()) return;
+    put(begin + finding.head.begin, begin + finding.head.end, finding.head.text);
+    for (const match::Edit& edit : finding.tail)
+      put(begin + edit.begin, begin + edit.end, edit.text);
+  };
+  finder_.reset(*rules_, line);
+  for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
+    for (const match::Finding& finding : more) {
+      const bool replaces = accepts(finding);
+      if (is_counted(finding, begin, trust)) {
+        leave("unwritable", line, finding, begin, match::explain(match::NearMiss::counted));
+      } else if (!replaces || trust == Trust::history || is_portable_path(finding.head.text)) {
+        take(finding);
+      } else if (match::Finding fitted = finding; fit(line, begin, fitted, trust)) {
+        take(fitted);
+      }
+    }
+  }
+}
+
+// Whoever wrote `\/home\/jos\xe9` has escapes of which only these are known. So the names that both
+// paths begin with stay as they are stored.
+void Editor::edit_escaped_line(const Value& line, std::size_t begin, Trust trust) {
+  for (match::Finding& finding : find(line).findings) {
+    match::Edit& head = finding.head;
+    const auto stored = [&] {
+      return text_.substr(0, line.file_end(head.end)).substr(line.file_begin(head.begin));
+    };
+    const std::string_view old_path =
+        std::string_view(line.text()).substr(0, head.end).substr(head.begin);
+    const bool escapes_slashes = stored().find("\\/") != std::string_view::npos;
+    const bool has_codes = replaced(stored(), "\\/", "/") != old_path;
+    if (escapes_slashes || has_codes) prefer_slashes(line.text(), finding);
+    if (has_codes) {
+      const auto same = static_cast<std::size_t>(std::ranges::mismatch(old_path, head.text).in1 -
+                                                 old_path.begin());
+      const std::size_t kept = old_path.substr(0, same).rfind('/');
+      if (kept != std::string_view::npos)
+        head = {head.begin + kept, head.end, head.text.substr(kept)};
+    }
+    const bool has_drive = match::byte_at(head.text, 1) == ':';
+    if (is_counted(finding, begin, trust)) {
+      leave("unwritable", line.text(), finding, begin, match::explain(match::NearMiss::counted));
+    } else if (has_codes && !is_portable_path(head.text.substr(has_drive ? 2 : 0))) {
+      leave("unwritable", line.text(), finding, begin, "it has escapes of an unknown kind");
+    } else if (fit(line.text(), begin, finding, trust)) {
+      write(line, {{finding}, {}},
+            [&](std::string_view piece) { return escaped(piece, escapes_slashes ? "/" : ""); });
+    }
+  }
+}
+
+// A log's `12:/old/a.c` is more likely a line number, so there it is only a near miss.
+bool Editor::is_counted(const match::Finding& finding, std::size_t begin, Trust trust) {
+  if (trust == Trust::history) return false;
+  return finding.near_miss == match::NearMiss::counted ||
+         (finding.replaces() &&
+          counted_lines_.covers(begin + finding.head.begin, begin + finding.head.end));
+}
+
+bool Editor::fit(std::string_view line, std::size_t begin, match::Finding& finding, Trust trust) {
+  const std::string_view earlier = text_.substr(0, begin);
+  const bool is_continued = earlier.ends_with("\\\n") || earlier.ends_with("\\\r\n") ||
+                            (begin > 0 && !earlier.ends_with('\n'));
+  const std::size_t start = finding.path_begin();
+  const std::string_view name =
+      label_before(line, start - (match::is_quote(match::byte_at(line, start - 1)) ? 1 : 0));
+  // After `D=/old`, an `rm -r $D` shows that a shell reads the file.
+  if (trust == Trust::unknown && expands(name)) trust = Trust::none;
+  if (fit_into_line(line, finding, trust, is_continued)) return true;
+  leave("unwritable", line, finding, begin, trust == Trust::prose ? kMayBeCommand : kMayBeMisread);
+  return false;
+}
+
+bool Editor::expands(std::string_view name) {
+  if (!expanded_) {
+    expanded_.emplace();
+    for (auto at = text_.find('$'); at != std::string_view::npos; at = text_.find('$', at + 1)) {
+      const std::size_t begin =
+          at + (match::is_one_of(match::byte_at(text_, at + 1), "{(") ? 2 : 1);
+      const std::size_t end =
+          match::skip_while(text_, begin, [](char c) { return match::is_alnum(c) || c == '_'; });
+      if (end > begin && match::byte_at(text_, at - 1) != '"')
+        expanded_->insert(text_.substr(begin, end - begin));
+    }
+  }
+  return expanded_->contains(name);
+}
+
+// In running text nothing says where a path ends. So only these count as values: a whole line, what
+// follows the `=` or `: ` of a setting, and a quotation.
+void Editor::list_plain(std::string_view line) const {
+  const auto offer = [this](std::string_view value) {
+    value.remove_prefix(match::skip_while(value, 0, is_blank));
+    while (!value.empty() && is_blank(value.back())) value.remove_suffix(1);
+    const bool is_comment = value.starts_with("//") || value.starts_with("/*");
+    if (is_comment || !match::begins_like_path(value)) return false;
+    (*visit_)(value);
+    return true;
+  };
+  if (offer(line)) return;
+  const std::size_t sign = std::min(line.find('='), line.find(": "));
+  if (sign != std::string_view::npos && offer(line.substr(sign + 1))) return;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (!match::is_quote(line[at]) || !match::begins_like_path(line.substr(at + 1))) continue;
+    const std::size_t close = line.find(line[at], at + 1);
+    if (close == std::string_view::npos) return;
+    offer(line.substr(at + 1, close - at - 1));
+    at = close;
+  }
+}
+
+}  // namespace paths_align::store::text
