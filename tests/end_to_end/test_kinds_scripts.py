@@ -28,6 +28,7 @@ SH = [
     ("cat <<-'END'\n\tOLD/$N\n\tEND", "/$N"),
     (": $((N << 2)); show OLD/k 2>&1", "/k"),
     ('for each in OLD/l; do show "$each"; done', "/l"),
+    ('F=OLD/m; show "OLD/${F#OLD/}"', "/m"),
 ]
 
 
@@ -70,6 +71,10 @@ def test_a_script_for_an_inner_shell_is_quoted_for_both(repo):
         'D=OLD; E="$D/x"; cd $E',
         "sed 's|x|OLD|' file",
         "ssh host ls OLD",
+        'export CFLAGS="-IOLD/include"',
+        "make CFLAGS=-IOLD/include",
+        "GIT_SSH_COMMAND='ssh -i OLD/key' git fetch",
+        "concurrently 'OLD/serve --watch'",
         "sh <<END\ncd OLD\nEND",
         "cd OLD; echo 'never closed",
     ],

@@ -30,15 +30,24 @@ bool is_safe_in_code(const text::Value& value, const Finding& finding) {
           match::is_one_of(match::byte_at(value.text(), finding.path_begin() - 1), "\"'"));
 }
 
-// Any program may hand an argument to a shell, as in `concurrently "rm -r /a/dist"`. `before` is
-// what stands before the path in that argument.
-bool looks_like_command(std::string_view before) {
-  constexpr std::size_t kLooked = 4096;  // so that a word with many paths takes linear time
-  before = before.substr(0, kLooked);
+// Any program may split an argument or a variable at its blanks, as with `CFLAGS=-I/a` or
+// `concurrently "rm -r /a/dist"`. The texts are those between a path and its neighbours in the
+// word.
+bool looks_like_command(std::string_view before, std::string_view after, bool is_variable) {
+  const bool is_sentence =
+      match::is_upper(match::byte_at(before, 0)) && !text::holds_any(before, "=");
+  const auto has_flag = [](std::string_view words) {
+    const std::size_t blank = words.find(" -");
+    return blank != std::string_view::npos &&
+           (match::is_lower(match::byte_at(words, blank + 2)) ||
+            match::is_one_of(match::byte_at(words, blank + 2), "-DILOW"));
+  };
   const std::size_t blank = before.find(' ');
-  if (blank == std::string_view::npos || match::is_upper(before.front())) return false;
-  return blank + 1 == before.size() || text::holds_any(before, "&|;>") ||
-         before.find(" -") != std::string_view::npos;
+  return !is_sentence &&
+         ((is_variable && before.starts_with('-')) || before.find("=-") != std::string_view::npos ||
+          has_flag(before) || has_flag(after) ||
+          (blank != std::string_view::npos &&
+           (blank + 1 == before.size() || text::holds_any(before, "&|;>"))));
 }
 
 class ShellSearch {
@@ -115,16 +124,27 @@ class ShellSearch {
 
     std::vector<Finding> findings =
         role.kind == Role::script ? find_in_script(word) : find(word.text());
+    const std::string_view text = word.text();
     for (std::size_t i = 0; i < findings.size(); ++i) {
       Finding& finding = findings[i];
       if (role.kind == Role::remote && finding.is_from_home())
         finding.near_miss = match::NearMiss::other_system;
       if (!finding.replaces()) {
         paths_.findings.push_back(place_of(word, finding));
-      } else if (can_stand(command, word, role, finding)) {
-        write(word, role, finding,
-              i + 1 < findings.size() ? findings[i + 1].path_begin() : word.text().size());
+        continue;
       }
+      const std::size_t floor = i > 0 ? std::min(findings[i - 1].end(), finding.path_begin()) : 0;
+      const std::size_t limit =
+          i + 1 < findings.size() ? findings[i + 1].path_begin() : text.size();
+      const bool is_variable = !role.assigns.empty();
+      const bool is_code =
+          role.kind == Role::code || role.kind == Role::remote ||
+          (role.kind == Role::maybe_code && finding.path_begin() > 0) ||
+          ((role.kind == Role::argument || is_variable) &&
+           looks_like_command(text.substr(floor, finding.path_begin() - floor),
+                              text.substr(finding.head.end, limit - finding.head.end),
+                              is_variable));
+      if (can_stand(command, word, role, finding, is_code)) write(word, role, finding, limit);
     }
   }
 
@@ -136,12 +156,8 @@ class ShellSearch {
   }
 
   bool can_stand(const Command& command, const text::Value& word, const Role& role,
-                 const Finding& finding) {
+                 const Finding& finding, bool is_code) {
     const text::Found one{{finding}, {}};
-    const std::string_view before = std::string_view(word.text()).substr(0, finding.path_begin());
-    const bool is_code = role.kind == Role::code || role.kind == Role::remote ||
-                         (role.kind == Role::maybe_code && !before.empty()) ||
-                         (role.kind == Role::argument && looks_like_command(before));
     if (!script_.is_understood && brings_signs(word, finding)) {
       leave(word, finding,
             "the new path needs quotes, and a quote or a bracket in this script is never closed");

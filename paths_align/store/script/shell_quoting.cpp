@@ -48,7 +48,7 @@ std::string in_quotes(std::string_view piece, char quote, Shell shell, std::stri
       return text::escaped(piece, "\\'");
     case kQuotedDefault: {
       const std::string inner = in_double_quotes(piece, shell, had_lone_backslashes);
-      return text::holds_any(piece, "'}") ? '"' + inner + '"' : inner;
+      return text::holds_any(piece, "'}*?[") ? '"' + inner + '"' : inner;
     }
     default:  // a path that was stored with escapes keeps that style
       return match::shell_escape_at(stored, stored.find('\\')) == 1 && shell != Shell::windows

@@ -37,6 +37,7 @@ class RoleReader {
   explicit RoleReader(const Command& command) : command_(command) {}
 
   Role next(std::size_t index) {
+    if (command_.words[index].is_redirection) return {};
     const std::string_view word = command_.words[index].value.text();
     const std::string name = program_name(word);
     const Role role = role_of(word, index);
@@ -45,7 +46,11 @@ class RoleReader {
     awaits_script_ =
         is_flag &&
         (awaits_script_ || (has_shell_ && !word.starts_with("--") && text::holds_any(word, "c")));
-    has_shell_ = has_shell_ || is_among(name, {"sh", "bash", "dash", "zsh", "ksh", "ash", "su"});
+    // A shell's own flags end at the name of its script.
+    has_shell_ =
+        (has_shell_ && (is_flag || (previous_.starts_with('-') && previous_.ends_with('o')))) ||
+        has_su_ || is_among(name, {"sh", "bash", "dash", "zsh", "ksh", "ash", "su"});
+    has_su_ = has_su_ || name == "su";
     has_filter_ = has_filter_ || is_among(name, {"sed", "awk", "gawk", "jq"});
     has_ssh_ = has_ssh_ || word == "ssh" || program_ == "ssh";
     // PowerShell reads all that follows its name as code, unless that is a file and its arguments.
@@ -91,6 +96,7 @@ class RoleReader {
   std::string program_;
   std::string_view previous_;
   bool has_shell_ = false;
+  bool has_su_ = false;
   bool awaits_script_ = false;  // the next word that is no flag is the shell's script
   bool has_filter_ = false;
   bool has_ssh_ = false;

@@ -58,8 +58,9 @@ class WordReader {
     Command command;
     int open = 0;  // brackets, and `case` statements, whose patterns end in a lone `)`
     int cases = 0;
+    bool awaits_file = false;
     const auto finish = [&] {
-      if (command.words.empty()) return;
+      if (command.words.empty()) return void(command = {});
       const std::string& first = command.words.front().value.text();
       cases += first == "case" ? 1 : first == "esac" ? -1 : 0;
       command.is_in_backticks = is_in_backticks_;
@@ -80,9 +81,14 @@ class WordReader {
       } else if (c == '<' && peek(1) == '<' && shell_ != Shell::fish) {
         read_here_operator(command);
       } else if (is_one_of(c, " \t\r<>")) {
-        at_ += peek(1) == '&' && is_one_of(c, "<>") ? 2 : 1;
+        const bool copies_stream = peek(1) == '&' && is_one_of(c, "<>");
+        awaits_file = awaits_file || is_one_of(c, "<>");
+        command.is_captured = command.is_captured || (c == '>' && !copies_stream);
+        at_ += copies_stream ? 2 : 1;
       } else if (is_one_of(c, ";&|()\n")) {
+        command.is_captured = command.is_captured || (c == '|' && peek(1) != '|');
         finish();
+        awaits_file = false;
         if (c == ')' && closer == ')' && open == 0 && cases <= 0) break;
         open = std::max(0, open + (c == '(' ? 1 : c == ')' ? -1 : 0));
         command.is_called = is_windows() && c == '&' && match::byte_at(source_, at_ - 1) != '&';
@@ -90,6 +96,7 @@ class WordReader {
         if (c == '\n') read_here_documents();
       } else {
         command.words.push_back(read_word());
+        command.words.back().is_redirection = std::exchange(awaits_file, false);
       }
     }
     finish();
@@ -202,9 +209,10 @@ class WordReader {
       word.uses.push_back({source_.substr(name, end - name), quote != '\0', follows_quote});
     }
     if (!has_braces) return;
-    if (is_one_of(operation, "-+=")) {  // a path may start after it
-      word.value.add_escape(at_, at_ + colon + 1, "=", quote);
-      at_ += colon + 1;
+    if (is_one_of(operation, "-+=#") && end > name) {  // a path may start after it
+      const std::size_t size = colon + (operation == '#' && peek(1) == '#' ? 2 : 1);
+      word.value.add_escape(at_, at_ + size, "=", quote);
+      at_ += size;
     }
     quote == '\0' ? read_unquoted(word, "}") : read_double_quoted(word, kQuotedDefault);
     word.value.add(source_, at_, at_ + 1, quote);

@@ -26,12 +26,14 @@ struct Word {
   text::Value value;  // without its quotes; variables stand as they are written
   std::vector<VariableUse> uses;
   std::size_t end = 0;
+  bool is_redirection = false;  // it follows `<` or `>`, and so is not the program's
 };
 
 struct Command {
   std::vector<Word> words;
   bool is_in_backticks = false;
-  bool is_called = false;  // by PowerShell's `&`, after which a program may have quotes
+  bool is_captured = false;  // what it prints goes into a file or a pipe
+  bool is_called = false;    // by PowerShell's `&`, after which a program may have quotes
 };
 
 struct HereDocument {

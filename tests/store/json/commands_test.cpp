@@ -88,7 +88,11 @@ TEST(Commands, AShellsScriptIsQuotedInside) {
                    {R"(/bin/bash -lc "cd /old && x")", R"(/bin/bash -lc "cd \"/n w\" && x")"},
                    {R"(sh -c '"/old/x"' /old)", R"(sh -c '"/n w/x"' "/n w")"},
                    {R"(sh -c "\"/old/x\"")", R"(sh -c "\"/n w/x\"")"},
-                   {"bash /old/x -c y", R"(bash "/n w/x" -c y)"},
+                   {"bash /old/x -c /old/y", R"(bash "/n w/x" -c "/n w/y")"},
+                   {"bash -o pipefail -c /old/x", R"(bash -o pipefail -c '"/n w/x"')"},
+                   {"su kim -c /old/x", R"(su kim -c '"/n w/x"')"},
+                   {"eval x >/old/log", R"(eval x >"/n w/log")"},
+                   {"ssh host x </old/in", R"(ssh host x <"/n w/in")"},
                    {"sh -c /old/x", R"(sh -c '"/n w/x"')"},
                    {R"(sh -c 'sh -c "/old/x"')", R"(sh -c 'sh -c "\"/n w/x\""')"}});
   expect_commands("/old", "/kim's", {{"sh -c '/old/x'", R"(sh -c '"/kim'"'"'s/x"')"}});
