@@ -12,7 +12,9 @@ SECRETS = {
 
 
 @pytest.mark.usefixtures("no_network")
-@pytest.mark.parametrize("place", ["home/store", "srv/store"])
+@pytest.mark.parametrize(
+    "place", ["home/store", "srv/store", "home/my store [2] (b)", "srv/my store [2] (b)"]
+)
 def test_a_move(tmp_path, place):
     home, old, new = tmp_path / "home", tmp_path / "home/code/shop", tmp_path / place
     for folder in (old, tmp_path / "srv", tmp_path / "tmp"):

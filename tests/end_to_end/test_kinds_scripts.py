@@ -28,6 +28,7 @@ SH = [
     ("cat <<-'END'\n\tOLD/$N\n\tEND", "/$N"),
     (": $((N << 2)); show OLD/k 2>&1", "/k"),
     ('for each in OLD/l; do show "$each"; done', "/l"),
+    ("printf '%s\\n' OLD/n | cat", "/n"),
     ('F=OLD/m; show "OLD/${F#OLD/}"', "/m"),
 ]
 
@@ -71,6 +72,10 @@ def test_a_script_for_an_inner_shell_is_quoted_for_both(repo):
         'D=OLD; E="$D/x"; cd $E',
         "sed 's|x|OLD|' file",
         "ssh host ls OLD",
+        "cat >clean.sh <<END\nset -e\nrm -r OLD/dist\nEND",
+        "cat <<END | crontab -\n@daily OLD/sync\nEND",
+        "echo 'export PATH=OLD/bin' >>rc",
+        "echo rm -r OLD/dist | sh",
         'export CFLAGS="-IOLD/include"',
         "make CFLAGS=-IOLD/include",
         "GIT_SSH_COMMAND='ssh -i OLD/key' git fetch",

@@ -118,3 +118,15 @@ def test_they_stay_when_the_home_folder_itself_has_moved(user):
     (user / "code/shop/run.sh").write_text("cd ~/code/shop /home/former/code/shop\n")
     run("paths_migrate", "/home/former", user, "--all")
     assert (user / "code/shop/run.sh").read_text() == f"cd ~/code/shop {user}/code/shop\n"
+
+
+def test_claude_codes_rules_and_imports_outside_the_home_folder(user):
+    old, new = user / "code/shop", user.parent / "my store"
+    (old / ".claude").mkdir()
+    for folder in (user, old):
+        (folder / ".claude/settings.json").write_text('{"deny":["Read(~/code/shop/.env)"]}')
+        (folder / ".claude/CLAUDE.md").write_text("See @~/code/shop/a.md\n")
+    move(old, new)
+    for folder in (user, new):
+        assert (folder / ".claude/settings.json").read_text() == f'{{"deny":["Read(/{new}/.env)"]}}'
+        assert (folder / ".claude/CLAUDE.md").read_text() == f"See @{new.parent}/my\\ store/a.md\n"

@@ -8,6 +8,7 @@
 #include "match/finder.h"
 #include "store/script/shell_quoting.h"
 #include "store/script/shell_roles.h"
+#include "store/text/like_for_like.h"
 
 namespace paths_align::store::script {
 namespace {
@@ -101,6 +102,19 @@ class ShellSearch {
     return finding;
   }
 
+  // What a script writes to a file or a pipe may be anything, even another script.
+  static bool fits_in_output(std::string_view output, Finding& finding, bool continues_line) {
+    constexpr std::size_t kLookBack = 1024;
+    const std::size_t floor = finding.path_begin() - std::min(finding.path_begin(), kLookBack);
+    const std::size_t line =
+        floor + output.substr(floor, finding.path_begin() - floor).rfind('\n') + 1;
+    Finding in_line = shifted(finding, 0 - line);
+    if (!text::fit_into_line(output.substr(line), in_line, text::Trust::unknown, continues_line))
+      return false;
+    finding = shifted(std::move(in_line), line);
+    return true;
+  }
+
   // Where a finding of `value` stands in the code.
   static Finding place_of(const text::Value& value, const Finding& finding) {
     return {{value.file_begin(finding.path_begin()), value.file_end(finding.head.end), {}},
@@ -140,11 +154,16 @@ class ShellSearch {
       const bool is_code =
           role.kind == Role::code || role.kind == Role::remote ||
           (role.kind == Role::maybe_code && finding.path_begin() > 0) ||
-          ((role.kind == Role::argument || is_variable) &&
+          (((role.kind == Role::argument && !role.is_printed) || is_variable) &&
            looks_like_command(text.substr(floor, finding.path_begin() - floor),
                               text.substr(finding.head.end, limit - finding.head.end),
                               is_variable));
-      if (can_stand(command, word, role, finding, is_code)) write(word, role, finding, limit);
+      if (role.is_printed && command.is_captured &&
+          !fits_in_output(text, finding, role.continues_line)) {
+        leave(word, finding, text::kMayBeMisread);
+      } else if (can_stand(command, word, role, finding, is_code)) {
+        write(word, role, finding, limit);
+      }
     }
   }
 
@@ -199,6 +218,9 @@ class ShellSearch {
         paths_.findings.push_back(place_of(body, finding));
       } else if (!is_data && !is_safe_in_code(body, finding)) {
         leave(body, finding, "the here-document may be code, and the new path would need quotes");
+      } else if (is_data && (document.is_captured || document.program == "tee") &&
+                 !fits_in_output(body.text(), finding, false)) {
+        leave(body, finding, text::kMayBeMisread);
       } else {
         const auto place = [&](match::Edit& edit) {
           edit = {body.file_begin(edit.begin), body.file_end(edit.end),

@@ -77,8 +77,11 @@ class RoleReader {
     }
     if (program_.empty()) return {Role::program};
     if (program_ == "for" && index > 2) return {Role::argument, command_.words[1].value.text()};
-    if (is_among(program_, {"[[", "case", "echo"})) return {Role::whole};
-    if (program_ == "printf") return {Role::message};
+    if (is_among(program_, {"[[", "case"})) return {Role::whole};
+    if (program_ == "echo") {
+      return {Role::whole, {}, true, !is_among(previous_, {"echo", "-e", "-n"})};
+    }
+    if (program_ == "printf") return {Role::argument, {}, true};
     if (has_ssh_ && !previous_.starts_with('-')) return {Role::remote};
     if (is_code_) return {Role::code};
     if (is_among(program_, {"eval", "trap", "alias", "watch"}) ||

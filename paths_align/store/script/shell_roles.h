@@ -15,7 +15,6 @@ struct Role {
   enum Kind : std::uint8_t {
     program,
     argument,
-    message,     // it is only printed
     whole,       // variables in it are not split at blanks, as in an assignment
     script,      // a shell reads it again, as after `eval` or `sh -c`
     maybe_code,  // it may be a program in another language, as after `sed` or `python -c`
@@ -25,6 +24,8 @@ struct Role {
 
   Kind kind = argument;
   std::string_view assigns;  // the variable that gets its text
+  bool is_printed = false;
+  bool continues_line = false;  // `echo` has printed other words before it
 };
 
 // One for each word.

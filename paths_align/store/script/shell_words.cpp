@@ -64,6 +64,8 @@ class WordReader {
       const std::string& first = command.words.front().value.text();
       cases += first == "case" ? 1 : first == "esac" ? -1 : 0;
       command.is_in_backticks = is_in_backticks_;
+      command.is_captured = command.is_captured || closer != '\0';
+      if (command.is_captured && !awaited_.empty()) awaited_.back().document.is_captured = true;
       script_.commands.push_back(std::exchange(command, {}));
     };
     while (has_more()) {
@@ -245,8 +247,9 @@ class WordReader {
     std::string delimiter = read_word().value.text();
     const bool expands = !text::holds_any(source_.substr(begin, at_ - begin), "\"'\\");
     if (delimiter.starts_with('\\')) delimiter.erase(0, 1);
-    awaited_.push_back({std::move(delimiter),
-                        {{}, expands, command.words.empty() ? "" : command.words[0].value.text()}});
+    awaited_.push_back(
+        {std::move(delimiter),
+         {{}, expands, false, command.words.empty() ? "" : command.words[0].value.text()}});
   }
 
   void read_here_documents() {

@@ -32,13 +32,14 @@ struct Word {
 struct Command {
   std::vector<Word> words;
   bool is_in_backticks = false;
-  bool is_captured = false;  // what it prints goes into a file or a pipe
+  bool is_captured = false;  // what it prints goes into a file, a pipe or another word
   bool is_called = false;    // by PowerShell's `&`, after which a program may have quotes
 };
 
 struct HereDocument {
   text::Value body;
-  bool expands = false;  // its delimiter had no quotes
+  bool expands = false;      // its delimiter had no quotes
+  bool is_captured = false;  // as its Command
   std::string program;
 };
 
