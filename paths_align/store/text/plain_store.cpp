@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "match/ascii.h"
 #include "store/names.h"
 #include "store/text/text_store.h"
 
@@ -19,6 +20,25 @@ Trust trust_in(std::string_view name) {
                                                                                  : Trust::unknown;
 }
 
+// An agent's import, `@/a/notes.md`, ends at the first space that has no backslash.
+void edit_with_imports(Editor& editor, std::size_t begin, std::size_t end) {
+  const std::string_view source = editor.text().substr(0, editor.paths_hold_any(" ") ? end : 0);
+  for (auto at = source.find('@', begin); at < end; at = source.find('@', begin)) {
+    const std::size_t start = begin + source.substr(begin, at - begin).rfind('\n') + 1;
+    editor.edit_plain(std::exchange(begin, line_end(source, at)), start);
+    const Value line = verbatim(source, start, begin);
+    Found found = editor.find(line);
+    for (match::Finding& finding : found.findings) {
+      if (match::byte_at(line.text(), finding.path_begin() - 1) == '@' && !finding.is_escaped &&
+          !match::is_quote(match::byte_at(line.text(), finding.path_begin() - 2))) {
+        finding.head.text = escaped(finding.head.text, " ");
+      }
+    }
+    editor.write(line, found, as_given);
+  }
+  editor.edit_plain(begin, end);
+}
+
 // The target of `[plan]: /a` is written as that of `[plan](/a)`, so the rules are shown that form.
 void edit_markdown(Editor& editor) {
   const std::string_view source = editor.text();
@@ -27,7 +47,7 @@ void edit_markdown(Editor& editor) {
     const std::size_t line = source.rfind('\n', at) + 1;
     const std::size_t end = line_end(source, at);
     if (source[line] == '[' && source[line + 1] != '^' && source.find(']', line) == at) {
-      editor.edit_plain(std::exchange(done, end), line);
+      edit_with_imports(editor, std::exchange(done, end), line);
       Value link = verbatim(source, line, at + 1);
       link.add_escape(at + 1, at + 3, "(");
       link.add(source, at + 3, end);
@@ -35,7 +55,7 @@ void edit_markdown(Editor& editor) {
     }
     at = source.find("]: ", end);
   }
-  editor.edit_plain(done, source.size());
+  edit_with_imports(editor, done, source.size());
 }
 
 }  // namespace
