@@ -70,6 +70,7 @@ class SettingsReader {
   }
 
   void edit_line(std::size_t begin, std::size_t end) {
+    while (end > begin + 1 && is_blank(source_[end - 1]) && source_[end - 2] != '\\') --end;
     const std::string_view line = source_.substr(0, end);
     if (dialect_.layout == Layout::words)
       return edit_words(text::verbatim(line, begin, end), false);

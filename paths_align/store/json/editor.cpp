@@ -56,7 +56,10 @@ std::optional<SyntaxError> Editor::repeat(const Record& record, Outcome& outcome
 std::optional<SyntaxError> Editor::edit_document(const Record& record, Outcome& outcome) {
   ascii_check_.emplace(record.text);
   return repeat(record, outcome, [&](EditSink& sink) {
-    return parser_.scan(record.text, enter(record.text, routes_, record.first_candidate, sink));
+    Level& level = enter(record.text, routes_, record.first_candidate, sink);
+    const std::optional<SyntaxError> error = parser_.scan(record.text, level);
+    if (!error) level.pass_comments(record.text.substr(record.text.size()));
+    return error;
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -21,7 +22,7 @@
 #include "store/json/recent_findings.h"
 #include "store/json/rewriter.h"
 #include "store/json/uri_object.h"
-#include "store/text/like_for_like.h"
+#include "store/text/editor.h"
 
 namespace paths_align::store::json {
 
@@ -76,6 +77,10 @@ class Editor {
   void edit_command(std::string_view command, EditSink& sink);
   // For a line of a notebook's cell. In one that starts with `%%`, the language is not known.
   void edit_cell_line(std::string_view line, bool is_foreign, EditSink& sink);
+  // For what lies between two strings, from `offset` on.
+  void edit_comments(std::string_view gap, std::size_t offset, EditSink& sink);
+  void edit_as_text(std::string_view text, std::size_t offset, EditSink& sink,
+                    const std::function<void(text::Editor&)>& edit_part);
   // For npm's `file:/a`, whose path has no escapes.
   void edit_file_dependency(std::string_view text, EditSink& sink);
   // Returns the authority that the object lacks and now needs, if any.

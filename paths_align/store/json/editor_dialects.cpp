@@ -1,5 +1,4 @@
-// The part of the Editor for strings that hold another language.
-#include <algorithm>
+// The part of the Editor for what is not JSON: comments, and strings that hold another language.
 #include <string>
 #include <utility>
 
@@ -25,34 +24,43 @@ const dialect::Dialect* language_of_notebook(std::string_view notebook) {
 
 void Editor::edit_cell_line(std::string_view line, bool is_foreign, EditSink& sink) {
   if (!cell_language_) cell_language_ = language_of_notebook(record_->text);
-  text::Editor cell(policy_, record_->matcher);
-  cell.start(line);
-  try {
+  edit_as_text(line, 0, sink, [&](text::Editor& cell) {
     dialect::edit_cell_line(cell, is_foreign ? nullptr : *cell_language_);
-    for (const match::Edit& edit : cell.edits()) sink.put(edit.begin, edit.end, edit.text, false);
+  });
+}
+
+void Editor::edit_comments(std::string_view gap, std::size_t offset, EditSink& sink) {
+  if (!record_->matcher.filter().passes(gap)) return;
+  edit_as_text(gap, offset, sink,
+               [&](text::Editor& part) { part.edit_plain(0, gap.size(), text::Trust::comment); });
+}
+
+void Editor::edit_as_text(std::string_view text, std::size_t offset, EditSink& sink,
+                          const std::function<void(text::Editor&)>& edit_part) {
+  text::Editor part(policy_, record_->matcher);
+  part.start(text);
+  try {
+    edit_part(part);
+    for (const match::Edit& edit : part.edits())
+      sink.put(offset + edit.begin, offset + edit.end, edit.text, false);
   } catch (const Error& error) {
     return report(error.kind(), error.what());
   }
-  outcome_->replacements += cell.outcome().replacements;
-  outcome_->near_misses += cell.outcome().near_misses;
-  for (Change& change : cell.outcome().changes) {
+  outcome_->replacements += part.outcome().replacements;
+  outcome_->near_misses += part.outcome().near_misses;
+  for (Change& change : part.outcome().changes) {
     change.pointer = outermost_->cursor().pointer();
     change.line = record_->line;
     outcome_->changes.push_back(std::move(change));
   }
-  for (const auto& [kind, message] : cell.outcome().problems)
-    report(kind, message.substr(message.find(": ") + 2));  // less its line in the cell
+  for (const auto& [kind, message] : part.outcome().problems)
+    report(kind, message.substr(message.find(": ") + 2));  // less its line in the part
 }
 
 void Editor::edit_file_dependency(std::string_view text, EditSink& sink) {
-  constexpr std::size_t kScheme = std::string_view("file:").size();
-  const auto shift = [](match::Edit& edit) {
-    edit.begin += kScheme;
-    edit.end += kScheme;
-  };
-  for (match::Finding& finding : finder_.find_all(record_->matcher, text.substr(kScheme))) {
-    shift(finding.head);
-    std::ranges::for_each(finding.tail, shift);
+  const std::size_t scheme = text::kFileSpecifier.size();
+  for (match::Finding& finding : finder_.find_all(record_->matcher, text.substr(scheme))) {
+    text::shift(finding, scheme);
     text::prefer_slashes(text, finding);
     // npm reads these as in a URI, and pnpm does not.
     if (text::holds_any(finding.head.text, "%#?")) {

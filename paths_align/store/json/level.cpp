@@ -1,5 +1,7 @@
 #include "store/json/level.h"
 
+#include <utility>
+
 #include "match/unicode.h"
 #include "store/dialect/dialect.h"
 #include "store/json/editor.h"
@@ -12,6 +14,8 @@ void Level::reset(std::string_view text, std::span<const Route> routes, const ma
   start(text, routes, outermost, sink);
   filter_ = &filter;
   candidate_ = first_candidate;
+  edits_comments_ = !editor_.is_history_ && outermost != nullptr && takes_everything(routes);
+  passed_ = 0;
   containers_.clear();
   keys_.reset(text);
   uris_.reset(text);
@@ -44,6 +48,7 @@ void Level::close() {
 }
 
 void Level::key(std::string_view raw) {
+  if (edits_comments_) pass_comments(raw);
   cursor_.key(raw);
   keys_.add(raw);
   uris_.key(raw);
@@ -64,6 +69,7 @@ void Level::key(std::string_view raw) {
 }
 
 void Level::string(std::string_view raw) {
+  if (edits_comments_) pass_comments(raw);
   cursor_.value();
   if (policy_.dialect != nullptr) follow_cells(raw);
   const std::span<const Route> routes = cursor_.routes_into_value();
@@ -87,6 +93,14 @@ void Level::edit_value(std::string_view raw, std::string_view text, EditSink& si
   }
 }
 
+void Level::pass_comments(std::string_view raw) {
+  const std::size_t begin = std::exchange(passed_, offset_of(raw) + raw.size() + 1);
+  if (!edits_comments_) return;
+  const std::string_view gap = text_.substr(0, offset_of(raw)).substr(begin);
+  string_offset_ = begin + 1;
+  if (gap.find('/') != std::string_view::npos) editor_.edit_comments(gap, begin, *sink_);
+}
+
 void Level::follow_cells(std::string_view raw) {
   if (cursor_.raw_key() == "cell_type") is_code_cell_ = raw == "code";
   if (raw.starts_with("%%") && !raw.starts_with("%%time") && !raw.starts_with("%%capture"))
@@ -101,8 +115,7 @@ bool Level::edit_as_dialect(std::string_view text, EditSink& sink) {
     editor_.edit_cell_line(text, is_foreign_cell_, sink);
   } else if (cursor_.depth() == 2 && cursor_.raw_key(1) == "scripts") {
     editor_.edit_command(text, sink);
-  } else if (text.starts_with("file:") && !text.starts_with("file://") &&
-             !text::holds_any(text, "%")) {
+  } else if (text::is_file_specifier(text)) {
     editor_.edit_file_dependency(text, sink);
   } else {
     return false;

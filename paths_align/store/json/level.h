@@ -30,6 +30,8 @@ class Level final : public LevelBase {
   void key(std::string_view raw) override;
   void string(std::string_view raw) override;
   void scalar() override { cursor_.value(); }
+  // Edits the comments before this string, or before the end of the text. History keeps its own.
+  void pass_comments(std::string_view raw);
 
  private:
   struct Container {
@@ -46,6 +48,8 @@ class Level final : public LevelBase {
 
   const match::Filter* filter_ = nullptr;
   std::size_t candidate_ = 0;
+  bool edits_comments_ = false;
+  std::size_t passed_ = 0;  // where the last string ends
 
   std::vector<Container> containers_;
   ObjectKeys keys_;

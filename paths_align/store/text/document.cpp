@@ -47,9 +47,7 @@ class DocumentEdit {
   void run() {
     grammar_.read(editor_.text(), [this](const Scalar& scalar) { collect(scalar); });
     for (Candidate& each : candidates_) {
-      if (!is_taken(each.scalar)) continue;
-      each.found = editor_.find(each.scalar.value, pointer_to(each.scalar.path));
-      if (each.found) editor_.keep_fitting(each.scalar.value, each.found, use_of(each.scalar));
+      if (is_taken(each.scalar)) each.found = find(each.scalar);
     }
     std::erase_if(candidates_, [](const Candidate& each) { return !each.found; });
     settle_keys();
@@ -58,6 +56,7 @@ class DocumentEdit {
       grammar_.write(editor_, scalar, found);
       digest_ += digest_of(found.result(scalar.value)) - digest_of(scalar.value.text());
     }
+    edit_comments(editor_.text().size());
     if (!editor_.edits().empty()) verify();
   }
 
@@ -70,6 +69,8 @@ class DocumentEdit {
   void collect(const Scalar& scalar) {
     const std::string& text = scalar.value.text();
     digest_ += digest_of(text);
+    edit_comments(scalar.begin);
+    read_ = std::max(read_, scalar.end);
     if (scalar.is_key && holds_any(text, "/\\")) keys_.emplace(scalar.record, scalar.path);
     if (scalar.is_key && text == "args") with_args_.emplace(scalar.record, scalar.path);
     if (editor_.may_matter(text)) candidates_.push_back({scalar, {}});
@@ -81,6 +82,26 @@ class DocumentEdit {
     }
   }
 
+  // What lies between two strings and holds a path is a comment. In history it stays as it is.
+  void edit_comments(std::size_t end) {
+    if (policy_.is_history || !policy_.take.empty() || editor_.is_listing()) return;
+    editor_.edit_plain(read_, end, Trust::comment);
+  }
+
+  Found find(const Scalar& scalar) {
+    // pnpm's lock file has to repeat package.json exactly.
+    const bool is_dependency = !scalar.path.empty() && scalar.path.back() == "specifier" &&
+                               is_file_specifier(scalar.value.text());
+    const std::size_t skipped = is_dependency ? kFileSpecifier.size() : 0;
+    Value path = scalar.value;
+    if (is_dependency) path.remove_prefix(skipped);
+    Found found = editor_.find(path, pointer_to(scalar.path));
+    for (match::Finding& finding : found.findings) shift(finding, skipped);
+    if (is_dependency) editor_.keep_without(scalar.value, found, "%#?\\");
+    if (found) editor_.keep_fitting(scalar.value, found, use_of(scalar));
+    return found;
+  }
+
   Use use_of(const Scalar& scalar) const {
     const Use usual = policy_.is_history ? Use::prose : Use::value;
     Field path = scalar.path;
@@ -90,6 +111,8 @@ class DocumentEdit {
     const std::string key = std::exchange(path.back(), "args");
     // Beside its arguments, a command is the name of a program, which no shell reads.
     if (key == "command" && with_args_.contains({scalar.record, path})) return usual;
+    // After `DIR: /old`, a step may run `rm -r $DIR`.
+    if (!is_item && editor_.expands(key)) return Use::command;
     return text::use_of(key, path.size() > 1 ? path[path.size() - 2] : "", is_item, usual);
   }
 
@@ -179,6 +202,7 @@ class DocumentEdit {
   std::set<Address> staying_;
   std::set<std::pair<std::size_t, const Scope*>> met_scopes_;
   std::size_t digest_ = 0;
+  std::size_t read_ = 0;  // where the last string ends
 };
 
 }  // namespace

@@ -50,6 +50,19 @@ std::string Found::result(const Value& value) const {
   return out;
 }
 
+bool is_file_specifier(std::string_view text) {
+  return text.starts_with(kFileSpecifier) && !text.starts_with("file://") && !holds_any(text, "%");
+}
+
+void shift(match::Finding& finding, std::size_t offset) {
+  const auto move = [offset](match::Edit& edit) {
+    edit.begin += offset;
+    edit.end += offset;
+  };
+  move(finding.head);
+  std::ranges::for_each(finding.tail, move);
+}
+
 Editor::Editor(const Policy& policy, const match::Matcher& rules)
     : policy_(policy),
       rules_(&rules),

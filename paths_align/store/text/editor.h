@@ -33,6 +33,13 @@ struct Found {
   std::string result(const Value& value) const;
 };
 
+// What npm and pnpm write before the path of a dependency. It looks like a URI, but has no escapes.
+inline constexpr std::string_view kFileSpecifier = "file:";
+bool is_file_specifier(std::string_view text);
+
+// For a finding in a part of a text that begins at `offset`.
+void shift(match::Finding& finding, std::size_t offset);
+
 // What a shell does not take literally in the middle of a word, or may not.
 inline constexpr std::string_view kShellSigns = " \t!\"#$&'()*;<>?[\\]^`{|}";
 

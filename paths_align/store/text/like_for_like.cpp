@@ -61,7 +61,7 @@ struct Surroundings {
   Surroundings(std::string_view text, const Finding& finding) {
     const std::size_t begin = finding.path_begin();
     before = text.substr(0, begin).substr(begin - std::min(begin, kSurroundings));
-    if (const std::size_t end = before.rfind('\n'); end != kNone) {
+    if (const std::size_t end = before.find_last_of("\r\n"); end != kNone) {
       is_continued = without_blanks(before.substr(0, end)).ends_with('\\');
       before.remove_prefix(end + 1);
     }
@@ -128,7 +128,7 @@ bool reads_like_command(const Surroundings& around) {
   }
   if (around.quote != '\0') return false;
   return around.is_continued || has_flag_or_operator(before) || has_flag_or_operator(around.rest) ||
-         (!before.empty() && around.lead.starts_with('-')) ||
+         around.lead.starts_with('-') ||
          fits_any(before.substr(0, before.find(' ')),
                   "cd rm rmdir cp mv ln mkdir chmod chown rsync tar sudo sh bash python python3");
 }
@@ -240,7 +240,7 @@ bool fit_into_line(std::string_view line, Finding& finding, Trust trust, bool is
     avoid_broken_escapes(finding.head.text, trust == Trust::code ? "uUxN" : "u");
   if (is_plain(line, finding)) return true;
   Surroundings around(line, finding);
-  around.is_continued = is_continued;
+  around.is_continued = around.is_continued || is_continued;
   if (trust == Trust::unknown) {
     const std::string_view start = without_blanks(line.substr(0, kSurroundings));
     if (!is_comment(start)) return is_logged(start) || fits_unknown_line(line, finding, around);

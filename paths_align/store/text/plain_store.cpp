@@ -15,6 +15,8 @@ Trust trust_in(std::string_view name) {
   const bool is_log = fits_any(name, "*.log *.out *.err *_history *.history pyvenv.cfg") ||
                       name.find(".log.") != std::string_view::npos;
   if (is_log || fits_any(name, "*.rst *.adoc *.org *.m3u *.m3u8 *.pls")) return Trust::history;
+  // What looks like a whole value there is a command.
+  if (fits_any(name, "Procfile* *justfile *.just")) return Trust::none;
   if (fits_any(name, "*.html *.htm")) return Trust::comment;
   return fits_any(name, "*.txt *.text README NOTES TODO NEWS CHANGES CHANGELOG") ? Trust::prose
                                                                                  : Trust::unknown;

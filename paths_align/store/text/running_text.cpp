@@ -105,7 +105,11 @@ bool Editor::fit(std::string_view line, std::size_t begin, match::Finding& findi
   // After `D=/old`, an `rm -r $D` shows that a shell reads the file.
   if (trust == Trust::unknown && expands(name)) trust = Trust::none;
   if (fit_into_line(line, finding, trust, is_continued)) return true;
-  leave("unwritable", line, finding, begin, trust == Trust::prose ? kMayBeCommand : kMayBeMisread);
+  if (trust == Trust::prose) {
+    leave("unsafe_command", line, finding, begin, kMayBeCommand);
+  } else {
+    leave("unwritable", line, finding, begin, kMayBeMisread);
+  }
   return false;
 }
 
