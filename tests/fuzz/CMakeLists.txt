@@ -12,6 +12,12 @@ target_compile_definitions(paths_align PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(paths_align PUBLIC ${sanitizers})
 target_link_options(paths_align PUBLIC ${sanitizers})
 
+# The fuzzers call nothing above the stores, and those folders take half the time to build.
+foreach(folder commit doctor drift plan profile run select)
+  set_property(SOURCE ${PROJECT_BINARY_DIR}/unity/${folder}.cpp TARGET_DIRECTORY paths_align
+    PROPERTY HEADER_FILE_ONLY ON)
+endforeach()
+
 foreach(fuzzer rewrite_fuzzer kinds_fuzzer)
   add_executable(${fuzzer} ${fuzzer}.cpp)
   target_include_directories(${fuzzer} PRIVATE

@@ -32,10 +32,9 @@ bool has_problem(const store::Outcome& outcome, std::string_view start) {
       outcome.problems, [start](const store::Fault& each) { return each.kind.starts_with(start); });
 }
 
-void check(std::string_view name, std::string_view bytes, const match::Matcher& rules) {
-  // They live on, as they do in a real run, so that what one input leaves behind meets the next.
+void check(store::Stores& stores, std::string_view name, std::string_view bytes,
+           const match::Matcher& rules) {
   static const Folder folder;
-  static store::Stores stores({.skip_keys = {"thinking"}, .collect_changes = true});
   const std::string path = folder.path + "/" + std::string(name);
 
   const harness::PlannedFile first = harness::plan_file(stores, path, bytes, rules);
@@ -44,7 +43,7 @@ void check(std::string_view name, std::string_view bytes, const match::Matcher& 
   if (first.outcome.replacements > 0) {
     const harness::PlannedFile second = harness::plan_file(stores, path, first.bytes, rules);
     for (const std::string_view kind :
-         {"invalid_toml", "invalid_yaml", "invalid_xml", "invalid_zstd"}) {
+         {"invalid_json", "invalid_toml", "invalid_yaml", "invalid_xml", "invalid_zstd"}) {
       require(!has_problem(second.outcome, kind), "what could be read can still be read");
     }
   }
@@ -65,6 +64,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       !std::ranges::all_of(name, match::is_portable)) {
     return 0;
   }
-  check(name, input, match::Matcher({{{*from, *to, std::nullopt}}}));
+  // They live on, as they do in a real run, so that what one input leaves behind meets the next.
+  static store::Stores history({.skip_keys = {"thinking"}, .collect_changes = true});
+  static store::Stores project({.collect_changes = true, .is_history = false});
+  const match::Matcher rules({{{*from, *to, std::nullopt}}});
+  for (store::Stores* stores : {&history, &project}) check(*stores, name, input, rules);
   return 0;
 }

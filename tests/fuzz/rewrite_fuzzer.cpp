@@ -59,10 +59,14 @@ bool is_standard_json(const std::string& text) {
 }
 
 // They live on, as they do in a real run, so that what one input leaves behind meets the next.
-store::json::Rewriter& rewriter_with(bool changes, bool quotes, bool filter) {
-  static std::map<std::tuple<bool, bool, bool>, store::json::Rewriter> rewriters;
-  const store::Policy settings{{"thinking"}, changes, quotes, filter};
-  return rewriters.try_emplace({changes, quotes, filter}, settings).first->second;
+store::json::Rewriter& rewriter_with(bool changes, bool quotes, bool history, bool filter) {
+  static std::map<std::tuple<bool, bool, bool, bool>, store::json::Rewriter> rewriters;
+  const store::Policy settings{.skip_keys = {"thinking"},
+                               .collect_changes = changes,
+                               .quote_commands = quotes,
+                               .is_history = history,
+                               .use_filter = filter};
+  return rewriters.try_emplace({changes, quotes, history, filter}, settings).first->second;
 }
 
 void check(std::string_view options, const std::string& input, const match::Matcher& matcher) {
@@ -70,7 +74,8 @@ void check(std::string_view options, const std::string& input, const match::Matc
   using harness::Format;
   const Format format = has('l') ? Format::lines : has('t') ? Format::text : Format::document;
   const auto run = [&](const std::string& bytes, bool use_filter = true) {
-    return harness::run(rewriter_with(has('d'), has('q'), use_filter), format, bytes, matcher, 61);
+    return harness::run(rewriter_with(has('d'), has('q'), !has('p'), use_filter), format, bytes,
+                        matcher, 61);
   };
 
   const harness::Result first = run(input);
@@ -88,7 +93,7 @@ void check(std::string_view options, const std::string& input, const match::Matc
               unfiltered.outcome.warnings.size() == first.outcome.warnings.size(),
           "the filter changes no result");
 
-  store::json::Rewriter& reader = rewriter_with(false, false, true);
+  store::json::Rewriter& reader = rewriter_with(false, false, true, true);
   const harness::Padded padded(input);
   reader.visit_paths(padded.view(), [](std::string_view text) { match::whole_path(text); });
 }
