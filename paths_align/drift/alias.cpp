@@ -3,8 +3,17 @@
 #include <algorithm>
 
 #include "drift/path_set.h"
+#include "drift/drift.h"
 
 namespace paths_align::drift {
+
+Alias after_drift(const Alias& alias, const Chain& drift, const match::Matcher& rules) {
+  Alias after{destination(rules, alias.from), destination(rules, alias.to)};
+  const auto starts_there = [&](const Step& step) { return has_old(step.rules, alias.from); };
+  if (after.from.same_as(after.to) && std::ranges::any_of(drift, starts_there))
+    after.from = alias.from;
+  return after;
+}
 
 std::vector<Shortcut> shortcuts_past(std::span<const Alias> earlier, const Alias& leaving) {
   std::vector<Shortcut> shortcuts;

@@ -99,8 +99,9 @@ void AliasTable::follow_drift(const Chain& drift, std::vector<std::string>& warn
   for (std::size_t i = 0; i < aliases_.size();) {
     Alias& alias = aliases_[i];
     const std::string before = alias.text();
-    set_path(i, "old", alias.from, destination(rules, alias.from));
-    set_path(i, "new", alias.to, destination(rules, alias.to));
+    const Alias after = after_drift(alias, drift, rules);
+    set_path(i, "old", alias.from, after.from);
+    set_path(i, "new", alias.to, after.to);
     if (alias.from.contains(alias.to)) {
       warnings.push_back("dropped the alias " + before +
                          ": since the root moved, it would move a folder to or into itself");

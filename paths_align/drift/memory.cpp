@@ -180,8 +180,7 @@ void Memory::follow(const Chain& move) {
   for (Doubt& doubt : doubts) doubt.rule.to = destination(rules, doubt.rule.to);
   std::erase_if(doubts, [](const Doubt& doubt) { return doubt.rule.from.same_as(doubt.rule.to); });
   if (move.front().source != kDrift) return;
-  for (WatchedAlias& watched : aliases)
-    watched.alias = {destination(rules, watched.alias.from), destination(rules, watched.alias.to)};
+  for (WatchedAlias& watched : aliases) watched.alias = after_drift(watched.alias, move, rules);
 }
 
 Chain Intent::whole_chain(std::size_t index) const {
