@@ -15,16 +15,16 @@ inline Options with_all(Options options) {
 
 inline Report migrate(os::FileSystem& fs, std::string_view from, std::string_view to,
                       const Options& options = {}) {
-  return run::migrate_with_profiles(fs, from, to, with_all(options));
+  return run::migrate(fs, from, to, with_all(options));
 }
 inline Report undo(os::FileSystem& fs, const Options& options = {}) {
-  return run::undo_with_profiles(fs, with_all(options));
+  return run::undo(fs, with_all(options));
 }
 inline Report history(os::FileSystem& fs, const Options& options = {}) {
-  return run::history_with_profiles(fs, with_all(options));
+  return run::history(fs, with_all(options));
 }
 inline Report prune(os::FileSystem& fs, const Options& options = {}) {
-  return run::prune_with_profiles(fs, with_all(options));
+  return run::prune(fs, with_all(options));
 }
 
 }  // namespace paths_align::test::all

@@ -18,6 +18,10 @@ struct Context {
   // Sees each journal that is read, before anything is done by it. It may say where the places are
   // now, and throws std::invalid_argument, with the cause, if the journal is not to be trusted.
   std::function<void(Journal&)> vet = [](Journal&) {};
+  // Whether an earlier run is about the same project as this journal. Each keeps its own few runs.
+  std::function<bool(const Journal&, RunNumber)> is_same_project = [](const Journal&, RunNumber) {
+    return true;
+  };
 };
 
 }  // namespace paths_align::commit

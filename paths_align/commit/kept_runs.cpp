@@ -140,19 +140,16 @@ void release_copies(const Context& context, RunNumber run, Phase phase, Salvage&
   copies.release_all();
 }
 
-void prune(const Context& context) {
-  StateFolder& state = context.state;
-  for (const Phase phase : {Phase::done, Phase::undoing, Phase::pending}) {
-    for (const RunNumber run : state.runs(phase)) {
-      Salvage salvage;
-      release_copies(context, run, phase, salvage);
-      salvage.report_to(context.report);
-      context.fs.remove(state.journal_file(run, phase));
-      context.fs.flush({}, {state.runs_folder()});
-    }
-  }
-  state.look_at_runs();
-  state.remove_abandoned(context.jobs);
+void delete_run(const Context& context, RunNumber run) {
+  const std::optional<Phase> phase = phase_of(context, run);
+  if (!phase) return;
+  Salvage salvage;
+  release_copies(context, run, *phase, salvage);
+  salvage.report_to(context.report);
+  context.fs.remove(context.state.journal_file(run, *phase));
+  context.fs.flush({}, {context.state.runs_folder()});
+  context.state.look_at_runs();
+  context.state.remove_abandoned(context.jobs);
 }
 
 }  // namespace paths_align::commit

@@ -19,7 +19,7 @@ std::uint64_t size_of_run(const Context& context, RunNumber run);
 // Deletes the displaced files that a run has kept. Undo does not need them.
 void release_copies(const Context& context, RunNumber run, Phase phase, Salvage& salvage);
 
-// Deletes every run, finished or not, and keeps the memory.
-void prune(const Context& context);
+// Deletes a run, finished or not.
+void delete_run(const Context& context, RunNumber run);
 
 }  // namespace paths_align::commit

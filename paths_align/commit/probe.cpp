@@ -25,39 +25,31 @@ bool may_have_committed(os::FileSystem& fs, const RunFolders& folders,
   }
 }
 
-Progress probe_file(os::FileSystem& fs, const RunFolders& folders, plan::Operation& operation,
-                    const std::string& target) {
+Progress probe_file(os::FileSystem& fs, plan::Operation& operation, const std::string& target) {
   const plan::Side side = plan::side_of(fs, target, operation);
   if (side == plan::Side::after) return Progress::applied;
-  if (side == plan::Side::grown) {
-    operation.after.size = plan::written_size(*fs.open(target), operation).value_or(0);
-    return Progress::applied_and_grown;
-  }
-  if (side == plan::Side::neither || operation.record.is_version_1) return Progress::overtaken;
-  if (operation.action == plan::Action::remove) {
-    operation.seen = fs.status(target);
-    return Progress::waiting;
-  }
-  // The staged file has the mode and owner that the original had then.
-  operation.seen = fs.status(folders.slot(operation));
-  const bool is_whole = content_hash(fs, folders.slot(operation)) == operation.after.hash;
-  return is_whole ? Progress::waiting : Progress::overtaken;
+  if (side != plan::Side::grown) return Progress::not_applied;
+  operation.after.size = plan::written_size(*fs.open(target), operation).value_or(0);
+  return Progress::applied_and_grown;
+}
+
+bool has_changed_name(os::FileSystem& fs, const plan::Places& places,
+                      const plan::Operation& operation) {
+  const bool is_there = exists(fs, places.absolute(operation.file));
+  if (operation.action == plan::Action::make_folder) return is_there;
+  return !is_there &&
+         (operation.action != plan::Action::rename || exists(fs, places.absolute(operation.to)));
 }
 
 }  // namespace
 
 void require_disk(os::FileSystem& fs, const RunFolders& folders, const plan::Operation& operation) {
-  const plan::Places& places = folders.journal.places;
-  const std::string& folder = places.at(operation.file.place).folder;
+  const std::string& folder = folders.journal.places.at(operation.file.place).folder;
   // An unmounted disk leaves its mount point behind, so the place alone does not tell.
-  bool is_there = fs.target_status(folder).type == os::FileType::directory;
-  if (is_there && operation.is_staged_in_place)
-    is_there = exists(fs, folders.copies_for(operation));
-  if (is_there && operation.action == plan::Action::rename) {
-    is_there =
-        exists(fs, places.absolute(operation.file)) || exists(fs, places.absolute(operation.to));
+  if (fs.target_status(folder).type == os::FileType::directory &&
+      (!operation.is_staged_in_place || exists(fs, folders.copies_for(operation)))) {
+    return;
   }
-  if (is_there) return;
   throw Failure("interrupted",
                 "an interrupted run is still pending, because its files in " + folder +
                     " are not there. Connect that disk and run again. If they are gone for good, "
@@ -68,18 +60,16 @@ Progress probe(os::FileSystem& fs, const RunFolders& folders, plan::Operation& o
   const std::string target = folders.journal.places.absolute(operation.file);
   try {
     if (operation.changes_name()) {
-      const bool is_made = operation.action == plan::Action::make_folder;
-      return exists(fs, target) == is_made ? Progress::applied : Progress::waiting;
+      return has_changed_name(fs, folders.journal.places, operation) ? Progress::applied
+                                                                     : Progress::not_applied;
     }
-    if (operation.action != plan::Action::edit_in_place) {
-      return probe_file(fs, folders, operation, target);
-    }
+    if (operation.action != plan::Action::edit_in_place) return probe_file(fs, operation, target);
     return !operation.is_backward && may_have_committed(fs, folders, operation, target)
                ? Progress::applied_and_grown
-               : Progress::waiting;
+               : Progress::not_applied;
   } catch (const os::Error& error) {
     if (error.cause() == os::Cause::other) throw;
-    return Progress::overtaken;  // planning it afresh will name the problem
+    return Progress::not_applied;  // planning it afresh will name the problem
   }
 }
 

@@ -72,7 +72,11 @@ Staging::Staging(const Context& context, RunNumber run, const Journal& journal,
       folders_{context.state.run_folder(run), journal},
       on_first_use_(std::move(on_first_use)),
       workers_(context.jobs),
-      unflushed_(context.fs) {}
+      unflushed_(context.fs) {
+  // An interrupted run's operations keep their slots, even once those have been emptied.
+  for (const plan::Operation& operation : journal.operations)
+    next_block_ = std::max(next_block_, operation.slot / kSlotsPerBlock + 1);
+}
 
 void Staging::make_run_folder() {
   if (std::exchange(was_used_, true)) return;
@@ -93,7 +97,11 @@ void Staging::make_copies_folder(const plan::Operation& operation) {
     state_.note_folders_elsewhere(run_, folders_elsewhere_);
     unflushed_.add_folder(Barrier::disk_of(operation), std::string(parent_of(copies)));
   }
-  fs_.create_directory(copies);
+  // A slot may hold a copy of a secret that git was told to ignore.
+  if (fs_.create_directory(copies) && operation.is_staged_in_place) {
+    write_file(fs_, join(copies, ".gitignore"), "*\n");
+    unflushed_.add_file(Barrier::disk_of(operation), join(copies, ".gitignore"));
+  }
   unflushed_.add_folder(Barrier::disk_of(operation), copies);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <thread>
 #include <utility>
 
@@ -112,6 +113,14 @@ std::vector<RunNumber> StateFolder::runs(Phase phase) const {
   }
   std::ranges::sort(numbers);
   return numbers;
+}
+
+std::vector<RunNumber> StateFolder::all_runs() const {
+  std::vector<RunNumber> all;
+  for (const Phase phase : {Phase::pending, Phase::done, Phase::undoing})
+    std::ranges::copy(runs(phase), std::back_inserter(all));
+  std::ranges::sort(all);
+  return all;
 }
 
 RunNumber StateFolder::next_run() const {

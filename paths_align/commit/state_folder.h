@@ -39,6 +39,7 @@ class StateFolder {
 
   // The runs in that phase, oldest first, as of construction or the last look.
   std::vector<RunNumber> runs(Phase phase) const;
+  std::vector<RunNumber> all_runs() const;
   bool is_interrupted() const {
     return !runs(Phase::pending).empty() || !runs(Phase::undoing).empty();
   }

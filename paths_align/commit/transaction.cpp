@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -99,46 +100,45 @@ plan::Planner::Setting Transaction::planning(bool dry_run, std::function<void()>
           .check_cancelled = std::move(check_cancelled)};
 }
 
-void Transaction::resume() {
-  if (journal_.undoes != 0 && !phase_of(context_, journal_.undoes)) {
-    // An undo deletes the other run only when it has finished.
-    for (Operation& operation : journal_.operations) operation.is_applied = true;
-  }
-  const std::optional<std::uint32_t> step = first_open_step(journal_, 0);
-  if (!step) return;
-  open_step_ = *step;
-  std::vector<Operation>& operations = journal_.operations;
-  const auto is_open = [&](const Operation& o) { return !o.is_applied && o.step == step; };
-  for (const Operation& operation : operations) {
-    if (is_open(operation)) require_disk(context_.fs, folders_, operation);
-  }
-  is_overtaken_.resize(operations.size());
-  for (std::size_t i = 0; i < operations.size(); ++i) {
-    // A database is simply edited again, which finds the values that are left to do.
-    if (!is_open(operations[i]) || operations[i].action == plan::Action::edit_in_place) continue;
-    const Progress progress = probe(context_.fs, folders_, operations[i]);
-    is_overtaken_[i] = progress == Progress::overtaken;
-    operations[i].is_applied =
-        progress == Progress::applied || progress == Progress::applied_and_grown;
-  }
-}
-
 std::vector<Operation> Transaction::keep_only_applied() {
   std::vector<Operation>& operations = journal_.operations;
+  open_step_ = first_open_step(journal_, 0).value_or(0);
   std::vector<Operation> again;
   std::mutex mutex;
   parallel_for(operations.size(), context_.jobs, 32, [&](std::size_t index, unsigned) {
     Operation& operation = operations[index];
     if (operation.is_applied && operation.action != plan::Action::edit_in_place) return;
-    const Progress progress = probe(context_.fs, folders_, operation);
-    operation.is_applied = progress == Progress::applied || progress == Progress::applied_and_grown;
+    Progress progress = operation.is_applied ? Progress::applied_and_grown : Progress::not_applied;
+    if (!operation.is_applied && operation.step == open_step_) {
+      if (operation.group != 0) require_disk(context_.fs, folders_, operation);
+      progress = probe(context_.fs, folders_, operation);
+    }
+    operation.is_applied = progress != Progress::not_applied;
     const std::scoped_lock lock(mutex);
     if (progress != Progress::applied) again.push_back(operation);
+    if (!operation.is_applied) fail(operation.group);
   });
   // This comes first so that the lines which it puts back are planned too.
   copies_.release_disturbed();
-  drop_unapplied(0);
+  drop_unapplied(std::numeric_limits<std::uint32_t>::max());
+  std::erase_if(journal_.failed_groups, [&](plan::Group group) {
+    return std::ranges::count(operations, group, &Operation::group) == 0;  // none of it had begun
+  });
   return again;
+}
+
+void Transaction::settle() {
+  checkpoint(open_step_);
+  copies_.release_in_places();
+}
+
+std::vector<Setback> Transaction::commit(
+    std::vector<Operation> operations,
+    const std::function<void(std::vector<Setback>)>& on_applied) {
+  publish(std::move(operations));
+  apply();
+  on_applied(std::exchange(setbacks_, {}));
+  return finish();
 }
 
 void Transaction::stage_journal(Barrier& barrier) {
@@ -183,7 +183,12 @@ void Transaction::publish(std::vector<Operation> operations) {
   const StateFolder& state = context_.state;
   try {
     Barrier barrier = staging_.close();
-    add_changed_folders(barrier, open_step_);  // what an interrupted run did may not be on disk yet
+    // What an interrupted run did may not be on disk yet. Its steps come before all new ones.
+    add_changed_folders(barrier, std::exchange(open_step_, 0));
+    std::uint32_t last_step = 0;
+    for (const Operation& earlier : journal_.operations)
+      last_step = std::max(last_step, earlier.step);
+    for (Operation& operation : operations) operation.step += operation.step > 0 ? last_step : 0;
     operations.insert(operations.begin(), journal_.operations.begin(), journal_.operations.end());
     journal_.operations = std::move(operations);
     if (journal_.time == 0) {
@@ -204,17 +209,18 @@ bool Transaction::has_failed(plan::Group group) const {
   return std::ranges::count(journal_.failed_groups, group) > 0;
 }
 
+void Transaction::fail(plan::Group group) {
+  if (group != 0 && !has_failed(group)) journal_.failed_groups.push_back(group);
+}
+
 bool Transaction::stands(const Operation& operation) const {
   return operation.is_applied && !has_failed(operation.group);
 }
 
 void Transaction::note_setback(const Operation& operation, store::Fault fault) {
   is_journal_outdated_ = true;
-  if (journal_.undoes != 0) {
-    journal_.is_undo_incomplete = journal_.is_undo_incomplete || may_pass(fault);
-  } else if (operation.group != 0 && !has_failed(operation.group)) {
-    journal_.failed_groups.push_back(operation.group);
-  }
+  if (journal_.undoes != 0 && may_pass(fault)) journal_.is_undo_incomplete = true;
+  fail(operation.group);
   setbacks_.push_back({journal_.places.absolute(operation.file), operation.file, operation.group,
                        operation.rules, std::move(fault)});
 }
@@ -232,15 +238,12 @@ void Transaction::apply_step(std::uint32_t step) {
         const std::scoped_lock lock(mutex);
         if (has_failed(operation.group)) return;
       }
-      const bool is_overtaken = index < is_overtaken_.size() && is_overtaken_[index];
-      std::optional<store::Fault> fault =
-          is_overtaken ? changed_meanwhile() : applier.apply(operation);
+      std::optional<store::Fault> fault = applier.apply(operation);
       if (!fault) return;
       const std::scoped_lock lock(mutex);
       note_setback(operation, std::move(*fault));
     });
   }
-  is_overtaken_.clear();
 }
 
 // Their slots are looked at first, since nothing else knows of them once the journal forgets.
@@ -264,13 +267,11 @@ void Transaction::checkpoint(std::uint32_t step) {
   context_.fs.flush({}, {context_.state.runs_folder(), folders_.own});
 }
 
-std::vector<Setback> Transaction::apply() {
+void Transaction::apply() {
   const bool uses_other_disks =
       std::ranges::any_of(journal_.operations, &Operation::is_staged_in_place);
-  if (open_step_ == 0) {
-    apply_step(0);
-    if (uses_other_disks || first_open_step(journal_, 1)) checkpoint(0);
-  }
+  apply_step(0);
+  if (uses_other_disks || first_open_step(journal_, 1)) checkpoint(0);
   // A folder that holds such copies may be about to move.
   copies_.release_in_places();
   for (auto step = first_open_step(journal_, 1); step;) {
@@ -279,7 +280,6 @@ std::vector<Setback> Transaction::apply() {
     apply_step(open_step_);
     step = first_open_step(journal_, open_step_ + 1);
   }
-  return std::exchange(setbacks_, {});
 }
 
 std::uint64_t Transaction::kept_size() const {
@@ -292,13 +292,12 @@ std::uint64_t Transaction::kept_size() const {
   return size;
 }
 
-std::vector<Setback> Transaction::finish(const std::string& memory) {
+std::vector<Setback> Transaction::finish() {
   os::FileSystem& fs = context_.fs;
   StateFolder& state = context_.state;
   // The usual run writes nothing here, so a disk that is full by now cannot stop it.
   if (is_journal_outdated_ || !std::ranges::all_of(journal_.operations, &Operation::is_applied)) {
-    journal_.memory_after = memory;
-    write_file(fs, join(folders_.own, "memory"), memory);
+    write_file(fs, join(folders_.own, "memory"), journal_.memory_after);
     fs.flush({join(folders_.own, "memory")}, {});
     checkpoint(open_step_);
   }
@@ -318,6 +317,8 @@ std::vector<Setback> Transaction::finish(const std::string& memory) {
   } else if (!journal_.failed_groups.empty()) {
     state.look_at_runs();
     setbacks = take_back_failed_groups(context_, run_, journal_);
+    journal_ = read_run(context_, run_, Phase::pending);
+    if (journal_.failed_groups.empty()) mark_done();
   } else {
     copies_.release_disturbed();
     mark_done();
@@ -334,7 +335,8 @@ void Transaction::mark_done() {
   // With nothing to undo, it takes no other run's place.
   if (journal_.operations.empty()) return fs.remove(state.journal_file(run_, Phase::pending));
   fs.rename(state.journal_file(run_, Phase::pending), state.journal_file(run_, Phase::done));
-  const std::vector<RunNumber> older = state.runs(Phase::done);
+  std::vector<RunNumber> older = state.runs(Phase::done);
+  std::erase_if(older, [&](RunNumber run) { return !context_.is_same_project(journal_, run); });
   for (std::size_t i = 0; i + kRunsKept <= older.size(); ++i) {
     const RunFolders folders{state.run_folder(older[i]), journal_};
     if (fs.status(folders.copies()).type != os::FileType::missing) continue;

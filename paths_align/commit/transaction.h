@@ -33,36 +33,41 @@ class Transaction {
  public:
   // Touches nothing until something is staged, so a preview may use one too.
   explicit Transaction(const Context& context);
-  // Takes over an interrupted run. Call one of the two functions below next.
+  // Takes over an interrupted run, to add to it. Call keep_only_applied() next.
   Transaction(const Context& context, RunNumber run, Journal journal);
   // Abandons a run whose journal was never published.
   ~Transaction();
 
-  // Keeps the operations that have not happened yet, with their staged content. Throws Failure, and
-  // leaves the run pending, if a disk is missing.
-  void resume();
-  // Gives them up instead, and returns those whose files have to be planned again.
+  // Gives up the operations that have not happened, so that nothing staged has to be trusted. That
+  // fails their groups. Returns the operations whose files have to be planned again. Throws
+  // Failure, and leaves the run pending, if a group's disk is missing.
   std::vector<plan::Operation> keep_only_applied();
+  // Writes that down, and deletes what was staged among the user's files. The run stays pending.
+  void settle();
 
-  // Until publish(), the caller fills in its places, intent and memories.
+  // Until commit(), the caller fills in its places, intent and memories.
   Journal& journal() { return journal_; }
   plan::Planner::Setting planning(bool dry_run, std::function<void()> check_cancelled);
   bool is_published() const { return is_published_; }
 
-  // From here on the run will be finished, by this process or the next.
-  void publish(std::vector<plan::Operation> operations);
-  // After a setback in a group other than 0, nothing more of that group is applied.
-  std::vector<Setback> apply();
-  // After apply(): whether the operation is in place, and will stay so.
+  // Publishes the operations, applies them and finishes the run. After a setback in a group other
+  // than 0, nothing more of that group is applied, and the rest of it is taken back at the end.
+  // Before that, `on_applied` hears of the setbacks, for which it may change the journal's memory.
+  // Returns what went wrong in taking groups back; the run then stays pending.
+  std::vector<Setback> commit(std::vector<plan::Operation> operations,
+                              const std::function<void(std::vector<Setback>)>& on_applied);
+
+  // For `on_applied`: whether the operation is in place, and will stay so.
   bool stands(const plan::Operation& operation) const;
-  // After apply(): about how many bytes the state keeps for this run.
+  // For `on_applied`: about how many bytes the state keeps for this run.
   std::uint64_t kept_size() const;
-  // Takes back the groups that had a setback, and returns what went wrong in doing so. `memory`
-  // may differ from the journal's only after a setback.
-  std::vector<Setback> finish(const std::string& memory);
 
  private:
+  void publish(std::vector<plan::Operation> operations);
+  void apply();
+  std::vector<Setback> finish();
   bool has_failed(plan::Group group) const;
+  void fail(plan::Group group);
   void note_setback(const plan::Operation& operation, store::Fault fault);
   void apply_step(std::uint32_t step);
   void add_changed_folders(Barrier& barrier, std::uint32_t step) const;
@@ -80,8 +85,7 @@ class Transaction {
   Salvage salvage_;
   Copies copies_;
   std::vector<Setback> setbacks_;
-  std::vector<bool> is_overtaken_;  // by operation, after resume()
-  std::uint32_t open_step_ = 0;     // the last one begun
+  std::uint32_t open_step_ = 0;  // the last one begun
   bool is_published_ = false;
   bool is_journal_outdated_ = false;
   std::future<Salvage> older_copies_;

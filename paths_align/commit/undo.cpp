@@ -11,62 +11,98 @@
 namespace paths_align::commit {
 namespace {
 
-void apply_undo(Transaction& transaction, std::vector<plan::Operation> operations, Undone& undone) {
-  transaction.publish(std::move(operations));
-  // The report counts what was really put back, not what was planned.
-  for (Undone::File& file : undone.files) file.outcome.replacements = 0;
-  for (Setback& setback : transaction.apply()) {
-    undone.files.push_back(
-        {setback.file, plan::Role::ordinary, {.problems = {std::move(setback.fault)}}});
+// Content that is back already may stay listed, since a second undo recognises it. Names may not.
+void drop_renamed_back(Journal& journal, const Journal& undoing) {
+  const auto names = [](const Journal& of, const plan::FileRef& from, const plan::FileRef& to) {
+    return std::pair(with_slashes(of.places.absolute(from)), with_slashes(of.places.absolute(to)));
+  };
+  std::set<std::pair<std::string, std::string>> renamed_back;
+  for (const plan::Operation& operation : undoing.operations) {
+    if (operation.action == plan::Action::rename)
+      renamed_back.insert(names(undoing, operation.to, operation.file));
   }
-  for (const plan::Operation& operation : transaction.journal().operations) {
-    if (!operation.is_applied) continue;
-    if (operation.action == plan::Action::rename) ++undone.names;
-    if (operation.replacements == 0) continue;
-    undone.files.push_back(
-        {operation.file, operation.role, {.replacements = operation.replacements}});
+  std::erase_if(journal.operations, [&](const plan::Operation& operation) {
+    return operation.action == plan::Action::rename &&
+           renamed_back.contains(names(journal, operation.file, operation.to));
+  });
+}
+
+bool has_failed(const Journal& journal, const plan::Operation& operation) {
+  return std::ranges::count(journal.failed_groups, operation.group) > 0;
+}
+
+// `transaction` is the undo, and `journal` that of the run which it takes back.
+Undone take_back(const Context& context, Transaction& transaction, const Journal& journal,
+                 const UndoOptions& options) {
+  Journal& own = transaction.journal();
+  if (const std::optional<Phase> phase = phase_of(context, own.undoes); phase && !options.dry_run) {
+    // First, so that lines which reached a displaced file are in the files that are planned.
+    Salvage salvage;
+    release_copies(context, own.undoes, *phase, salvage);
+    salvage.report_to(context.report);
   }
-  transaction.finish(transaction.journal().memory_after);
+  Undone undone;
+  plan::Planner planner(transaction.planning(options.dry_run, options.check_cancelled));
+  const auto is_chosen = [&](const plan::Operation& operation) {
+    return !own.undoes_failed_groups || has_failed(journal, operation);
+  };
+  const auto note = [&](const plan::FileRef& file, plan::Role role, store::Outcome& outcome) {
+    if (std::ranges::any_of(outcome.problems, may_pass)) own.is_undo_incomplete = true;
+    // The report counts what was really put back, not what was planned.
+    if (!options.dry_run) outcome.replacements = 0;
+    undone.files.push_back({file, role, std::move(outcome)});
+  };
+  plan::plan_undo(planner, own.places,
+                  {context.state.run_folder(own.undoes), journal.operations, is_chosen,
+                   options.collect_changes, note});
+  undone.places = own.places;
+  if (options.dry_run) return undone;
+
+  options.check_cancelled();
+  if (options.memory) own.memory_after = options.memory(undone);
+  transaction.commit(planner.take_operations(), [&](std::vector<Setback> setbacks) {
+    for (Setback& setback : setbacks) {
+      undone.files.push_back(
+          {setback.file, plan::Role::ordinary, {.problems = {std::move(setback.fault)}}});
+    }
+    for (const plan::Operation& operation : own.operations) {
+      if (!operation.is_applied || operation.replacements == 0) continue;
+      undone.files.push_back(
+          {operation.file, operation.role, {.replacements = operation.replacements}});
+    }
+  });
+  return undone;
+}
+
+Undone finish_undo(const Context& context, RunNumber run, Journal own, UndoOptions options) {
+  // An undo deletes the other run only when it has nothing more to do.
+  const std::optional<Phase> phase = phase_of(context, own.undoes);
+  Journal journal = phase ? read_run(context, own.undoes, *phase) : Journal();
+  for (plan::PlaceId id = 0; id < std::min(journal.places.all().size(), own.places.all().size());
+       ++id) {
+    own.places.at(id) = journal.places.at(id);
+  }
+  own.is_undo_incomplete = false;
+  if (!phase) options.memory = nullptr;
+  Transaction transaction(context, run, std::move(own));
+  transaction.keep_only_applied();
+  drop_renamed_back(journal, transaction.journal());
+  return take_back(context, transaction, journal, options);
 }
 
 }  // namespace
 
 Undone undo(const Context& context, RunNumber run, const Journal& journal,
             const UndoOptions& options) {
-  if (const std::optional<Phase> phase = phase_of(context, run); phase && !options.dry_run) {
-    // First, so that lines which reached a displaced file are in the files that are planned.
-    Salvage salvage;
-    release_copies(context, run, *phase, salvage);
-    salvage.report_to(context.report);
-  }
+  if (journal.undoes != 0) return finish_undo(context, run, journal, options);
   Transaction transaction(context);
   Journal& own = transaction.journal();
   own.intent = journal.intent;
-  own.memory_after = options.memory;
+  own.memory_after = journal.memory_after;
   own.places = journal.places;
   own.undoes = run;
-  own.undoes_failed_groups = !journal.failed_groups.empty();
-
-  Undone undone;
-  plan::Planner planner(transaction.planning(options.dry_run, options.check_cancelled));
-  const auto note = [&](const plan::FileRef& file, plan::Role role, store::Outcome& outcome) {
-    if (std::ranges::any_of(outcome.problems, may_pass)) own.is_undo_incomplete = true;
-    undone.files.push_back({file, role, std::move(outcome)});
-  };
-  plan::plan_undo(planner, own.places,
-                  {context.state.run_folder(run), journal.operations, options.is_chosen,
-                   options.collect_changes, note});
-  options.plan_more(planner, own.places);
-  undone.places = own.places;
-  std::vector<plan::Operation> operations = planner.take_operations();
-  if (options.dry_run) {
-    undone.names = static_cast<std::size_t>(
-        std::ranges::count(operations, plan::Action::rename, &plan::Operation::action));
-  } else {
-    options.check_cancelled();
-    apply_undo(transaction, std::move(operations), undone);
-  }
-  return undone;
+  own.undoes_failed_groups = options.only_failed_groups;
+  return take_back(context, transaction, journal, options);
 }
 
 bool may_pass(const store::Fault& fault) {
@@ -75,11 +111,7 @@ bool may_pass(const store::Fault& fault) {
 
 std::vector<Setback> take_back_failed_groups(const Context& context, RunNumber run,
                                              const Journal& journal) {
-  const auto has_failed = [&](const plan::Operation& operation) {
-    return std::ranges::count(journal.failed_groups, operation.group) > 0;
-  };
-  Undone undone =
-      undo(context, run, journal, {.memory = journal.memory_after, .is_chosen = has_failed});
+  Undone undone = undo(context, run, journal, {.only_failed_groups = true});
   std::vector<Setback> setbacks;
   for (Undone::File& file : undone.files) {
     for (store::Fault& fault : file.outcome.problems) {
@@ -101,32 +133,22 @@ void settle_undone_run(const Context& context, const Journal& undoing) {
   Journal journal;
   if (undoing.is_undo_incomplete || undoing.undoes_failed_groups)
     journal = read_run(context, run, *phase);
-  std::set<std::pair<std::string, std::string>> renamed_back;
-  const auto path = [](const Journal& of, const plan::FileRef& name) {
-    return with_slashes(of.places.absolute(name));
-  };
-  for (const plan::Operation& operation : undoing.operations) {
-    if (operation.action != plan::Action::rename) continue;
-    renamed_back.emplace(path(undoing, operation.to), path(undoing, operation.file));
-  }
-  // Content that is back already may stay listed, since a second undo recognises it. Names may not.
-  std::erase_if(journal.operations, [&](const plan::Operation& operation) {
-    const bool has_failed = std::ranges::count(journal.failed_groups, operation.group) > 0;
-    return (has_failed && !undoing.is_undo_incomplete) ||
-           (operation.action == plan::Action::rename &&
-            renamed_back.contains({path(journal, operation.file), path(journal, operation.to)}));
-  });
+  drop_renamed_back(journal, undoing);
+  if (!undoing.is_undo_incomplete)
+    std::erase_if(journal.operations, [&](const auto& one) { return has_failed(journal, one); });
+  const bool stays_pending = undoing.undoes_failed_groups;
+  if (!stays_pending || !undoing.is_undo_incomplete) journal.failed_groups.clear();
 
-  if (journal.operations.empty()) {
+  if (journal.operations.empty() && !stays_pending) {
     fs.remove(file);
   } else {
     const std::string staged = join(context.state.run_folder(run), "journal");
-    journal.failed_groups.clear();
     write_file(fs, staged, to_text(journal));
     fs.flush({staged}, {});
     fs.rename(staged, file);
     fs.flush({}, {context.state.runs_folder(), context.state.run_folder(run)});
-    if (phase != Phase::done) fs.rename(file, context.state.journal_file(run, Phase::done));
+    if (phase != Phase::done && !stays_pending)
+      fs.rename(file, context.state.journal_file(run, Phase::done));
   }
   fs.flush({}, {context.state.runs_folder()});
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/files.h"
@@ -13,6 +14,9 @@ struct Place {
   std::string name;
   std::string folder;  // absolute, and there before the run begins
 };
+
+// The name of a place that holds nothing of the run but a project's own folder, which it renames.
+inline constexpr std::string_view kParentPlace = "parent";
 
 using PlaceId = std::uint32_t;
 

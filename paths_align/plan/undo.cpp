@@ -137,13 +137,12 @@ class UndoPlanner {
   void plan() {
     const Whereabouts whereabouts(places_, request_.operations);
     std::map<std::string, FileHistory> by_path;
-    for (auto each = request_.operations.rbegin(); each != request_.operations.rend(); ++each) {
-      const Operation& operation = *each;
+    for (std::size_t index = request_.operations.size(); index-- > 0;) {
+      const Operation& operation = request_.operations[index];
       if (!request_.is_chosen(operation)) continue;
       if (operation.changes_name()) {
         ask_for_name(operation);
-      } else if (const FileRef file = whereabouts.now(operation.file);
-                 operation.action == Action::replace) {
+      } else if (const FileRef file = whereabouts.now(index); operation.action == Action::replace) {
         FileHistory& history = by_path[places_.absolute(file)];
         history.file = file;
         history.operations.push_back(&operation);
@@ -162,7 +161,12 @@ class UndoPlanner {
   void ask_for_name(const Operation& operation) {
     Moves& moves = planner_.moves();
     if (operation.action == Action::rename) {
-      moves.ask({Moves::Wish::rename, 0, operation.to, operation.file});
+      // An application may have made its folder again, and the two are then one.
+      const bool merges =
+          places_.at(operation.file.place).name != kParentPlace &&
+          fs_.status(places_.absolute(operation.to)).type == os::FileType::directory;
+      moves.ask(
+          {merges ? Moves::Wish::merge : Moves::Wish::rename, 0, operation.to, operation.file});
     } else {
       const bool was_made = operation.action == Action::make_folder;
       moves.ask(
@@ -257,26 +261,29 @@ class UndoPlanner {
 }  // namespace
 
 Whereabouts::Whereabouts(Places& places, const std::vector<Operation>& operations)
-    : places_(places) {
-  for (const Operation& operation : operations) {
+    : places_(places), operations_(operations) {
+  for (std::size_t index = 0; index < operations.size(); ++index) {
+    const Operation& operation = operations[index];
     if (operation.action != Action::rename) continue;
-    renames_[operation.step][with_slashes(places.absolute(operation.file))] = operation.to;
+    renames_[operation.step][with_slashes(places.absolute(operation.file))] = index;
   }
 }
 
-FileRef Whereabouts::now(FileRef file) const {
+FileRef Whereabouts::now(std::size_t index) const {
+  FileRef file = operations_[index].file;
   for (const auto& [step, renames] : renames_) {
     const std::string path = with_slashes(places_.absolute(file));
     for (std::string_view above = path; !above.empty(); above = parent_of(above)) {
       const auto rename = renames.find(above);
-      if (rename == renames.end()) continue;
+      if (rename == renames.end() || rename->second < index) continue;
+      const FileRef& to = operations_[rename->second].to;
       const std::string rest = path.substr(above.size());
       if (rest.size() <= file.relative.size()) {
-        file = {rename->second.place, rename->second.relative + rest};
+        file = {to.place, to.relative + rest};
       } else {
         const Place place = places_.at(file.place);
         const std::string between = rest.substr(0, rest.size() - file.relative.size() - 1);
-        file.place = places_.add(place.name, places_.absolute(rename->second) + between);
+        file.place = places_.add(place.name, places_.absolute(to) + between);
       }
       break;
     }

@@ -15,11 +15,14 @@ class Whereabouts {
  public:
   // Adds to `places` each one that has itself been moved.
   Whereabouts(Places& places, const std::vector<Operation>& operations);
-  FileRef now(FileRef file) const;
+  // Of the operation with this index. It names its file as that was after the renames before it.
+  FileRef now(std::size_t index) const;
 
  private:
   Places& places_;
-  std::map<std::uint32_t, std::map<std::string, FileRef, std::less<>>> renames_;  // by step
+  const std::vector<Operation>& operations_;
+  // The index of each rename, by its step and then by the path that it takes away.
+  std::map<std::uint32_t, std::map<std::string, std::size_t, std::less<>>> renames_;
 };
 
 struct UndoRequest {

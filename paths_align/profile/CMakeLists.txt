@@ -3,6 +3,8 @@ target_sources(paths_align PRIVATE
   git_files.cpp git_ties.cpp project.cpp project_files.cpp project_leftovers.cpp project_record.cpp
   project_settings.cpp project_witnesses.cpp relocation.cpp)
 
+target_sources(paths_align PRIVATE identity.cpp)
+
 # The profiles of applications.
 target_sources(paths_align PRIVATE application.cpp)
 add_subdirectory(builtin)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,6 +27,8 @@ struct Move {
   match::Path to;
   // The folder is still at `from`, and this run renames it last of all. It keeps its identity.
   bool is_pending = false;
+  // The user says that it is a move, whatever is at `from` now.
+  bool is_forced = false;
 };
 
 // What a profile plans with.
@@ -37,6 +40,9 @@ struct Job {
   const match::Matcher& matcher;  // the move as a rule
   store::Policy policy;  // what the user asked for, which the profile's policies start from
   std::vector<match::Stage> stages;  // the rules that `matcher` was made from
+  // Set only after an undo, when `move` is the way back. Whether a file has been written since the
+  // run, so that the undo had to keep it.
+  std::function<bool(const os::Status&)> is_newer_work;
 };
 
 // What a profile has planned. Paths are absolute, and name files as they are before the run.
@@ -81,9 +87,6 @@ class Application {
 
   // Why a run that applied this move must not be undone now: the application is running.
   virtual std::vector<Report::Problem> obstacles_to_undo(const Move& move) = 0;
-  // Follows the undo of a run made at `run_time`, in nanoseconds since 1970. It repairs what the
-  // application has written since, which the undo had to keep. `job.move` is the way back.
-  virtual Repair plan_after_undo(const Job& job, std::int64_t run_time) = 0;
 };
 
 struct Applications {

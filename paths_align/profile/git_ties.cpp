@@ -90,7 +90,8 @@ class Mender {
     const std::vector<Move>& moves = relocation_.moves();
     const auto move =
         std::ranges::find_if(moves, [&](const Move& one) { return one.from.contains(stale); });
-    return migrate_all_command(move == moves.end() ? moves.front() : *move);
+    const Move& chosen = move == moves.end() ? moves.front() : *move;
+    return migrate_all_command({chosen.from, chosen.to});
   }
 
   // A submodule's name may hold slashes, so its git folder lies at any depth.
@@ -195,7 +196,8 @@ class Mender {
     const Path stale = stored(back);
     const Path fresh = relocation_.followed(stale);
     if (fresh.same_as(stale) || !will_be(fresh, ours)) return true;
-    if (exists(stale) && !is_same(stale, ours)) return false;
+    if (exists(stale) && !is_same(stale, ours) && !relocation_.moves().front().is_forced)
+      return false;
     if (may_reach_outside_(stale)) {
       point(back, fresh);
     } else {
@@ -243,7 +245,21 @@ class Mender {
     replace(pointer, stays_relative ? selection::relative_to(base, path) : git_spelling(path));
   }
 
+  // A repository can hold a link in place of any folder, and so lead to another one's files.
+  bool leads_out(const Path& file) const {
+    const auto real = [&](const Path& path) {
+      return Path::parse(fs_.real_path(path.text()).value_or("")).value_or(path);
+    };
+    const Path& folder = relocation_.folder();
+    return folder.contains(file) && !real(folder).contains(real(file));
+  }
+
   void replace(const Pointer& pointer, const std::string& text) {
+    if (leads_out(pointer.file)) {
+      return repairs_.leftovers.push_back(
+          {pointer.file.text(), "git file behind a link",
+           "it lies outside the project. If it is this project's, write " + text + " in it"});
+    }
     Repairs::File& file = repairs_.files[pointer.file.text()];
     file.content = pointer.content;
     file.splices[pointer.value.begin] = {pointer.value.end,

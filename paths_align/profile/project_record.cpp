@@ -7,7 +7,6 @@
 #include "select/user_state.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/json_file.h"
 #include "support/text.h"
 
 namespace paths_align::profile {
@@ -26,11 +25,7 @@ std::optional<ProjectRecord> read_record(os::FileSystem& fs, const match::Path& 
   try {
     const std::optional<std::string> text = git::read_small_file(fs, file);
     if (!text) return std::nullopt;
-    const Json json = parse_versioned(*text);
-    const std::string id = json.value("id", "");
-    const auto root = match::Path::parse(unescape_bytes(json.value("root", "")));
-    if (is_project_id(id) && root && root->text() != "/") return ProjectRecord{id, *root};
-    return std::nullopt;
+    return record_from(parse_versioned(*text));
   } catch (const NewerVersion& error) {
     throw Failure("state", file.text() + ": " + error.what() + ". Upgrade paths_align");
   } catch (const std::runtime_error&) {
@@ -44,15 +39,36 @@ void write_record(os::FileSystem& fs, const std::string& folder, std::string_vie
                   const ProjectRecord& record) {
   // Two starts at once hold no common lock, so each stages under a name of its own.
   const std::string staged = join(folder, new_project_id() + ".new");
-  write_file(
-      fs, staged,
-      to_text({{"version", 1}, {"id", record.id}, {"root", escape_bytes(record.root.text())}}));
+  write_file(fs, staged, to_text(to_json(record)));
   fs.flush({staged}, {});
   fs.rename(staged, join(folder, name));
   fs.flush({}, {folder});
 }
 
+match::Path root_in(const Json& json, const char* key) {
+  const auto root = match::Path::parse(unescape_bytes(json.value(key, "")));
+  if (!root || root->text() == "/") throw BadJson("not a project's folder");
+  return *root;
+}
+
 }  // namespace
+
+Json to_json(const ProjectRecord& record) {
+  Json json{{"version", 1}, {"id", record.id}, {"root", escape_bytes(record.root.text())}};
+  for (const Missed& one : record.missed) {
+    json["missed"].push_back(
+        {{"what", escape_bytes(one.what)}, {"old", escape_bytes(one.old_root.text())}});
+  }
+  return json;
+}
+
+ProjectRecord record_from(const Json& json) {
+  ProjectRecord record{json.value("id", ""), root_in(json, "root")};
+  if (!is_project_id(record.id)) throw BadJson("not a project's number");
+  for (const Json& one : json.value("missed", Json::array()))
+    record.missed.push_back({unescape_bytes(one.value("what", "")), root_in(one, "old")});
+  return record;
+}
 
 std::optional<ProjectRecord> read_own_record(os::FileSystem& fs, const match::Path& root) {
   return read_record(fs, root.joined(selection::kStateName).joined(kOwnRecordName));
@@ -70,7 +86,7 @@ void write_own_record(os::FileSystem& fs, const match::Path& root, const Project
     throw os::Error(os::Cause::other, "write in", folder, "it is a link or a file, not a folder");
   const std::string ignore = join(folder, ".gitignore");
   if (fs.status(ignore).type == os::FileType::missing) write_file(fs, ignore, "*\n");
-  write_record(fs, folder, kOwnRecordName, record);
+  write_record(fs, folder, kOwnRecordName, {record.id, record.root});
 }
 
 void write_users_record(os::FileSystem& fs, const ProjectRecord& record) {

@@ -107,22 +107,21 @@ void allow_paths_from_home(os::FileSystem& fs, match::Stage& rules) {
 Move real_move(os::FileSystem& fs, const Move& move) {
   // The old name itself may now be a link to the new folder, left there to keep things working.
   Move real{with_links_followed(fs, move.from, 1), with_links_followed(fs, move.to, 0),
-            move.is_pending};
+            move.is_pending, move.is_forced};
   return real.from.same_as(real.to) ? move : real;
 }
 
-bool is_copy(os::FileSystem& fs, const Move& move) {
-  try {
-    return !move.is_pending && selection::folder_exists(fs, move.from) &&
-           !selection::same_folder(fs, move.from, move.to) && !fs.list(move.from.text()).empty();
-  } catch (const os::Error&) {
-    return true;  // it cannot be shown to be gone
-  }
+std::vector<Move> spellings_of(os::FileSystem& fs, const Move& move) {
+  const Move real = real_move(fs, move);
+  if (real.from.same_as(move.from) && real.to.same_as(move.to)) return {move};
+  return {real, move};
 }
 
 std::string migrate_all_command(const Move& move) {
-  return command_line({"paths_migrate", move.from.text(), move.to.text(), "--all"},
-                      os::is_windows());
+  std::vector<std::string> words{"paths_migrate", move.from.text(), move.to.text(), "--all"};
+  if (move.is_pending) words.emplace_back("--move");
+  if (move.is_forced) words.emplace_back("--force");
+  return command_line(words, os::is_windows());
 }
 
 }  // namespace paths_align::profile

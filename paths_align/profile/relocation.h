@@ -48,9 +48,8 @@ void allow_paths_from_home(os::FileSystem& fs, match::Stage& rules);
 // spelling, whatever the user typed.
 Move real_move(os::FileSystem& fs, const Move& move);
 
-// Whether the old folder is still there beside the new one. An empty one does not count, as a shell
-// or an editor that was left open may have made it again.
-bool is_copy(os::FileSystem& fs, const Move& move);
+// The move as applications store it, and then as it was given if that differs.
+std::vector<Move> spellings_of(os::FileSystem& fs, const Move& move);
 
 // The command that applies every profile to this move.
 std::string migrate_all_command(const Move& move);

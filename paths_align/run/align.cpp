@@ -8,8 +8,8 @@
 #include "drift/nested_move.h"
 #include "drift/path_set.h"
 #include "drift/siblings.h"
-#include "run/align_profiles.h"
 #include "run/doubts.h"
+#include "run/outside_workspace.h"
 #include "run/quiet_boot.h"
 #include "run/recovery.h"
 #include "run/retries.h"
@@ -17,6 +17,7 @@
 #include "run/runs.h"
 #include "run/survey.h"
 #include "run/uncovered.h"
+#include "run/workspace_commands.h"
 
 namespace paths_align::run {
 namespace {
@@ -33,7 +34,7 @@ bool is_full(const Session& session, const State& state) {
          state.memory.selection.value_or(selection) != selection;
 }
 
-// One paths_align: decides which files pass through which rules, then hands them to the pipeline.
+// One paths_align: decides which files pass through which rules, then hands them to a run.
 class Aligner {
  public:
   // `restored` is for every file, beside the moves that the memory tells of.
@@ -62,7 +63,7 @@ class Aligner {
     return rules;
   }
 
-  void run() {
+  void run(const PerformHeal& perform) {
     warn_of_ambiguous_folders();
     settle_doubts();
     plan_jobs();
@@ -71,9 +72,10 @@ class Aligner {
       explain_empty_selection(session_, false);
     }
     if (session_.options.check) require_something_to_check();
-    const std::string memory = rewrite(session_, state_.folder, work_);
-    if (!session_.dry_run) quiet_.save(*survey_, work_.memory, memory);
-    if (previous_root_) name_uncovered_files(session_, *previous_root_);
+    WorkspaceSource source(session_, state_.folder, work_);
+    const bool covers_project = perform(source);
+    if (!session_.dry_run) quiet_.save(*survey_, work_.memory, to_text(work_.memory));
+    if (previous_root_ && !covers_project) name_uncovered_files(session_, *previous_root_);
   }
 
  private:
@@ -106,7 +108,10 @@ class Aligner {
     }
     const std::optional<match::Path> was = memory.location ? memory.location->root : std::nullopt;
     drift::add_rules(moves_, drift::moves_since_last_run(session_.fs, session_.location, memory));
-    if (was && drift::has_old(moves_, *was)) previous_root_ = was;
+    if (was && drift::has_old(moves_, *was)) {
+      require_root_gone(session_, *was);
+      previous_root_ = was;
+    }
     earlier_ = drift::rules_from_earlier_roots(session_.fs, session_.location, memory);
     std::erase_if(earlier_,
                   [&](const match::Rule& rule) { return drift::has_old(moves_, rule.from); });
@@ -294,34 +299,18 @@ class Aligner {
   std::vector<match::Stage> own_rules_;  // for each of the survey's places
 };
 
-void heal(const Session& session, const State& state) {
-  const Report before = session.report;
-  Aligner aligner(session, state, {});
-  match::Stage restored = aligner.rules_for_restored_files();
-  if (restored.empty()) return aligner.run();
-  session.report = before;
-  Aligner(session, state, std::move(restored)).run();
-}
-
 }  // namespace
 
-Report align(os::FileSystem& fs, const Options& options) {
-  std::optional<ProjectHeal> project;
-  const RootNeed need = has_profiles(options) ? RootNeed::project : RootNeed::always;
-  Report report = run_session(fs, options, need, [&](Session& session) {
-    if (has_profiles(options) || (options.drift && !session.config.profiles.empty())) {
-      project = heal_project(session);
-      if (project->is_refused) return;
-    }
-    const bool may_lack_workspace = options.workspace.empty() && (project || !options.check);
-    if (may_lack_workspace &&
-        fs.status(session.location.absolute("")).type == os::FileType::missing) {
-      if (project) session.report.workspace = session.report.root;
-      return;
-    }
-    with_state(session, [&](const State& state) { heal(session, state); });
+void heal_workspace(Session& session, const match::Stage& rules, const PerformHeal& perform) {
+  with_state(session, [&](const State& state) {
+    const Report before = session.report;
+    Aligner aligner(session, state, rules);
+    match::Stage restored = aligner.rules_for_restored_files();
+    if (restored.empty()) return aligner.run(perform);
+    session.report = before;
+    drift::add_rules(restored, rules);
+    Aligner(session, state, std::move(restored)).run(perform);
   });
-  return project ? joined(std::move(*project), std::move(report)) : std::move(report);
 }
 
 }  // namespace paths_align::run

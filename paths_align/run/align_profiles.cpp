@@ -1,15 +1,17 @@
-#include "run/align_profiles.h"
-
+// What paths_align does with profiles.
 #include <algorithm>
 #include <iterator>
-#include <set>
+#include <utility>
 
 #include "os/process.h"
-#include "profile/relocation.h"
+#include "profile/identity.h"
+#include "profile/project.h"
 #include "run/guard.h"
-#include "run/profile_run.h"
-#include "run/project_memory.h"
+#include "run/move_recovery.h"
+#include "run/outside_workspace.h"
+#include "run/profile_commands.h"
 #include "run/project_origin.h"
+#include "run/project_records.h"
 #include "run/runs.h"
 #include "support/failure.h"
 #include "support/shell.h"
@@ -33,121 +35,130 @@ Sighting last_sighting(os::FileSystem& fs, const Path& root) {
   if (!own || !users) return sighting;
   if (selection::same_folder(fs, users->root, root)) {
     sighting.is_settled = selection::same_folder(fs, own->root, root);
-  } else if (!profile::is_copy(fs, {users->root, root})) {
+  } else if (profile::occupant_of_old_place(fs, {users->root, root}) == profile::Occupant::none) {
     sighting.proven_move = {users->root, root};
   }
   return sighting;
 }
 
-void warn_of_unproven_move(os::FileSystem& fs, const ProfileRequest& request, Report& report) {
-  if (request.proven_move || request.applications.empty() || profile::is_copy(fs, request.move))
-    return;
-  report.warnings.push_back(
-      {"", "unproven",
-       "this project's files say that it was at " + request.move.from.text() +
-           ", but your own state folder has no record of that, so no application's history or "
-           "trust was moved. If it is true, run: " +
-           profile::migrate_all_command(request.move)});
-}
+class ProjectHealer {
+ public:
+  ProjectHealer(Session& session, UserRuns& runs, std::vector<std::string> profiles,
+                ProjectHeal& heal)
+      : session_(session),
+        runs_(runs),
+        profiles_(std::move(profiles)),
+        heal_(heal),
+        root_(session.location.top()),
+        is_asked_(has_profiles(session.options) || session.options.full || session.options.check) {}
 
-void heal_project_in(const Session& session, const ChosenProfiles& chosen, UserRuns& runs,
-                     ProjectHeal& heal) {
-  os::FileSystem& fs = session.fs;
-  const Path& root = session.location.top();
-  const bool is_asked =
-      has_profiles(session.options) || session.options.full || session.options.check;
-  if (!is_asked && !runs.is_interrupted() && last_sighting(fs, root).is_settled) return;
-  runs.lock(true);
-  runs.name_files_from({root, root});
-  heal.follows_a_move = runs.is_interrupted();
-  runs.finish_interrupted();
+  void heal() {
+    if (!is_asked_ && !runs_.is_interrupted() && has_nothing_to_do()) return;
+    runs_.lock(true);
+    runs_.name_files_from(root_, root_);
+    recover(runs_, std::nullopt, [this](Errand errand) { perform(std::move(errand)); });
+    if (std::optional<MoveIntent> intent = find_move()) perform({std::move(*intent)});
+    if (!runs_.report().ok() && heal_.follows_a_move) return;  // what it has just left can wait
+    for (Errand& retry : retries_in(runs_, root_, profiles_)) perform(std::move(retry));
+  }
 
-  const Sighting sighting = last_sighting(fs, root);
-  const auto& own = sighting.records.own_before;
-  // If only an application is behind, having been at work last time, the project needs nothing.
-  const bool is_healed = !is_asked && own && selection::same_folder(fs, own->root, root);
-  const Origin origin = is_healed ? Origin() : find_origin(session, own);
-  if (!origin.others.empty()) {
-    const std::string candidates = describe_candidates(origin.others, root);
-    if (origin.roots.empty() && has_profiles(session.options)) {
-      heal.is_refused = true;
+ private:
+  bool has_nothing_to_do() const {
+    const Sighting sighting = last_sighting(session_.fs, root_);
+    const auto is_chosen = [&](const profile::Missed& one) {
+      return std::ranges::count(profiles_, one.what.starts_with('/')
+                                               ? profile::kProject
+                                               : std::string_view(one.what)) > 0;
+    };
+    return sighting.is_settled &&
+           std::ranges::none_of(sighting.records.users_before->missed, is_chosen);
+  }
+
+  // A workspace outside the root is healed by itself, on its own evidence.
+  void perform(Errand errand) {
+    heal_.follows_a_move = true;
+    if (!heal_.has_healed_workspace && errand.intent.move.to.same_as(root_) &&
+        session_.has_workspace() && !lies_outside_root(session_)) {
+      heal_.has_healed_workspace = true;
+      errand.workspace = &session_;
+    }
+    run_move(runs_, std::move(errand));
+  }
+
+  std::optional<MoveIntent> find_move() {
+    os::FileSystem& fs = session_.fs;
+    const Sighting sighting = last_sighting(fs, root_);
+    const auto& own = sighting.records.own_before;
+    const bool is_healed =
+        (!is_asked_ || heal_.follows_a_move) && own && selection::same_folder(fs, own->root, root_);
+    const Origin origin = is_healed ? Origin() : find_origin(session_, own);
+    if (!origin.others.empty()) report_disagreement(origin);
+    if (origin.roots.empty() && !sighting.proven_move) {
+      if (runs_.ledger().dry_run || sighting.is_settled) return std::nullopt;
+      runs_.warn_of_error(root_, [&] {
+        profile::write_own_record(fs, root_, sighting.records.after);
+        profile::write_users_record(fs, sighting.records.after);
+      });
+      return std::nullopt;
+    }
+
+    MoveIntent intent{.move = origin.roots.empty() ? *sighting.proven_move
+                                                   : profile::Move{origin.roots[0], root_},
+                      .source = drift::kDrift,
+                      .proven_move = sighting.proven_move,
+                      .profiles = profiles_,
+                      .choices = MoveIntent::Choices::of(session_.options)};
+    for (std::size_t i = 1; i < origin.roots.size(); ++i)
+      intent.earlier_moves.push_back({origin.roots[i], root_});
+    const bool has_applications = profiles_.size() > (intent.applies(profile::kProject) ? 1 : 0);
+    if (origin.roots.empty()) std::erase(intent.profiles, profile::kProject);
+    if (has_applications && !sighting.is_settled && !sighting.records.users_before &&
+        profile::occupant_of_old_place(fs, intent.move) != profile::Occupant::original) {
+      runs_.report().warnings.push_back(
+          {"", "unproven",
+           "this project's files say that it was at " + intent.move.from.text() +
+               ", but your own state folder has no record of that, so no application's history or "
+               "trust was moved. If it is true, run: " +
+               profile::migrate_all_command(intent.move)});
+    }
+    return intent;
+  }
+
+  void report_disagreement(const Origin& origin) {
+    const std::string candidates = describe_candidates(origin.others, root_);
+    if (origin.roots.empty() && has_profiles(session_.options)) {
+      heal_.is_refused = true;
       throw Failure("drift",
                     "this project's files disagree on where it was, so nothing was "
                     "changed. Run the command for each place that is right: " +
                         candidates);
     }
-    runs.report().warnings.push_back(
+    runs_.report().warnings.push_back(
         {"", "drift",
-         "these files name a place where this project is not known to have been, and "
-         "were left: " +
+         "these files name a place where this project is not known to have been, and were left: " +
              candidates});
   }
-  if (origin.roots.empty() && !sighting.proven_move) {
-    if (!runs.ledger().dry_run && !sighting.is_settled)
-      ProjectMemory(runs).follow({.move = {root, root}, .projects = {sighting.records}});
-    return;
-  }
 
-  ProfileRequest request{
-      .move = origin.roots.empty() ? *sighting.proven_move : profile::Move{origin.roots[0], root},
-      .source = drift::kDrift,
-      .repairs_project = chosen.has_project && !origin.roots.empty(),
-      .proven_move = sighting.proven_move,
-      .applications = chosen.applications,
-      .is_complete = true,
-      .records_root = true};
-  for (std::size_t i = 1; i < origin.roots.size(); ++i)
-    request.earlier_moves.push_back({origin.roots[i], root});
-  if (!sighting.is_settled) warn_of_unproven_move(fs, request, runs.report());
-  heal.follows_a_move = true;
-  run_profiles(runs, chosen.known, request);
-}
-
-template <typename Item>
-void append(std::vector<Item>& list, std::vector<Item>& more) {
-  std::ranges::move(more, std::back_inserter(list));
-}
-
-// The workspace's heal names files from the workspace, and the joined report from the root.
-void name_from_root(Report& heal, const Path& root) {
-  const Path workspace = selection::typed_path(heal.workspace);
-  const auto rename = [&](auto& items) {
-    for (auto& item : items) {
-      if (item.path.empty() || Path::parse(item.path)) continue;
-      const Path file = workspace.joined(item.path);
-      item.path = root.contains(file) ? selection::relative_to(root, file) : file.text();
-    }
-  };
-  rename(heal.files);
-  rename(heal.changes);
-  rename(heal.problems);
-  rename(heal.warnings);
-  rename(heal.leftovers);
-}
-
-// In a preview both runs see the same stale files, of which the second would find nothing left.
-void drop_files_of_both(const Report& first, Report& second) {
-  std::set<std::string_view> planned;
-  for (const Report::File& file : first.files) planned.insert(file.path);
-  const auto is_planned = [&](const auto& item) { return planned.contains(item.path); };
-  std::erase_if(second.files, is_planned);
-  std::erase_if(second.changes, is_planned);
-  if (!planned.empty()) second.leftovers.clear();
-}
+  Session& session_;
+  UserRuns& runs_;
+  const std::vector<std::string> profiles_;
+  ProjectHeal& heal_;
+  const Path& root_;
+  const bool is_asked_;
+};
 
 }  // namespace
 
-ProjectHeal heal_project(const Session& session) {
+ProjectHeal heal_project(Session& session) {
   const Options& options = session.options;
   ProjectHeal heal;
   heal.report = run_guarded(options, [&](Report& report) {
+    UserRuns runs(session.fs, options, report, {session.location.top()});
     const std::vector<std::string> all;
-    const ChosenProfiles chosen =
-        has_profiles(options)
-            ? choose_profiles(session.fs, options.all ? all : options.profiles, "usage", report)
-            : choose_profiles(session.fs, session.config.profiles, "config", report);
-    UserRuns runs(session.fs, options, report);
-    heal_project_in(session, chosen, runs, heal);
+    std::vector<std::string> profiles =
+        has_profiles(options) ? choose_profiles(runs, options.all ? all : options.profiles, "usage")
+                              : choose_profiles(runs, session.config.profiles, "config");
+    ProjectHealer(session, runs, std::move(profiles), heal).heal();
     if (heal.follows_a_move || !has_profiles(options) || session.has_workspace()) return;
     report.notes.emplace_back(
         "No memory, virtual environment, CMake cache or worktree shows that this project has "
@@ -160,32 +171,40 @@ ProjectHeal heal_project(const Session& session) {
 
 Report joined(ProjectHeal project, Report workspace) {
   Report& report = project.report;
-  if (project.follows_a_move) {
-    name_from_root(workspace, selection::typed_path(report.root));
-    if (report.dry_run) drop_files_of_both(report, workspace);
-    const bool has_own_run = !workspace.files.empty() || workspace.aliases_changed;
-    if (!report.dry_run && has_own_run) {
-      report.undo_commands.insert(report.undo_commands.begin(),
-                                  command_line({"paths_migrate", "--undo", "--root", workspace.root,
-                                                "--workspace", workspace.workspace},
-                                               os::is_windows()));
-    }
-  } else {
+  if (!project.follows_a_move) {
     report.root = workspace.root;
     report.workspace = workspace.workspace;
+  } else if (!report.dry_run && (!workspace.files.empty() || workspace.aliases_changed)) {
+    report.undo_commands.insert(report.undo_commands.begin(),
+                                command_line({"paths_migrate", "--undo", "--root", workspace.root,
+                                              "--workspace", workspace.workspace},
+                                             os::is_windows()));
   }
+  const auto append = [](auto& list, auto& more) {
+    std::ranges::move(more, std::back_inserter(list));
+  };
+  const auto append_named = [&](auto& list, auto& more) {
+    for (auto& item : more) {
+      if (!project.follows_a_move || item.path.empty() || Path::parse(item.path)) continue;
+      const Path root = selection::typed_path(report.root);
+      const Path file = selection::typed_path(workspace.workspace).joined(item.path);
+      item.path = root.contains(file) ? selection::relative_to(root, file) : file.text();
+    }
+    append(list, more);
+  };
   std::erase_if(workspace.rules, [&](const Report::Rule& rule) {
     return std::ranges::count(report.rules, rule.old_path, &Report::Rule::old_path) > 0;
   });
   append(report.rules, workspace.rules);
-  append(report.files, workspace.files);
-  append(report.changes, workspace.changes);
-  append(report.problems, workspace.problems);
-  append(report.warnings, workspace.warnings);
-  append(report.leftovers, workspace.leftovers);
   append(report.notes, workspace.notes);
-  report.files_scanned = std::max(report.files_scanned, workspace.files_scanned);
-  report.near_misses = std::max(report.near_misses, workspace.near_misses);
+  append_named(report.files, workspace.files);
+  append_named(report.changes, workspace.changes);
+  append_named(report.problems, workspace.problems);
+  append_named(report.warnings, workspace.warnings);
+  append_named(report.leftovers, workspace.leftovers);
+  append_named(report.kept, workspace.kept);
+  report.files_scanned += workspace.files_scanned;
+  report.near_misses += workspace.near_misses;
   report.aliases_changed = report.aliases_changed || workspace.aliases_changed;
   put_in_order(report);
   return std::move(report);

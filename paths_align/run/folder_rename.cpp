@@ -28,7 +28,8 @@ bool is_taken(os::FileSystem& fs, const Path& name, const Path& folder) {
 
 void require_renamable(os::FileSystem& fs, const profile::Move& move,
                        const std::string& state_folder) {
-  const auto& [from, to, is_pending] = move;
+  const Path& from = move.from;
+  const Path& to = move.to;
   const auto refuse = [](const std::string& message) { throw Failure("usage", message); };
   if (!selection::is_native(from) || !selection::is_native(to) || from.names().empty() ||
       to.names().empty()) {
@@ -60,24 +61,22 @@ void require_renamable(os::FileSystem& fs, const profile::Move& move,
   }
 }
 
-void plan_rename(const profile::Move& move, plan::Planner& planner, plan::Places& places,
-                 plan::Group group) {
+void FolderRename::plan(Run& run) {
+  if (!move_.is_pending) return;
+  plan::Planner& planner = run.planner();
   const auto reference_to = [&](const Path& path) {
     const Path above =
         selection::typed_path(nearest_folder(planner.setting().fs, path.without_last(1).text()));
-    return plan::FileRef{places.add("parent", above.text()), selection::relative_to(above, path)};
+    return plan::FileRef{run.places().add(std::string(plan::kParentPlace), above.text()),
+                         selection::relative_to(above, path)};
   };
-  require_renamable(planner.setting().fs, move, planner.setting().state_folder);
-  planner.move(group, reference_to(move.from), reference_to(move.to));
+  planner.move(run.group(), reference_to(move_.from), reference_to(move_.to));
   for (const plan::Moves::Obstacle& obstacle : planner.plan_moves().obstacles)
-    throw Failure(obstacle.fault.kind, obstacle.fault.message, places.absolute(obstacle.file));
+    run.refuse({run.places().absolute(obstacle.file), obstacle.fault.kind, obstacle.fault.message});
 }
 
 void require_way_back(os::FileSystem& fs, const profile::Move& move) {
-  if (!move.is_pending || !selection::folder_exists(fs, move.to) ||
-      !is_taken(fs, move.from, move.to)) {
-    return;
-  }
+  if (!is_taken(fs, move.from, move.to)) return;
   throw Failure("io", move.to.text() + " cannot get its old name back, as " + move.from.text() +
                           " exists again. Move that away and undo again");
 }

@@ -2,18 +2,25 @@
 
 #include <string>
 
-#include "plan/planner.h"
 #include "profile/application.h"
+#include "run/run.h"
 
-// --move: the rename of the project's own folder. Each function throws Failure to refuse it.
+// --move: the rename of the project's own folder. The two functions throw Failure to refuse it.
 namespace paths_align::run {
 
 // What can be told before any file is read. `state_folder` is the user's.
 void require_renamable(os::FileSystem& fs, const profile::Move& move,
                        const std::string& state_folder);
-// Last of all, with the folders above the new name.
-void plan_rename(const profile::Move& move, plan::Planner& planner, plan::Places& places,
-                 plan::Group group);
+// It is planned last of all, with the folders above the new name.
+class FolderRename final : public Source {
+ public:
+  explicit FolderRename(const profile::Move& move) : move_(move) {}
+  void plan(Run& run) override;
+
+ private:
+  const profile::Move& move_;
+};
+
 // Before the undo of a run that made this move. Paths must not go back unless the folder can.
 void require_way_back(os::FileSystem& fs, const profile::Move& move);
 

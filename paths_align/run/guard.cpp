@@ -44,6 +44,10 @@ void check_cancelled(const Options& options) {
   }
 }
 
+void add_unverified(Report& report, const Options& options, Report::Problem problem) {
+  (options.check ? report.problems : report.warnings).push_back(std::move(problem));
+}
+
 Report run_guarded(const Options& options, const std::function<void(Report&)>& body) {
   Report report;
   report.dry_run = options.dry_run || options.check;

@@ -15,6 +15,9 @@ unsigned jobs_for(const Options& options);
 // Throws Failure once the caller has asked the run to stop.
 void check_cancelled(const Options& options);
 
+// Something that was not looked at: a warning, or under --check a problem.
+void add_unverified(Report& report, const Options& options, Report::Problem problem);
+
 // Calls `body` with an empty report. Whatever is thrown becomes a problem.
 Report run_guarded(const Options& options, const std::function<void(Report&)>& body);
 // Sorts each list by path, merges what it has twice, and counts the replacements.

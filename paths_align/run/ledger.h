@@ -6,6 +6,7 @@
 
 #include "commit/transaction.h"
 #include "commit/undo.h"
+#include "drift/chain.h"
 #include "paths_align/paths_align.h"
 
 namespace paths_align::run {
@@ -16,25 +17,27 @@ struct Ledger {
   commit::Context context;
   const Options& options;
   bool dry_run = false;
-  std::function<std::string(const plan::Places&, const plan::FileRef&)> name_in_report;
+  // From an absolute path to what the report calls that file.
+  std::function<std::string(const std::string&)> name_of;
   std::string prune_command;
 
   Report& report() const { return context.report; }
 
-  // Counts a planned file's near misses and takes its changes. A preview also lists the file.
-  void report_planned(const std::string& name, store::Outcome& outcome) const;
-  // After Transaction::apply(): lists the files that changed, and notes if the run keeps much.
-  void report_applied(commit::Transaction& transaction) const;
-  void report_setbacks(const plan::Places& places, std::vector<commit::Setback> setbacks) const;
+  void report_file(const std::string& path, plan::Role role, std::uint64_t replacements) const;
+  void report_changes(const std::string& name, store::Outcome& outcome) const;
+  // For a preview, which cannot know what recovery would do.
+  void report_interruption() const;
 
-  // Finishes a pending run from what it has staged. A file that has changed since is a problem.
-  // Pending runs are finished newest first, since one may be taking back the one before it.
-  void roll_forward(commit::RunNumber run, commit::Journal journal) const;
-  // Of `undo_options`, this sets `dry_run` and `collect_changes`.
-  commit::Undone undo(commit::RunNumber run, const commit::Journal& journal,
-                      commit::UndoOptions undo_options) const;
-  void list_history() const;
-  void prune() const;
+  // Takes back a run, or finishes an undo that was cut short. `memory` is as in UndoOptions.
+  void undo(commit::RunNumber run, const commit::Journal& journal,
+            std::function<std::string(const commit::Undone&)> memory = {}) const;
+  // The runs are given oldest first.
+  void list_history(const std::vector<commit::RunNumber>& runs) const;
+  void prune(const std::vector<commit::RunNumber>& runs) const;
 };
+
+// Adds the rules that the report does not have yet. Throws Failure if one cannot be written as
+// text.
+void report_rules(Report& report, const std::vector<drift::Chain>& chains);
 
 }  // namespace paths_align::run

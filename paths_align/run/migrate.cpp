@@ -5,18 +5,21 @@
 #include <memory>
 #include <utility>
 
+#include "drift/drift.h"
 #include "drift/siblings.h"
 #include "run/mentions.h"
 #include "run/recovery.h"
 #include "run/retries.h"
 #include "run/rewrite.h"
 #include "run/runs.h"
+#include "run/typed_move.h"
 #include "run/uncovered.h"
 #include "run/unhealed.h"
+#include "run/workspace_commands.h"
 #include "run/workspace_ledger.h"
 #include "support/failure.h"
 
-// What paths_migrate does: migrate, undo, and list or forget aliases.
+// What paths_migrate does in a workspace: migrate, undo, and list or forget aliases.
 namespace paths_align::run {
 namespace {
 
@@ -83,7 +86,8 @@ bool cancel_retries(const Session& session, drift::Memory& memory,
 void cancel_migrations(const Session& session, const State& state) {
   Work work = Work::starting_from(session, state.memory_text, state.memory);
   const auto is_typed = [](const drift::Step& step) { return step.source == drift::kArgument; };
-  if (cancel_retries(session, work.memory, is_typed)) rewrite(session, state.folder, work);
+  if (cancel_retries(session, work.memory, is_typed))
+    WorkspaceSource(session, state.folder, work).perform_alone();
 }
 
 // Listing writes nothing, unless there is a run to finish first.
@@ -115,11 +119,13 @@ void add_jobs(const Session& session, std::vector<selection::FoundFile> files, R
   }
 }
 
-void migrate_files(const Session& session, const State& state, const Alias& move) {
+void migrate_files(const Session& session, const State& state, const TypedMove& typed) {
+  const Alias& move = typed.real;
   Work work = Work::starting_from(session, state.memory_text, state.memory);
   Retries retries(session, state.memory, work, Retries::Folders::kept);
   Survey survey{session.find_files({.marker_name = selection::kDialogueName})};
   drift::Chain chain{{drift::kArgument, rules_for_migration(session, move, retries, survey, work)}};
+  drift::add_rules(chain[0].rules, {{typed.shown.from, typed.shown.to}});
   drift::SiblingFinder(session.fs).fill(chain[0].rules);
   work.add_chain(chain);
   work.memory.follow(chain);
@@ -139,7 +145,7 @@ void migrate_files(const Session& session, const State& state, const Alias& move
   if (work.jobs.empty()) explain_empty_selection(session, true);
   if (session.options.check && work.jobs.empty())
     session.report.problems.push_back(nothing_to_check());
-  rewrite(session, state.folder, work);
+  WorkspaceSource(session, state.folder, work).perform_alone();
 
   // What was typed comes after whatever some files had missed.
   std::vector<Report::Rule>& rules = session.report.rules;
@@ -150,24 +156,15 @@ void migrate_files(const Session& session, const State& state, const Alias& move
 
 }  // namespace
 
-Alias typed_move(os::FileSystem& fs, std::string_view old_path, std::string_view new_path) {
-  Alias move{selection::typed_path(old_path), selection::typed_path(new_path)};
-  if (move.from.text() == "/")
-    throw Failure("usage", "OLD is /, which every path starts with. Name the folder that moved");
-  if (move.from.same_as(move.to) && selection::same_folder(fs, move.from, move.to))
-    throw Failure("usage", "OLD and NEW are the same folder, " + move.to.text());
-  return move;
-}
-
-Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
-               const Options& options) {
+Report migrate_workspace(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
+                         const Options& options) {
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
-    const Alias move = typed_move(fs, old_path, new_path);
+    const TypedMove move = typed_move(fs, old_path, new_path);
     with_state(session, [&](const State& state) { migrate_files(session, state, move); });
   });
 }
 
-Report undo(os::FileSystem& fs, const Options& options) {
+Report undo_in_workspace(os::FileSystem& fs, const Options& options) {
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
     with_state(session, [&](const State& state) {
       // Whoever repeats an undo that was cut short does not mean to go back a second run.
@@ -182,17 +179,20 @@ Report undo(os::FileSystem& fs, const Options& options) {
   });
 }
 
-Report history(os::FileSystem& fs, const Options& options) {
+Report history_of_workspace(os::FileSystem& fs, const Options& options) {
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
     session.report.history.emplace();
-    with_state_to_list(session,
-                       [&](State& state) { ledger_of(session, state.folder).list_history(); });
+    with_state_to_list(session, [&](State& state) {
+      ledger_of(session, state.folder).list_history(state.folder.runs(commit::Phase::done));
+    });
   });
 }
 
-Report prune(os::FileSystem& fs, const Options& options) {
+Report prune_workspace(os::FileSystem& fs, const Options& options) {
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
-    with_state(session, [&](const State& state) { ledger_of(session, state.folder).prune(); });
+    with_state(session, [&](const State& state) {
+      ledger_of(session, state.folder).prune(state.folder.all_runs());
+    });
   });
 }
 
@@ -239,7 +239,7 @@ Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options
       }
       std::erase_if(work.memory.aliases,
                     [&](const auto& watched) { return watched.alias.from.same_as(from); });
-      rewrite(session, state.folder, work);
+      WorkspaceSource(session, state.folder, work).perform_alone();
     });
   });
 }

@@ -4,6 +4,7 @@
 
 #include "drift/memory.h"
 #include "os/process.h"
+#include "profile/identity.h"
 #include "profile/relocation.h"
 #include "run/survey.h"
 #include "support/failure.h"
@@ -43,8 +44,9 @@ class OriginFinder {
     // An earlier root that exists may have become another project, which is named on purpose.
     for (auto earlier = memory.earlier.rbegin(); earlier != memory.earlier.rend(); ++earlier) {
       const std::optional<Path>& root = earlier->root;
-      if (root && (origin_.roots.empty() || has_root(tools, *root) ||
-                   !profile::is_copy(fs_, {*root, here_}))) {
+      if (root &&
+          (origin_.roots.empty() || has_root(tools, *root) ||
+           profile::occupant_of_old_place(fs_, {*root, here_}) == profile::Occupant::none)) {
         add(root);
       }
     }

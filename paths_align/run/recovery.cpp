@@ -5,6 +5,7 @@
 
 #include "commit/kept_runs.h"
 #include "run/guard.h"
+#include "run/outside_workspace.h"
 #include "run/retries.h"
 #include "run/rewrite.h"
 #include "run/workspace_ledger.h"
@@ -34,11 +35,11 @@ void finish_run(const Session& session, const Ledger& ledger, commit::RunNumber 
   Work work{.intent = drift::read_intent(journal.intent).value_or(drift::Intent()),
             .memory_before = journal.memory_before,
             .memory = drift::read_memory(journal.memory_after).value_or(drift::Memory())};
-  commit::Transaction transaction(ledger.context, number, std::move(journal));
+  Run run(ledger, {{number, std::move(journal)}});
   const drift::Memory nothing_left;
   Retries retries(session, nothing_left, work, Retries::Folders::kept);
   std::set<std::string> seen;
-  for (const plan::Operation& operation : transaction.keep_only_applied()) {
+  for (const plan::Operation& operation : run.transaction().keep_only_applied()) {
     const std::string key = key_of(operation.file);
     if (!seen.insert(key).second) continue;
     if (key != kAliasTableName) {
@@ -54,35 +55,16 @@ void finish_run(const Session& session, const Ledger& ledger, commit::RunNumber 
     }
   }
   retries.warn_of_held_rules();
-  rewrite(session, ledger.context.state, work, transaction);
-}
-
-void finish_undo(const Session& session, const Ledger& ledger, commit::RunNumber number,
-                 commit::Journal journal) {
-  const commit::RunNumber undone = journal.undoes;
-  const std::size_t earlier_problems = session.report.problems.size();
-  ledger.roll_forward(number, std::move(journal));
-  const std::optional<Phase> phase = commit::phase_of(ledger.context, undone);
-  if (!phase) return;
-  // Some file has changed since it was staged. Planned afresh, it may still go back.
-  session.report.problems.resize(earlier_problems);
-  session.report.rules.clear();
-  undo_run(session, ledger.context.state, undone, *phase);
+  WorkspaceSource(session, ledger.context.state, work).perform_alone(run);
 }
 
 void finish_interrupted(const Session& session, State& state) {
-  if (session.dry_run) {
-    session.report.problems.push_back(
-        {std::string(selection::kStateName), "interrupted",
-         "a run was interrupted, or is still at work, so this preview "
-         "may be wrong. Any real run finishes it first"});
-    return;
-  }
   const Ledger ledger = ledger_of(session, state.folder);
+  if (session.dry_run) return ledger.report_interruption();
   for (const commit::RunNumber run : state.folder.runs(Phase::pending)) {
     commit::Journal journal = commit::read_run(ledger.context, run, Phase::pending);
     const bool is_undo = journal.undoes != 0;
-    (is_undo ? finish_undo : finish_run)(session, ledger, run, std::move(journal));
+    is_undo ? ledger.undo(run, journal) : finish_run(session, ledger, run, std::move(journal));
     (is_undo ? state.finished_an_undo : state.finished_a_run) = true;
   }
   for (const commit::RunNumber run : state.folder.runs(Phase::undoing)) {
@@ -122,13 +104,14 @@ void undo_run(const Session& session, commit::StateFolder& folder, commit::RunNu
   const Ledger ledger = ledger_of(session, folder);
   const commit::Journal journal = commit::read_run(ledger.context, run, phase);
   const std::string memory_now = read_file(session.fs, folder.memory_file()).value_or("");
-  ledger.undo(run, journal,
-              {.memory = memory_after_undo(journal.memory_before, memory_now),
-               .check_cancelled = [&] { session.check_cancelled(); }});
+  ledger.undo(run, journal, [&](const commit::Undone&) {
+    return memory_after_undo(journal.memory_before, memory_now);
+  });
 }
 
 void with_state(Session& session, const std::function<void(State&)>& body) {
   session.require_workspace();
+  require_own_evidence(session);
   commit::StateFolder folder = state_folder_of(session);
   // A read-only workspace with nothing to heal must not fail a boot, so it is still looked at.
   std::optional<Report::Problem> read_only;

@@ -27,12 +27,36 @@ store::Policy policy_for(const Session& session, const drift::Intent& intent, bo
   return policy;
 }
 
-void plan_jobs(const Session& session, const Ledger& ledger, Work& work, plan::Planner& planner) {
-  Matchers matchers(work);
-  const plan::PolicyId for_history = planner.add_policy(policy_for(session, work.intent, false));
-  const plan::PolicyId for_settings = planner.add_policy(policy_for(session, work.intent, true));
+}  // namespace
+
+WorkspaceSource::WorkspaceSource(const Session& session, commit::StateFolder& state, Work& work)
+    : session_(session), state_(state), work_(work) {
+  report_rules(session.report, work.intent.chains);
+}
+
+plan::FileRef WorkspaceSource::file_of(const std::string& key) const {
+  if (selection::is_also_key(key)) return {root_, key.substr(1)};
+  return {workspace_, key};
+}
+
+void WorkspaceSource::plan(Run& run) {
+  const selection::Location& location = session_.location;
+  workspace_ = run.places().add(std::string(commit::kWorkspacePlace), location.workspace.text());
+  root_ = run.places().add(std::string(commit::kRootPlace), location.top().text());
+  if (work_.table.table && work_.table.table->changed()) plan_table(run.planner());
+  plan_jobs(run);
+  for (const selection::Obstacle& obstacle : work_.hidden)
+    session_.add_unverified(obstacle.problem);
+  work_.jobs = std::vector<Job>();  // frees memory before the journal takes its share
+}
+
+void WorkspaceSource::plan_jobs(Run& run) {
+  plan::Planner& planner = run.planner();
+  Matchers matchers(work_);
+  const plan::PolicyId for_history = planner.add_policy(policy_for(session_, work_.intent, false));
+  const plan::PolicyId for_settings = planner.add_policy(policy_for(session_, work_.intent, true));
   const auto task_at = [&](std::size_t index) {
-    const Job& job = work.jobs[index];
+    const Job& job = work_.jobs[index];
     const bool is_dialogue = equal_ignoring_case(name_of(job.key), selection::kDialogueName);
     return plan::Task{.file = file_of(job.key),
                       .is_link = job.is_link,
@@ -41,26 +65,25 @@ void plan_jobs(const Session& session, const Ledger& ledger, Work& work, plan::P
                       .role = is_dialogue ? plan::Role::evidence : plan::Role::ordinary,
                       .rules = job.chain,
                       .known_fault = job.known_fault,
-                      .keeps_operation = !session.dry_run};
+                      .keeps_operation = !session_.dry_run};
   };
   std::size_t done = 0;
-  planner.plan_files(work.jobs.size(), task_at, [&](std::size_t index, Planned& planned) {
-    const Job& job = work.jobs[index];
+  planner.plan_files(work_.jobs.size(), task_at, [&](std::size_t index, Planned& planned) {
+    const Job& job = work_.jobs[index];
     matchers.release(job);
-    if (!planned.is_absent) ++session.report.files_scanned;
-    ledger.report_planned(job.key, planned.outcome);
-    work.note_planned(session, job, planned);
-    if (session.options.on_progress) session.options.on_progress(++done, work.jobs.size());
+    if (!planned.is_absent) ++session_.report.files_scanned;
+    run.report_planned(run.ledger().name_of(session_.location.absolute(job.key)), planned.outcome);
+    work_.note_planned(session_, job, planned);
+    if (session_.options.on_progress) session_.options.on_progress(++done, work_.jobs.size());
   });
-  work.note_all_planned(session);
 }
 
-void plan_table(const Session& session, Work& work, plan::Planner& planner) {
+void WorkspaceSource::plan_table(plan::Planner& planner) {
   const std::string key(kAliasTableName);
-  const std::string text = work.table.table->text();
-  const bool exists = std::exchange(work.table.file, nullptr) != nullptr;
+  const std::string text = work_.table.table->text();
+  const bool exists = std::exchange(work_.table.file, nullptr) != nullptr;
   const auto edit = [&](store::Input& input, store::Sink& sink) {
-    if (hash_of(input.bytes()) != work.table.old_hash) {
+    if (hash_of(input.bytes()) != work_.table.old_hash) {
       throw os::Error(os::Cause::busy, "replace", input.path(), "another program is changing it");
     }
     sink.replace(input.bytes(), text);
@@ -68,74 +91,44 @@ void plan_table(const Session& session, Work& work, plan::Planner& planner) {
   };
   const plan::Task task{.file = file_of(key),
                         .role = plan::Role::bookkeeping,
-                        .rules = work.add_chain(work.intent.table_edit.drift),
+                        .rules = work_.add_chain(work_.intent.table_edit.drift),
                         .edit = edit};
   Planned planned = exists ? planner.plan_file(task) : planner.create_file(task, text);
   if (planned.is_absent) {
     planned.outcome.problems.push_back({"busy", "it was removed during the run. Run again"});
   }
-  if (session.dry_run) session.report.aliases_changed = planned.outcome.replacements > 0;
+  if (session_.dry_run) session_.report.aliases_changed = planned.outcome.replacements > 0;
   for (const store::Fault& fault : planned.outcome.problems) {
-    work.leave(session, task.rules, {key, fault.kind, fault.message});
+    work_.leave(session_, task.rules, {key, fault.kind, fault.message});
   }
 }
 
-std::string commit_all(const Session& session, const Ledger& ledger, Work& work,
-                       commit::Transaction& transaction, std::vector<plan::Operation> operations) {
-  session.check_cancelled();
-  commit::Journal& journal = transaction.journal();
-  journal.intent = to_text(work.intent);
-  journal.memory_before = work.memory_before;
-  journal.memory_after = to_text(work.memory);
-  transaction.publish(std::move(operations));
-  for (const commit::Setback& setback : transaction.apply()) {
-    const Report::Problem problem{key_of(setback.file), setback.fault.kind, setback.fault.message};
-    work.leave(session, setback.rules, problem, faulty_content(session, problem));
-  }
-  ledger.report_applied(transaction);
-  std::string memory = to_text(work.memory);
-  transaction.finish(memory);
-  return memory;
+bool WorkspaceSource::leave(const commit::Setback& setback) {
+  if (setback.file.place != workspace_ && setback.file.place != root_) return false;
+  const Report::Problem problem{(setback.file.place == root_ ? "/" : "") + setback.file.relative,
+                                setback.fault.kind, setback.fault.message};
+  work_.leave(session_, setback.rules, problem, faulty_content(session_, problem));
+  return true;
 }
 
-}  // namespace
-
-void require_unicode(const Report& report) {
-  for (const Report::Rule& rule : report.rules) {
-    if (is_utf8(rule.old_path) && is_utf8(rule.new_path)) continue;
-    throw Failure("encoding", rule.old_path + " -> " + rule.new_path +
-                                  " is not valid UTF-8, so JSON cannot hold it. Rename the folder");
-  }
+// A run that the workspace keeps itself installs the memory as part of its commit.
+void WorkspaceSource::follow() {
+  if (!is_alone_) state_.save_memory(to_text(work_.memory));
 }
 
-std::string rewrite(const Session& session, commit::StateFolder& state, Work& work) {
-  commit::Transaction transaction(ledger_of(session, state).context);
-  transaction.journal().places = places_of(session.location);
-  return rewrite(session, state, work, transaction);
+void WorkspaceSource::perform_alone() {
+  const Ledger ledger = ledger_of(session_, state_);
+  Run run(ledger);
+  perform_alone(run);
 }
 
-std::string rewrite(const Session& session, commit::StateFolder& state, Work& work,
-                    commit::Transaction& transaction) {
-  report_rules(session.report, work.intent.chains);
-  require_unicode(session.report);
-  const Ledger ledger = ledger_of(session, state);
-  std::vector<plan::Operation> operations;
-  {
-    plan::Planner planner(
-        transaction.planning(session.dry_run, [&] { session.check_cancelled(); }));
-    if (work.table.table && work.table.table->changed()) plan_table(session, work, planner);
-    plan_jobs(session, ledger, work, planner);
-    operations = planner.take_operations();
-  }
-  if (session.dry_run) return work.memory_before;
-
-  work.jobs = std::vector<Job>();  // frees memory before the journal takes its share
-  if (!operations.empty() || transaction.is_published()) {
-    return commit_all(session, ledger, work, transaction, std::move(operations));
-  }
-  std::string memory = to_text(work.memory);
-  if (memory != work.memory_before) state.save_memory(memory);
-  return memory;
+void WorkspaceSource::perform_alone(Run& run) {
+  is_alone_ = true;
+  run.perform({this}, [this](commit::Journal& journal) {
+    journal.intent = to_text(work_.intent);
+    journal.memory_before = work_.memory_before;
+    journal.memory_after = to_text(work_.memory);
+  });
 }
 
 }  // namespace paths_align::run

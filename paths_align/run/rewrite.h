@@ -1,21 +1,39 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "commit/transaction.h"
+#include "run/run.h"
 #include "run/work.h"
 
-// The one pipeline that every run passes through: files, plan, commit, report.
 namespace paths_align::run {
 
-// Throws Failure if a rule in the report cannot be written as text.
-void require_unicode(const Report& report);
+// The selected files of a workspace, and its alias table.
+class WorkspaceSource final : public Source {
+ public:
+  // `state` is the workspace's own, and is locked.
+  WorkspaceSource(const Session& session, commit::StateFolder& state, Work& work);
 
-// Returns the text of the memory that the run leaves.
-std::string rewrite(const Session& session, commit::StateFolder& state, Work& work);
-// The same, within a transaction that the caller has opened.
-std::string rewrite(const Session& session, commit::StateFolder& state, Work& work,
-                    commit::Transaction& transaction);
+  void plan(Run& run) override;
+  bool leave(const commit::Setback& setback) override;
+  void follow() override;
+
+  const Session& session() const { return session_; }
+  const Work& work() const { return work_; }
+  // In a run of the workspace alone, which its own state folder keeps.
+  void perform_alone();
+  void perform_alone(Run& run);
+
+ private:
+  plan::FileRef file_of(const std::string& key) const;
+  void plan_table(plan::Planner& planner);
+  void plan_jobs(Run& run);
+
+  const Session& session_;
+  commit::StateFolder& state_;
+  Work& work_;
+  plan::PlaceId workspace_ = 0;
+  plan::PlaceId root_ = 0;
+  bool is_alone_ = false;
+};
 
 }  // namespace paths_align::run

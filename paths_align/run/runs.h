@@ -2,7 +2,6 @@
 
 #include <string_view>
 
-#include "drift/alias.h"
 #include "os/file_system.h"
 #include "paths_align/paths_align.h"
 
@@ -20,18 +19,8 @@ Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options
 Report init_config(os::FileSystem& fs, const Options& options);
 Report list_profiles(os::FileSystem& fs, const Options& options);
 
-// Four of them again, for --all or --profile.
-Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
-                             std::string_view new_path, const Options& options);
-Report undo_with_profiles(os::FileSystem& fs, const Options& options);
-Report history_with_profiles(os::FileSystem& fs, const Options& options);
-Report prune_with_profiles(os::FileSystem& fs, const Options& options);
-
 inline bool has_profiles(const Options& options) {
   return options.all || !options.profiles.empty();
 }
-
-// OLD and NEW as a user typed them. Throws Failure.
-drift::Alias typed_move(os::FileSystem& fs, std::string_view old_path, std::string_view new_path);
 
 }  // namespace paths_align::run

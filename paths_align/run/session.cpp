@@ -117,7 +117,7 @@ std::string Session::command(std::vector<std::string> words, std::string_view on
 }
 
 void Session::add_unverified(Report::Problem problem) const {
-  (options.check ? report.problems : report.warnings).push_back(std::move(problem));
+  run::add_unverified(report, options, std::move(problem));
 }
 
 Report::Problem nothing_to_check() {

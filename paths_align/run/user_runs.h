@@ -1,53 +1,74 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "run/ledger.h"
 #include "run/move_intent.h"
 
 namespace paths_align::run {
 
-inline constexpr const char* kUndoAll = "paths_migrate --undo --all";
+// One run that the user's state folder keeps. Its journal names things where they are now.
+struct UserRun {
+  commit::RunNumber number = 0;
+  bool is_pending = false;
+  commit::Journal journal;
+  MoveIntent intent;
+  std::optional<match::Path> here;  // where its project is, if that can be found
+};
 
 // The runs with profiles. They span folders and disks, so the user's state folder keeps them.
 // Whoever needs a workspace's lock as well takes this one first.
 class UserRuns {
  public:
-  // Only reads.
-  UserRuns(os::FileSystem& fs, const Options& options, Report& report);
+  // Only reads. `folders` are those that the command is about, in which it looks for projects that
+  // have been moved by hand.
+  UserRuns(os::FileSystem& fs, const Options& options, Report& report,
+           std::vector<match::Path> folders);
   UserRuns(const UserRuns&) = delete;
 
   const Ledger& ledger() const { return ledger_; }
   os::FileSystem& fs() const { return ledger_.context.fs; }
   const Options& options() const { return ledger_.options; }
   Report& report() const { return ledger_.report(); }
-  commit::StateFolder& folder() { return folder_; }
+  commit::StateFolder& folder() const { return ledger_.context.state; }
+  const std::vector<match::Path>& folders() const { return folders_; }
+  const profile::Applications& applications();
 
   // Takes the lock, unless this is a preview. Makes the folder only if `create` is set.
   void lock(bool create);
+  // Whether any project's run, or the repair that follows an undo, is unfinished.
   bool is_interrupted() const;
-  // Locks, and finishes what was cut short. Returns whether that was an undo. What could not be
-  // finished is no problem if it belongs to `repeated`, a move that the caller is about to plan.
-  bool finish_interrupted(const profile::Move* repeated = nullptr);
-  // Of the newest run that can be undone.
-  std::optional<MoveIntent> last_intent();
-  void undo_last();
+
+  // Nothing once the run has been deleted. Throws Failure if its journal cannot be used.
+  std::optional<UserRun> read(commit::RunNumber number) const;
+  // The same, but with only a warning: one project's damaged journal must not stop the others.
+  std::optional<UserRun> try_to_read(commit::RunNumber number) const;
+  // Of the project that is in the folder, or that was there if none is. Oldest first.
+  std::vector<commit::RunNumber> runs_at(const match::Path& folder) const;
 
   // The report names files relative to the folder that moved, and others in full.
-  void name_files_from(const profile::Move& move);
-  std::string name_of(const std::string& path) const;
-  // Says what the run did for applications and for the folder itself.
-  void report_moves(const MoveIntent& intent) const;
+  void name_files_from(const match::Path& root, const match::Path& on_disk);
+  // For the tool's own notes in a folder. A run that cannot keep them still does its work.
+  void warn_of_error(const match::Path& folder, const std::function<void()>& attempt) const;
 
  private:
-  void finish_run(commit::RunNumber run, const profile::Move* repeated, bool& was_undo);
-  void repair_applications_after_undo(std::size_t first_problem);
+  std::string name_of(const std::string& path) const;
+  std::optional<match::Path> find_project(const MoveIntent& intent,
+                                          const commit::Journal& journal) const;
+  void follow_project(commit::Journal& journal) const;
 
   commit::StateFolder folder_;
   Ledger ledger_;
-  std::optional<profile::Move> move_;
+  std::vector<match::Path> folders_;
+  std::vector<match::Path> named_from_;
+  std::optional<profile::Applications> applications_;
   bool is_locked_ = false;
 };
+
+// The command that takes back the newest run of the project in this folder.
+std::string undo_command(const match::Path& folder);
 
 }  // namespace paths_align::run

@@ -1,7 +1,6 @@
 #include "run/work.h"
 
 #include <algorithm>
-#include <set>
 
 #include "drift/drift.h"
 #include "support/files.h"
@@ -46,30 +45,16 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
   if (outcome.replacements > 0 && job.is_link) {
     std::erase_if(hidden, [&](const auto& obstacle) { return obstacle.problem.path == job.key; });
   }
-  if (outcome.replacements > 0 && outcome.has_signed_reasoning) notes.emplace(kSignedReasoningNote);
-  for (const std::string& note : outcome.notes)
-    notes.insert(session.location.display(job.key) + ": " + note);
   if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
     session.report.leftovers.push_back({job.key, leftover->kind, leftover->remedy});
     session.add_unverified({job.key, "leftover",
                             "it holds an old path that cannot be rewritten safely (" +
                                 leftover->kind + "). Remedy: " + leftover->remedy});
   }
-  for (store::Fault& fault : outcome.warnings) {
-    session.add_unverified({job.key, std::move(fault.kind), std::move(fault.message)});
-  }
   for (store::Fault& fault : outcome.problems) {
     leave(session, job.chain, {job.key, std::move(fault.kind), std::move(fault.message)},
           planned.faulty_content);
   }
-}
-
-void Work::note_all_planned(const Session& session) {
-  for (const selection::Obstacle& obstacle : hidden) session.add_unverified(obstacle.problem);
-  std::vector<std::string>& said = session.report.notes;
-  for (const std::string& note : said) notes.erase(note);  // by a run that was finished first
-  said.insert(said.end(), notes.begin(), notes.end());
-  notes.clear();
 }
 
 void Work::leave(const Session& session, std::uint32_t chain, Report::Problem problem,
@@ -105,23 +90,6 @@ std::string memory_after_undo(const std::string& before, const std::string& now)
   if (!memory || !today) return before;
   drift::keep_what_was_learnt(*memory, *today);
   return to_text(*memory);
-}
-
-void report_rules(Report& report, const std::vector<drift::Chain>& chains) {
-  std::set<std::pair<std::string, std::string>> seen;
-  for (const Report::Rule& rule : report.rules) seen.emplace(rule.old_path, rule.new_path);
-  for (const drift::Chain& chain : chains) {
-    for (const drift::Step& step : chain) {
-      for (const match::Rule& rule : step.rules) {
-        if (!drift::is_auxiliary(rule, step.rules) &&
-            seen.emplace(rule.from.text(), rule.to.text()).second) {
-          report.rules.push_back({rule.from.text(), rule.to.text(), step.source});
-        }
-      }
-    }
-  }
-  std::stable_partition(report.rules.begin(), report.rules.end(),
-                        [](const auto& rule) { return rule.source == drift::kDrift; });
 }
 
 }  // namespace paths_align::run

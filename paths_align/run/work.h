@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -13,11 +12,6 @@
 #include "store/outcome.h"
 
 namespace paths_align::run {
-
-inline constexpr const char* kSignedReasoningNote =
-    "Files that this run rewrites hold signed reasoning. A signature can cover the messages before "
-    "it, so the model's provider may refuse to resume those dialogues. To keep messages as they "
-    "are, name their key with --skip-key.";
 
 struct Job {
   std::string key;
@@ -35,10 +29,9 @@ struct Work {
   TableFile table;
   std::vector<selection::Obstacle> hidden;
   std::string memory_before;
-  drift::Memory memory;  // as it is to be; the pipeline adds the files that it has to leave
+  drift::Memory memory;  // as it is to be; the run adds the files that it has to leave
   // If set, a fault that it shows to have been reported before is only a warning.
   const drift::Memory* reported = nullptr;
-  std::set<std::string> notes;  // from the stores, until all files are planned
   std::shared_ptr<const drift::Chain> last_left_chain;  // for the next file to share
 
   static Work starting_from(const Session& session, std::string memory_text, drift::Memory memory);
@@ -47,9 +40,8 @@ struct Work {
   // Returns null if there is nothing to remember.
   drift::Retry* remember_left(const std::string& key, const drift::Chain& chain);
 
-  // The pipeline calls these, one call at a time. Each reports, and remembers what must be retried.
+  // The run calls these, one call at a time. Each reports, and remembers what must be retried.
   void note_planned(const Session& session, const Job& job, Planned& planned);
-  void note_all_planned(const Session& session);
   // For a file that was planned but could not be replaced. `problem.path` is its key.
   void leave(const Session& session, std::uint32_t chain, Report::Problem problem,
              std::optional<Hash> faulty_content = {});
@@ -60,8 +52,5 @@ std::optional<Hash> stamp_of(const Session& session, const std::string& key);
 
 // The memory that undoing a run leaves: `before` is what the run found, and `now` is today's.
 std::string memory_after_undo(const std::string& before, const std::string& now);
-
-// Adds the rules that the report does not have yet.
-void report_rules(Report& report, const std::vector<drift::Chain>& chains);
 
 }  // namespace paths_align::run

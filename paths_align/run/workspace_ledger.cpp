@@ -48,7 +48,9 @@ void require_no_links(const Session& session, const commit::Journal& journal) {
 // The journal may come from a stranger's archive, and the workspace may have moved since.
 void vet(const Session& session, commit::Journal& journal) {
   const bool has_usual_places = journal.places.all().size() == 2;
-  journal.places = places_of(session.location);
+  journal.places = {};
+  journal.places.add(std::string(commit::kWorkspacePlace), session.location.workspace.text());
+  journal.places.add(std::string(commit::kRootPlace), session.location.top().text());
   const std::optional<drift::Intent> intent = drift::read_intent(journal.intent);
   if (!has_usual_places || !intent || !drift::read_memory(journal.memory_after)) {
     throw std::invalid_argument("it is damaged");
@@ -76,25 +78,15 @@ commit::StateFolder state_folder_of(const Session& session) {
 }
 
 Ledger ledger_of(const Session& session, commit::StateFolder& folder) {
-  return {
-      .context = {session.fs, folder, session.jobs, session.report,
-                  [&session](commit::Journal& journal) { vet(session, journal); }},
-      .options = session.options,
-      .dry_run = session.dry_run,
-      .name_in_report = [](const plan::Places&, const plan::FileRef& file) { return key_of(file); },
-      .prune_command = "paths_migrate --prune"};
-}
-
-plan::Places places_of(const selection::Location& location) {
-  plan::Places places;
-  places.add(std::string(commit::kWorkspacePlace), location.workspace.text());
-  places.add(std::string(commit::kRootPlace), location.top().text());
-  return places;
-}
-
-plan::FileRef file_of(const std::string& key) {
-  if (selection::is_also_key(key)) return {kRoot, key.substr(1)};
-  return {kWorkspace, key};
+  return {.context = {session.fs, folder, session.jobs, session.report,
+                      [&session](commit::Journal& journal) { vet(session, journal); }},
+          .options = session.options,
+          .dry_run = session.dry_run,
+          .name_of =
+              [&session](const std::string& path) {
+                return selection::name_from(session.location.workspace, path);
+              },
+          .prune_command = "paths_migrate --prune"};
 }
 
 std::string key_of(const plan::FileRef& file) {

@@ -12,8 +12,6 @@ commit::StateFolder state_folder_of(const Session& session);
 // It trusts a journal only with the files that the session could select.
 Ledger ledger_of(const Session& session, commit::StateFolder& folder);
 
-plan::Places places_of(const selection::Location& location);
-plan::FileRef file_of(const std::string& key);
 std::string key_of(const plan::FileRef& file);
 
 }  // namespace paths_align::run

@@ -37,6 +37,14 @@ std::string relative_to(Path base, const Path& path) {
   return relative;
 }
 
+std::string name_from(const Path& base, const std::string& path) {
+  const std::size_t size = base.text().size();
+  if (path.size() > size && path[size] == '/' && path.starts_with(base.text()))
+    return path.substr(size + 1);
+  const std::optional<Path> parsed = Path::parse(path);
+  return parsed ? relative_to(base, *parsed) : path;
+}
+
 bool is_native(const Path& path) { return path.is_windows() == os::is_windows(); }
 
 bool folder_exists(os::FileSystem& fs, const Path& path) {

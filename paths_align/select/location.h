@@ -37,6 +37,9 @@ inline bool is_also_key(std::string_view key) { return key.starts_with('/'); }
 // With `/` and, if need be, `..`. A path on another drive stays absolute.
 std::string relative_to(match::Path base, const match::Path& path);
 
+// The same for a path that is still text. It is quick for one that plainly lies below `base`.
+std::string name_from(const match::Path& base, const std::string& path);
+
 // Whether the path is spelled for the OS that this program runs on.
 bool is_native(const match::Path& path);
 // False for a path of another OS.
@@ -50,6 +53,10 @@ bool same_folder(os::FileSystem& fs, const match::Path& a, const match::Path& b)
 // A path as a user typed it: relative, with `~`, absolute for either OS, or a `file:` URI.
 // Throws Failure.
 match::Path typed_path(std::string_view text);
+
+// A relative path as the user's shell shows it, if that reached the current folder through a link.
+// Otherwise the same as typed_path().
+match::Path path_in_shell(os::FileSystem& fs, std::string_view text);
 
 // `given`, else PATHS_ALIGN_ROOT, else the nearest root at or above `start`. Throws Failure.
 match::Path find_root(os::FileSystem& fs, const std::string& given, const std::string& start);

@@ -92,6 +92,21 @@ Path typed_path(std::string_view text) {
   return *parsed;
 }
 
+Path path_in_shell(os::FileSystem& fs, std::string_view text) {
+  Path real = typed_path(text);
+  const std::optional<Path> shown = Path::parse(os::environment("PWD").value_or(""));
+  if (!shown || !is_native(*shown) || Path::parse(text) || text.starts_with('~')) return real;
+  // PWD may be inherited and stale, and `..` may lead elsewhere after a link.
+  const Path guess = shown->joined(with_slashes(std::string(text)));
+  const std::size_t missing =
+      real.names().size() - typed_path(nearest_folder(fs, real.text())).names().size();
+  const bool is_same =
+      missing < guess.names().size() &&
+      same_folder(fs, guess.without_last(missing), real.without_last(missing)) &&
+      guess.moved(guess.without_last(missing), real.without_last(missing))->same_as(real);
+  return is_same ? guess : real;
+}
+
 Path find_root(os::FileSystem& fs, const std::string& given, const std::string& start) {
   const std::string named =
       given.empty() ? os::environment("PATHS_ALIGN_ROOT").value_or("") : given;

@@ -93,6 +93,14 @@ TEST_P(MoveWithExchange, APowerCutAtAnyCallOfTheRecoveryIsFinishedAndUndoneExact
   }
 }
 
+TEST_P(MoveWithExchange, APowerCutAtAnyCallIsFinishedAfterAMoveByHand) {
+  for (const Tree& image : power_cuts(move_)) {
+    sandbox_.restore(image);
+    if (image.contains("usb/old")) move_by_hand();
+    ASSERT_TRUE(finishes(repair_));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(On, MoveWithExchange,
                          testing::Values(Machine{Abilities::exchange, false},
                                          Machine{Abilities::exchange, true}),
@@ -157,6 +165,16 @@ TEST_P(MoveOnce, AMissingDiskLeavesTheRunPending) {
   sandbox_.restore(plugged_again);
   EXPECT_TRUE(finishes(move_));
   EXPECT_TRUE(is_undone_in_one_step());
+}
+
+TEST_P(MoveOnce, PruneGivesUpARunWhoseDiskIsMissing) {
+  kill(move_, "exchange", "notes.txt");
+  Tree unplugged = sandbox_.image();
+  std::erase_if(unplugged, [](const auto& item) { return item.first.starts_with("usb/"); });
+  sandbox_.restore(unplugged);
+  EXPECT_TRUE(is_ok(run([](auto& fs) { return all::prune(fs); })));
+  EXPECT_TRUE(std::ranges::none_of(
+      sandbox_.image(), [](const auto& item) { return item.first.ends_with(".pending"); }));
 }
 
 TEST_P(MoveOnce, AMoveWithASetbackIsTakenBackWholeAlsoThroughAPowerCut) {

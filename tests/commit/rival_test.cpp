@@ -9,7 +9,6 @@
 #include "commit/state_folder.h"
 #include "os/process.h"
 #include "run/runs.h"
-#include "run/workspace_ledger.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -128,7 +127,8 @@ TEST_F(Rival, AJournalThatReachesTooFarIsRefused) {
     for (const char* phase : {"done", "pending", "undoing"}) {
       SCOPED_TRACE(key + " " + phase);
       commit::Journal journal = honest;
-      journal.operations.at(0).file = run::file_of(key);
+      journal.operations.at(0).file =
+          key.starts_with('/') ? plan::FileRef{1, key.substr(1)} : plan::FileRef{0, key};
       Tree image = healed;
       image.erase(done);
       image[std::string("workspace/.paths_align/runs/1.") + phase].content = to_text(journal);

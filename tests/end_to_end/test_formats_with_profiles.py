@@ -100,3 +100,10 @@ def test_a_heal_of_the_workspace_alone_is_repeated_and_undone():
     assert_workspace_names(STORE, STORE)
     command("paths_migrate", "--undo", "--root", STORE)
     assert_workspace_names(SHOP, STORE)
+
+
+@pytest.mark.parametrize("sample", KILLED_BEFORE_THE_RENAME)
+def test_a_killed_move_is_finished_after_a_move_by_hand():
+    SHOP.rename(STORE)
+    command("paths_migrate", SHOP, STORE, "--all")
+    assert_all_names(STORE, STORE)

@@ -114,7 +114,7 @@ def test_the_profiles_setting_repairs_at_each_start_and_needs_no_workspace(shop,
     assert changed(align(new)) == ["notes.txt"]
 
 
-def test_aliases_apply_in_the_same_command_and_each_run_has_its_undo(repo):
+def test_aliases_apply_in_the_same_command_and_one_undo_takes_both_back(repo):
     repo.configure(profiles=["project"])
     repo.align()
     old = repo.root
@@ -123,8 +123,8 @@ def test_aliases_apply_in_the_same_command_and_each_run_has_its_undo(repo):
     repo.move("store")
     report = repo.align()
     assert repo.read("plan.json") == [f"{repo.root}/src", "/srv/photos/a"]
-    for command in report["undo_commands"]:
-        run(*command.split())
+    [command] = report["undo_commands"]
+    run(*command.split())
     assert repo.read("plan.json") == [f"{old}/src", "/gone/photos/a"]
 
 

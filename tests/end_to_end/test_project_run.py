@@ -84,7 +84,7 @@ def test_leftovers_are_summed_up_and_do_not_fail_the_run(old, new):
     assert [leftover["path"] for leftover in report["leftovers"]] == ["art/raw", "c.bin"]
     shown = run("paths_migrate", old, new, "--all").stdout
     assert shown.count(report["leftovers"][0]["remedy"]) == 1
-    assert shown.endswith("To undo: paths_migrate --undo --all\n")
+    assert shown.endswith(f"To undo: paths_migrate --undo --all --root '{new}'\n")
 
 
 def test_a_broken_file_stops_a_move_but_not_a_repair(old, new):

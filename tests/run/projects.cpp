@@ -82,10 +82,7 @@ void Projects::add_session(const std::string& place, const std::string& name) co
 
 std::size_t Projects::remove_session(const std::string& name) const {
   const std::vector<std::string> copies = copies_of_session(name);
-  for (const std::string& file : copies) {
-    std::filesystem::remove(file);
-    if (std::filesystem::is_empty(parent_of(file))) std::filesystem::remove(parent_of(file));
-  }
+  for (const std::string& file : copies) std::filesystem::remove(file);
   return copies.size();
 }
 

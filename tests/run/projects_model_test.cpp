@@ -486,9 +486,42 @@ class ProjectsModel : public os::ScratchTest {
   }
 };
 
-TEST_F(ProjectsModel, MovesAndCopiesEndExact) {
-  play_random_scripts(
-      30, playing({"work", "move", "move", "move", "copy", "swap", "swap_by_hand", "prune_all"}));
+TEST_F(ProjectsModel, EveryProjectEndsExactWhateverHappensToTheOthers) {
+  play_random_scripts(200, playing({"work",
+                                    "work",
+                                    "move",
+                                    "move",
+                                    "move",
+                                    "copy",
+                                    "swap",
+                                    "swap_by_hand",
+                                    "busy_move",
+                                    "kill_move",
+                                    "kill_move",
+                                    "kill_move",
+                                    "kill_undo",
+                                    "kill_and_move_by_hand",
+                                    "undo",
+                                    "undo",
+                                    "undo",
+                                    "undo_newest",
+                                    "undo_with_a_stranger",
+                                    "prune",
+                                    "prune_all"}));
+}
+
+TEST_F(ProjectsModel, SequencesThatOnceWentWrong) {
+  const std::vector<std::string> sequences{
+      "start 0; move 0 0 0; move 1 0 0; undo 0",
+      "start 0; busy_move 0 1 3",
+      "start 0; move 0 0 0; undo_with_a_stranger 0 1",
+      "start 0; kill_move 0 0 0 63; move 1 0 0",
+      "start 0; kill_and_move_by_hand 0 0 30; move 1 0 0; undo 0",
+      "start 0; move 1 1 0; kill_move 1 3 2 33",
+      "start 0; kill_move 0 2 1 52; busy_move 1 2 0; kill_and_move_by_hand 1 2 28 1; undo 0",
+      "start 1; kill_move 1 0 3 16; move 0 1 1; work 1; kill_undo 0 24",
+      "start 0; kill_move 0 0 0 30; work 0; move 1 0 0; undo 0"};
+  play_scripts(sequences, playing({}));
 }
 
 }  // namespace

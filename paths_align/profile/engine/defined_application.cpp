@@ -40,10 +40,28 @@ class DefinedApplication final : public Application {
         not_covered_, [&](const std::string& folder) { return is_at_or_below(path, folder); });
   }
 
-  Repair plan(const Job& job) override { return plan(job, std::nullopt); }
-
-  Repair plan_after_undo(const Job& job, std::int64_t run_time) override {
-    return plan(job, run_time);
+  Repair plan(const Job& job) override {
+    // A killed run may have left nothing else to do, so that this one takes no lock.
+    const bool is_preview = job.planner.setting().staging == nullptr;
+    if (!is_preview) {
+      for (const std::string& path : lock_folders()) clear_abandoned_lock(fs_, path);
+    }
+    Repair repair;
+    for (const Installation& installation : installations_) {
+      Summary summary;
+      Planning planning(installation, job, repair, summary);
+      try {
+        plan_installation(planning, repair);
+      } catch (const store::Error& error) {
+        planning.refuse(installation.locations.places().begin()->second, error.kind(),
+                        error.what());
+      }
+      if (!planning.has_changes()) continue;
+      const std::string text = summary.text().empty() ? "settings" : summary.text();
+      repair.summary += repair.summary.empty() ? "" : "; ";
+      repair.summary += definition_.editions.size() > 1 ? installation.title + ": " + text : text;
+    }
+    return repair;
   }
 
   std::vector<Report::Problem> obstacles_to_undo(const Move& move) override {
@@ -95,30 +113,6 @@ class DefinedApplication final : public Application {
       if (place != locations.places().end())
         not_covered_.push_back(join(place->second, pattern.glob));
     }
-  }
-
-  Repair plan(const Job& job, std::optional<std::int64_t> undone_run) {
-    // A killed run may have left nothing else to do, so that this one takes no lock.
-    const bool is_preview = job.planner.setting().staging == nullptr;
-    if (!is_preview) {
-      for (const std::string& path : lock_folders()) clear_abandoned_lock(fs_, path);
-    }
-    Repair repair;
-    for (const Installation& installation : installations_) {
-      Summary summary;
-      Planning planning(installation, job, undone_run, repair, summary);
-      try {
-        plan_installation(planning, repair);
-      } catch (const store::Error& error) {
-        planning.refuse(installation.locations.places().begin()->second, error.kind(),
-                        error.what());
-      }
-      if (!planning.has_changes()) continue;
-      const std::string text = summary.text().empty() ? "settings" : summary.text();
-      repair.summary += repair.summary.empty() ? "" : "; ";
-      repair.summary += definition_.editions.size() > 1 ? installation.title + ": " + text : text;
-    }
-    return repair;
   }
 
   void plan_installation(Planning& planning, Repair& repair) {

@@ -50,17 +50,17 @@ std::vector<match::Stage> with_known_siblings(std::vector<match::Stage> stages,
 
 }  // namespace
 
-Planning::Planning(const Installation& installation, const Job& job,
-                   std::optional<std::int64_t> undone_run, Repair& repair, Summary& summary)
+Planning::Planning(const Installation& installation, const Job& job, Repair& repair,
+                   Summary& summary)
     : installation_(installation),
       known_projects_(read_known_projects(job.planner.setting().fs, installation)),
       stages_(with_known_siblings(job.stages, known_projects_)),
       matcher_(stages_),
-      job_{job.planner, job.places, job.group, job.move, matcher_, job.policy, stages_},
-      undone_run_(undone_run),
+      job_{job.planner, job.places, job.group, job.move,
+           matcher_,    job.policy, stages_,   job.is_newer_work},
       repair_(repair),
       summary_(summary),
-      takes_whole_projects_(!undone_run || !fs().real_path(job.move.from.text())) {}
+      takes_whole_projects_(!job.is_newer_work || !fs().real_path(job.move.from.text())) {}
 
 std::optional<match::Path> Planning::moved(const match::Path& path) const {
   return match::moved(job_.matcher, path);
@@ -79,7 +79,7 @@ os::Status Planning::status_of(const match::Path& project) const {
 }
 
 bool Planning::is_due(const std::string& file) const {
-  return !undone_run_ || fs().status(file).modified > *undone_run_;
+  return !job_.is_newer_work || job_.is_newer_work(fs().status(file));
 }
 
 store::Policy Planning::policy_for(const FileRule& rule, const std::string& file) const {

@@ -37,10 +37,7 @@ struct Rewrite {
 // What the parts of the engine share while they plan the repair of one installation.
 class Planning {
  public:
-  // With `undone_run`, the time of a run that has just been undone, the job is the way back, and
-  // takes only what the application has written since.
-  Planning(const Installation& installation, const Job& job, std::optional<std::int64_t> undone_run,
-           Repair& repair, Summary& summary);
+  Planning(const Installation& installation, const Job& job, Repair& repair, Summary& summary);
 
   os::FileSystem& fs() const { return job_.planner.setting().fs; }
   const Job& job() const { return job_; }
@@ -87,7 +84,6 @@ class Planning {
   const std::vector<match::Stage> stages_;
   const match::Matcher matcher_;
   const Job job_;  // the run's, with rules that spare the application's other projects
-  std::optional<std::int64_t> undone_run_;
   Repair& repair_;
   Summary& summary_;
   bool takes_whole_projects_;

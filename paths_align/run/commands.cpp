@@ -1,0 +1,74 @@
+// Chooses between the workspace's state folder and the user's.
+#include <optional>
+#include <utility>
+
+#include "run/profile_commands.h"
+#include "run/runs.h"
+#include "run/workspace_commands.h"
+
+namespace paths_align::run {
+namespace {
+
+// Whoever finds no root probably has a whole project to move, so the problem suggests --all.
+Report suggesting_all(Report report, const Options& options, std::string_view advice) {
+  const bool found_no_root = report.root.empty() && options.root.empty() &&
+                             report.problems.size() == 1 && report.problems[0].kind == "config";
+  if (found_no_root && options.workspace.empty())
+    report.problems[0].message.append(". ").append(advice);
+  return report;
+}
+
+constexpr std::string_view kForRunsWithProfiles = "For a run with --all or --profile, add --all";
+
+}  // namespace
+
+Report align(os::FileSystem& fs, const Options& options) {
+  std::optional<ProjectHeal> project;
+  const RootNeed need = has_profiles(options) ? RootNeed::project : RootNeed::always;
+  Report report = run_session(fs, options, need, [&](Session& session) {
+    if (has_profiles(options) || (options.drift && !session.config.profiles.empty())) {
+      project = heal_project(session);
+      if (project->is_refused || project->has_healed_workspace) return;
+    }
+    const bool may_lack_workspace = options.workspace.empty() && (project || !options.check);
+    if (may_lack_workspace &&
+        fs.status(session.location.absolute("")).type == os::FileType::missing) {
+      if (project) session.report.workspace = session.report.root;
+      return;
+    }
+    heal_workspace(session, {}, [](WorkspaceSource& workspace) {
+      workspace.perform_alone();
+      return false;
+    });
+  });
+  return suggesting_all(
+      project ? joined(std::move(*project), std::move(report)) : std::move(report), options,
+      has_profiles(options) ? "Or name both places: paths_migrate OLD NEW --all"
+                            : "To repair a whole project, add --all");
+}
+
+Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
+               const Options& options) {
+  if (has_profiles(options) || options.move || options.force)
+    return migrate_with_profiles(fs, old_path, new_path, options);
+  return suggesting_all(
+      migrate_workspace(fs, old_path, new_path, options), options,
+      "To repair the project at NEW and the applications that remember it, add --all");
+}
+
+Report undo(os::FileSystem& fs, const Options& options) {
+  if (has_profiles(options)) return undo_with_profiles(fs, options);
+  return suggesting_all(undo_in_workspace(fs, options), options, kForRunsWithProfiles);
+}
+
+Report history(os::FileSystem& fs, const Options& options) {
+  if (has_profiles(options)) return history_with_profiles(fs, options);
+  return suggesting_all(history_of_workspace(fs, options), options, kForRunsWithProfiles);
+}
+
+Report prune(os::FileSystem& fs, const Options& options) {
+  if (has_profiles(options)) return prune_with_profiles(fs, options);
+  return suggesting_all(prune_workspace(fs, options), options, kForRunsWithProfiles);
+}
+
+}  // namespace paths_align::run
