@@ -11,16 +11,11 @@
 namespace paths_align::match {
 namespace {
 
-// A sign stands before any other that ends it.
-constexpr auto kHomeSigns = std::to_array<std::string_view>({
-    "~", "\"$HOME\"", "\"${HOME}\"",  // shells
-    "$$HOME", "$${HOME}", "$(HOME)",  // make
-    "$HOME", "${HOME}", "$USERPROFILE", "${USERPROFILE}",
-    "$ENV{HOME}",                                // CMake, Perl
-    "${userHome}", "${env:HOME}", "{env:HOME}",  // VS Code, opencode
-    "$USER_HOME$", "${user.home}",               // JetBrains, Maven
-    "%h",                                        // systemd
-});
+// A sign is listed before any other in which it ends. docs/matching.md says whose they are.
+constexpr auto kHomeSigns = std::to_array<std::string_view>(
+    {"~", "\"$HOME\"", "\"${HOME}\"", "$$HOME", "$${HOME}", "$(HOME)", "$HOME", "${HOME}",
+     "${HOME:?}", "${HOME?}", "$USERPROFILE", "${USERPROFILE}", "$ENV{HOME}", "${userHome}",
+     "${env:HOME}", "{env:HOME}", "$USER_HOME$", "${user.home}", "%h"});
 // Windows reads these in any case.
 constexpr auto kWindowsHomeSigns =
     std::to_array<std::string_view>({"%userprofile%", "%homedrive%%homepath%", "$env:userprofile",

@@ -18,6 +18,7 @@ COMMANDS = [
     'show "$HOME"/code/shop/a',
     'show "${HOME}"/"code"/shop/a',
     "show $HOME/code/shop/a",
+    'show "${HOME:?}/code/shop/a"',
     'A=~/code/shop; show "$A/a"',
     'B=/bin:~/code/shop/a; show "${B#*:}"',
     'show "${UNSET:-$HOME/code/shop/a}"',

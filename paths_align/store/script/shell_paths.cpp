@@ -276,7 +276,19 @@ class ShellSearch {
 }  // namespace
 
 ShellPaths find_in_shell(const match::Matcher& rules, std::string_view code, Shell shell) {
-  return ShellSearch(rules, code, shell, 0).run();
+  ShellPaths paths = ShellSearch(rules, code, shell, 0).run();
+  const auto first = std::ranges::find_if(paths.findings, &Finding::replaces);
+  if (shell != Shell::any || first == paths.findings.end() || rules.has_several_stages())
+    return paths;
+  // Once its Windows path is gone, a command is read as another shell's, and may show a new match.
+  std::string result;
+  match::append_edited(result, code, 0, code.size(), paths.findings);
+  if (!rules.second_filter().passes(result) ||
+      std::ranges::none_of(ShellSearch(rules, result, shell, 0).run().findings,
+                           &Finding::replaces)) {
+    return paths;
+  }
+  return {{}, {{*first, std::string(match::explain(match::NearMiss::matches_again))}}};
 }
 
 std::vector<std::string> values_given(std::string_view code, std::string_view variable) {
