@@ -52,16 +52,18 @@ constexpr auto kLongFlags = std::to_array<std::string_view>(
 
 // `marks` are the signs with which a flag may begin.
 bool follows_flag(std::string_view text, std::size_t at, std::string_view marks = "-") {
-  const auto is_flag = [&](std::string_view name) {
-    const std::size_t mark = at - name.size() - 1;
-    return ends_with(text, at, name) && is_one_of(byte_at(text, mark), marks) &&
-           (follows_delimiter(text, mark) || is_quote(text[mark - 1]));
-  };
-  if (!is_letter(byte_at(text, at - 1))) return false;
+  constexpr std::size_t kLongest = 10;
+  std::size_t first = at;
+  while (at - first < kLongest &&
+         (is_letter(byte_at(text, first - 1)) || byte_at(text, first - 1) == ':'))
+    --first;
+  const char mark = byte_at(text, first - 1);
+  if (!is_one_of(mark, marks) || first == at || !is_letter(text[first])) return false;
+  const std::string_view name = text.substr(first, at - first);
   // `/ac:/app` is two POSIX paths.
-  const bool may_be_short = byte_at(text, at - 2) == '-' || text[at - 1] == 'I';
-  return (may_be_short && is_flag(text.substr(at - 1, 1))) ||
-         std::ranges::any_of(kLongFlags, is_flag);
+  const bool is_flag =
+      name.size() == 1 ? mark == '-' || name == "I" : std::ranges::count(kLongFlags, name) > 0;
+  return is_flag && (follows_delimiter(text, first - 1) || is_quote(text[first - 2]));
 }
 
 // A `-` or `+` that is no part of a name: a diff's, systemd's `ExecStart=-/a`, or `${DIR:-/a}`.
