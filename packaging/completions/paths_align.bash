@@ -6,7 +6,7 @@ _paths_align_options() {
   if [[ $1 == *paths_align ]]; then
     echo '--full --no-drift --strict --doctor --init'
   else
-    echo '--move --profiles --record --list --forget --undo --history --prune'
+    echo '--move --force --profiles --record --list --forget --undo --history --prune'
   fi
 }
 

@@ -30,6 +30,7 @@ complete -c paths_align -l doctor -d 'List stored folders that no longer exist'
 complete -c paths_align -l init -d 'Write .paths_align.json'
 
 complete -c paths_migrate -l move -d 'Also rename the folder'
+complete -c paths_migrate -l force -d 'Take OLD and NEW as given'
 complete -c paths_migrate -l profiles -d 'List the profiles'
 complete -c paths_migrate -l record -d 'Keep the move as an alias'
 complete -c paths_migrate -l list -d 'Show the aliases'

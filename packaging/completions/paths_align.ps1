@@ -12,8 +12,8 @@ Register-ArgumentCompleter -Native -CommandName paths_align, paths_migrate -Scri
     if ($command.GetCommandName() -match 'paths_align(\.exe)?$') {
         $options += '--full', '--no-drift', '--strict', '--doctor', '--init'
     } else {
-        $options += '--move', '--profiles', '--record', '--list', '--forget', '--undo',
-            '--history', '--prune'
+        $options += '--move', '--force', '--profiles', '--record', '--list', '--forget',
+            '--undo', '--history', '--prune'
     }
     $options | Where-Object { $_.StartsWith($word) } | ForEach-Object {
         [System.Management.Automation.CompletionResult]::new($_, $_, 'ParameterName', $_)

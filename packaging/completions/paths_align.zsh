@@ -41,6 +41,7 @@ if [[ $service == paths_align ]]; then
 else
   options_here+=(
     '--move[also rename the folder]'
+    '--force[take OLD and NEW as given]'
     '(1 2)--profiles[list the profiles]'
     '--record[keep the move as an alias]'
     '(1 2)--list[show the aliases]'

@@ -31,7 +31,7 @@ target_include_directories(boost_filesystem PRIVATE ${CMAKE_INSTALL_PREFIX}/incl
 target_compile_definitions(boost_filesystem PRIVATE BOOST_FILESYSTEM_SOURCE)
 
 set(md ${SOURCES}/libmd-dev)
-add_library(md STATIC ${md}/src/md5.c ${md}/src/sha1.c)
+add_library(md STATIC ${md}/src/md5.c ${md}/src/sha1.c ${md}/src/sha2.c)
 file(WRITE ${PROJECT_BINARY_DIR}/md/config.h "")  # It would only say that the CPU is big-endian.
 target_include_directories(md PRIVATE ${md}/include ${PROJECT_BINARY_DIR}/md)
 
@@ -56,7 +56,8 @@ target_compile_definitions(expat PRIVATE XML_DTD=1)
 
 install(TARGETS sqlite3 utf8proc boost_filesystem md zstd yaml)
 install(FILES ${SOURCES}/libsqlite3-dev/sqlite3.h ${SOURCES}/libutf8proc-dev/utf8proc.h
-              ${md}/include/md5.h ${md}/include/sha1.h ${yaml}/include/yaml.h
+              ${md}/include/md5.h ${md}/include/sha1.h ${md}/include/sha2.h
+              ${yaml}/include/yaml.h
               ${zstd}/zstd.h ${zstd}/zstd_errors.h
         TYPE INCLUDE)
 

@@ -105,7 +105,7 @@ void add_shared_options(CLI::App& app, Request& request) {
   app.add_flag("--links", options.links, "Also re-point absolute symbolic links");
   app.add_flag("--blobs", options.blobs, "Also rewrite SQLite BLOBs that are UTF-8 text");
   app.add_flag("-n,--dry-run", options.dry_run, "Report what would be done, and touch nothing");
-  app.add_flag("--check", options.check, "A dry run over every file; exit 1 if any would change");
+  app.add_flag("--check", options.check, "A dry run over every file; exit 1 if any is stale");
   add_output_options(app, request);
   app.add_option("-j,--jobs", options.jobs, "Threads (default: one for each processor, up to 12)")
       ->option_text("N")
@@ -166,6 +166,8 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
                       "Repair all that is under NEW, and every known application.\nAlso makes "
                       "--undo, --history and --prune reach such runs");
   app.add_flag("--move", request.options.move, "Also rename the folder OLD to NEW; needs --all");
+  app.add_flag("--force", request.options.force,
+               "With --all: take OLD and NEW as given, even if they\nlook like a slip or a copy");
   const auto* profiles =
       app.add_flag("--profiles")->description("List the profiles, and where each was found");
   app.add_flag("--record", request.options.record,
@@ -201,8 +203,10 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
   }
   if (request.options.move && request.action != Action::migrate)
     throw CLI::ValidationError("--move goes with OLD NEW --all");
-  if ((request.options.all || !request.options.profiles.empty()) &&
-      (request.action == Action::list || request.action == Action::forget)) {
+  const bool has_profiles = request.options.all || !request.options.profiles.empty();
+  if (request.options.force && (request.action != Action::migrate || !has_profiles))
+    throw CLI::ValidationError("--force goes with OLD NEW --all");
+  if (has_profiles && (request.action == Action::list || request.action == Action::forget)) {
     throw CLI::ValidationError("--all and --profile do not go with --list or --forget");
   }
 }
@@ -212,8 +216,8 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
 std::string advice_for_other_command(Program program, const std::vector<std::string>& words) {
   static constexpr std::array<std::string_view, 5> kOnlyAlign{"--doctor", "--init", "--full",
                                                               "--no-drift", "--strict"};
-  static constexpr std::array<std::string_view, 8> kOnlyMigrate{
-      "--undo", "--history", "--prune", "--list", "--forget", "--record", "--move", "--profiles"};
+  static constexpr std::array<std::string_view, 9> kOnlyMigrate{
+      "--undo", "--history", "--prune", "--list", "--forget", "--record", "--move", "--force", "--profiles"};
   const bool is_align = program == Program::align;
   for (const std::string& word : words) {
     const std::string option = word.substr(0, word.find('='));

@@ -76,7 +76,7 @@ bool print(const Request& request, const Report& report) {
 int exit_code(const Request& request, const Report& report) {
   if (!report.ok()) return kProblem;
   if (report.missing) return report.missing->empty() && report.leftovers.empty() ? 0 : kStale;
-  return request.options.check && would_change(report) ? kStale : 0;
+  return request.options.check && (would_change(report) || !report.leftovers.empty()) ? kStale : 0;
 }
 
 // Returns only if the command is not run.

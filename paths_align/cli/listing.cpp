@@ -32,7 +32,8 @@ void print_stat(Console& out, const Report& report) {
   const std::size_t width = std::to_string(most->replacements).size();
   for (const Report::File& file : report.files) {
     const std::string count = std::to_string(file.replacements);
-    out.add(std::string(width - count.size(), ' ') + count, Style::green).line("  " + file.path);
+    out.add(std::string(width - count.size(), ' ') + count, Style::green).add("  " + file.path);
+    out.line(file.tracked ? " (tracked)" : "", Style::dim);
   }
 }
 

@@ -8,6 +8,8 @@ namespace paths_align::cli {
 namespace {
 
 constexpr std::size_t kMostLeftoversOfOneRemedy = 6;
+constexpr std::size_t kMostTrackedFiles = 10;
+constexpr std::size_t kMostKept = 5;
 
 }  // namespace
 
@@ -17,6 +19,33 @@ void print_moved_state(Console& out, const Request& request, const Report& repor
   if (!report.folder_moved) return;
   out.line(std::string(report.dry_run ? "Would rename" : "Renamed") + " the folder" +
            (request.action == Action::undo ? " back." : "."));
+}
+
+void print_tracked(Console& out, const Request& request, const Report& report) {
+  std::vector<std::string> tracked;
+  for (const Report::File& file : report.files) {
+    if (file.tracked) tracked.push_back(file.path);
+  }
+  if (tracked.empty()) return;
+  out.line("git tracks " + counted(tracked.size(), "file") + " of these" +
+               (request.stat ? "." : ". Look before you commit:"),
+           Style::yellow);
+  if (request.stat) return;
+  const std::size_t shown = std::min(tracked.size(), kMostTrackedFiles);
+  std::for_each_n(tracked.begin(), shown, [&](const std::string& path) { out.line("  " + path); });
+  if (shown < tracked.size())
+    out.line("  and " + counted(tracked.size() - shown, "other") + "; --stat lists all", Style::dim);
+}
+
+void print_kept(Console& out, const Report& report) {
+  if (report.kept.empty()) return;
+  std::vector<std::string> shown;
+  for (const Report::Kept& kept : report.kept) {
+    if (shown.size() < kMostKept) shown.push_back(kept.path + " (" + kept.kind + ")");
+  }
+  const std::size_t rest = report.kept.size() - shown.size();
+  out.line("Kept on purpose, with the old path: " + listed(shown) +
+           (rest == 0 ? "." : " and " + counted(rest, "other") + "; --json lists all."));
 }
 
 void print_leftovers(Console& out, const Report& report) {

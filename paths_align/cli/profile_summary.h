@@ -10,6 +10,8 @@ namespace paths_align::cli {
 void print_moved_state(Console& out, const Request& request, const Report& report);
 // Those with one remedy stand together, above it.
 void print_leftovers(Console& out, const Report& report);
+void print_tracked(Console& out, const Request& request, const Report& report);
+void print_kept(Console& out, const Report& report);
 void print_profiles(Console& out, const Report& report);
 
 }  // namespace paths_align::cli

@@ -25,6 +25,7 @@ std::vector<std::string> options_that_select(const Options& options) {
   add_flag("--all", options.all);
   add_values("--profile", options.profiles);
   add_flag("--move", options.move);
+  add_flag("--force", options.force);
   add_flag("--record", options.record);
   add_values("--root", {options.root});
   add_values("--workspace", {options.workspace});

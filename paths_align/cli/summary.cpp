@@ -76,6 +76,7 @@ void print_file_changes(Console& out, const Request& request, const Report& repo
 void print_no_change(Console& out, const Request& request, const Report& report) {
   if (!report.ok() || !report.leftovers.empty()) return;  // "nothing to do" would not be true
   if (request.action == Action::migrate) {
+    if (!report.kept.empty()) return;
     out.line("No stored path matches " + report.rules.back().old_path + " (" +
              counted(report.files_scanned, "file") + " scanned).");
   } else if (request.action == Action::align) {
@@ -89,6 +90,7 @@ void print_changes(Console& out, const Request& request, const Report& report) {
   if (!report.files.empty()) {
     print_rules(out, request, report);
     print_file_changes(out, request, report);
+    print_tracked(out, request, report);
   } else if (report.folder_moved || !report.applications.empty()) {
     print_rules(out, request, report);
   } else if (request.action != Action::align || !report.aliases_changed) {
@@ -103,6 +105,7 @@ void print_changes(Console& out, const Request& request, const Report& report) {
   }
   if (request.only_near_misses && report.ok())
     out.line(counted(report.near_misses, "near miss") + " would be left alone.");
+  print_kept(out, report);
   print_leftovers(out, report);
   for (const std::string& command : report.undo_commands)
     out.line("To undo: " + command, Style::dim);

@@ -7,6 +7,7 @@
 #include "plan/fault.h"
 #include "store/in_place.h"
 #include "support/files.h"
+#include "os/process.h"
 
 namespace paths_align::commit {
 namespace {
@@ -34,6 +35,33 @@ bool is_undisturbed(os::FileSystem& fs, const std::string& displaced, os::File* 
     if (now.id == then.id && now.size == then.size && now.modified == then.modified) return true;
   }
   return content_hash(fs, displaced) == content;  // an overlay gives a moved file a new identity
+}
+
+// An edit in place would show under each other name of a hard link, as in a copy made by `cp -al`.
+// The bytes stay the same, so it does not matter where this is cut short, and it needs no undo.
+void give_own_file(os::FileSystem& fs, const std::string& path) {
+  const os::Status status = fs.status(path);
+  if (status.type != os::FileType::file || status.links < 2) return;
+  const std::string folder(parent_of(path));
+  const std::string own = join(folder, std::string(kStagingPrefix).append("database"));
+  fs.remove(own);
+  try {
+    std::unique_ptr<os::File> shared = fs.open_unshared(path);
+    const std::unique_ptr<os::NewFile> copy = fs.create(own, false);
+    copy->keep_as_private_as(path);
+    for_each_piece(*shared, shared->status().size, [&](auto piece) { copy->append(piece); });
+    copy->imitate(*shared, status.modified);
+    copy->close();
+    fs.flush({own}, {});
+    if (shared->has_waiting_writer() || os::is_locked_elsewhere(path))
+      throw os::Error(os::Cause::busy, "copy", path, "another program has it open");
+    shared.reset();  // Windows may not replace an open file
+    fs.rename(own, path);
+  } catch (const os::Error&) {
+    fs.remove(own);
+    throw;
+  }
+  fs.flush({}, {folder});
 }
 
 }  // namespace
@@ -141,6 +169,7 @@ std::optional<store::Fault> Applier::edit_values(Operation& operation, const std
     throw store::Error("changed", "it is no longer there, so it was left");
   }
   require_closed_here(target);
+  for (const char* ending : {"", "-wal", "-shm", "-journal"}) give_own_file(fs_, target + ending);
   const store::Applied applied = store::edit_in_place(
       target, *record, back ? store::Direction::backward : store::Direction::forward, false);
   operation.is_applied = true;

@@ -21,6 +21,7 @@ class FileProbe {
                                          const store::PathVisitor& visit);
   // What a run with these rules would do.
   store::Outcome preview(const std::string& path, bool is_link, const match::Matcher& rules);
+  store::Input& input() { return input_; }
 
  private:
   store::Store& open(const std::string& path, bool is_link);

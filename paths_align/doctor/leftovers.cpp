@@ -9,12 +9,12 @@
 
 #include "doctor/earlier_roots.h"
 #include "doctor/file_probe.h"
-#include "os/process.h"
 #include "profile/git_ties.h"
 #include "profile/project_leftovers.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/shell.h"
+#include "plan/kept.h"
+#include "plan/leftover.h"
 
 namespace paths_align::doctor_detail {
 namespace {
@@ -24,7 +24,7 @@ using match::Path;
 // The files under the root, and those of a workspace that lies outside it.
 profile::ProjectFiles files_of_root(const run::Session& session) {
   const profile::Applications applications = profile::load_applications(session.fs);
-  const profile::ProjectWalk walk{.exclude = session.options.exclude,
+  const profile::ProjectWalk walk{.exclude = session.config.exclude,
                                   .applications = &applications,
                                   .jobs = session.jobs,
                                   .check_cancelled = [&] { session.check_cancelled(); }};
@@ -49,7 +49,8 @@ class LeftoverSearch {
       : session_(session),
         roots_(roots),
         heal_command_(session.command({"paths_align", "--full"})),
-        matcher_({roots.rules()}) {
+        matcher_({roots.rules()}),
+        survey_(session.fs) {
     for (const selection::FoundFile& file : selected.files) {
       selected_.insert(absolute(session.location.absolute(file.key)));
     }
@@ -78,14 +79,14 @@ class LeftoverSearch {
     for (const auto& [path, file] : repairs.files) {
       for (const auto& [begin, splice] : file.splices) {
         const auto rule = roots_.rule_for(file.content.substr(begin, splice.end - begin));
-        add({relative(path), "git worktree or submodule", migrate_command(rule.value_or(0))});
+        add_for_migration(relative(path), "git worktree or submodule", rule.value_or(0));
       }
     }
     for (const auto& worktree : repairs.foreign_worktrees) {
-      add({relative(worktree.record.text()), "git worktree or submodule", migrate_command(0)});
+      add_for_migration(relative(worktree.record.text()), "git worktree or submodule", 0);
     }
     for (const Report::Leftover& each : repairs.leftovers) {
-      add({relative(each.path), each.kind, each.remedy});
+      add({relative(each.path), each.kind, each.remedy, each.command});
     }
     for (const Report::Problem& each : repairs.problems) warn(relative(each.path), each);
   }
@@ -110,11 +111,15 @@ class LeftoverSearch {
     const bool is_selected = selected_.contains(path);
     // A selected file that cannot be read has been reported already.
     try {
-      add_outcome(file, is_selected, probe.preview(path, file.is_link, matcher_));
+      store::Outcome outcome = probe.preview(path, file.is_link, matcher_);
+      if (!plan::may_name_old_path(outcome) || !plan::kept_as(survey_, probe.input()).empty()) return;
+      plan::find_remedy(survey_, path, top().text(), top().text(), outcome);
+      add_outcome(file, is_selected, outcome);
     } catch (const os::Error& error) {
       if (!is_selected && error.cause() != os::Cause::missing)
         warn(file.path, problem_from(error, ""));
     } catch (const store::Error& error) {
+      if (!plan::kept_as(survey_, path).empty()) return;
       // A file that cannot be changed may still be readable.
       if (error.kind() == "key_conflict" || lists_earlier_root(path, file.is_link, probe)) {
         return add({file.path, error.kind(), error.what()});
@@ -140,7 +145,7 @@ class LeftoverSearch {
   void add_outcome(const profile::ProjectFiles::File& file, bool is_selected,
                    const store::Outcome& outcome) {
     if (outcome.leftover && !outcome.leftover->mends_itself) {
-      add({file.path, outcome.leftover->kind, outcome.leftover->remedy});
+      add({file.path, outcome.leftover->kind, outcome.leftover->remedy, outcome.leftover->command});
     }
     // A store finds fault only with what may hold an old path.
     const auto& faults = outcome.problems.empty() ? outcome.warnings : outcome.problems;
@@ -155,9 +160,12 @@ class LeftoverSearch {
     }
     if (rules.empty()) rules.insert(0);
     for (const std::size_t rule : rules) {
-      const bool will_heal = is_selected && roots_.is_drift(rule);
-      add({file.path, file.is_link ? "link" : "file",
-           will_heal ? heal_command_ : migrate_command(rule)});
+      const char* kind = file.is_link ? "link" : "file";
+      if (is_selected && roots_.is_drift(rule)) {
+        add({file.path, kind, heal_command_, heal_from_anywhere()});
+      } else {
+        add_for_migration(file.path, kind, rule);
+      }
     }
   }
 
@@ -166,10 +174,15 @@ class LeftoverSearch {
     found_.push_back(std::move(leftover));
   }
 
-  std::string migrate_command(std::size_t rule) const {
+  void add_for_migration(const std::string& path, const char* kind, std::size_t rule) {
     const match::Rule& move = roots_.rules()[rule];
-    return command_line({"paths_migrate", move.from.text(), move.to.text(), "--all"},
-                        os::is_windows());
+    const std::string command = profile::migrate_all_command({move.from, move.to});
+    add({path, kind, command, command});
+  }
+
+  std::string heal_from_anywhere() const {
+    if (heal_command_.find(" --root") != std::string::npos) return heal_command_;
+    return session_.command({"paths_align", "--full", "--root", top().text()});
   }
 
   const Path& top() const { return session_.location.top(); }
@@ -186,6 +199,7 @@ class LeftoverSearch {
   const EarlierRoots& roots_;
   std::string heal_command_;
   match::Matcher matcher_;
+  selection::Survey survey_;
   std::unordered_set<std::string> selected_;  // absolute
   std::mutex mutex_;
   std::vector<Report::Leftover> found_;

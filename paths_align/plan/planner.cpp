@@ -8,6 +8,9 @@
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
+#include "plan/fault.h"
+#include "plan/kept.h"
+#include "plan/leftover.h"
 
 namespace paths_align::plan {
 
@@ -25,16 +28,17 @@ class Planner::Worker {
   store::Input& input() { return input_; }
 
   Planned plan(const Task& task) {
-    return attempt(task, [&](Operation& operation, const std::string& path) {
-      task.is_link ? input_.open_link(path) : input_.open_file(path);
-      Planned planned = edit(task, operation);
-      if (!planned.outcome.problems.empty()) identify_fault(operation, planned);
-      return planned;
-    });
+    kept_.reset();
+    Draft draft = read(task, task.policy);
+    store::Outcome& outcome = draft.planned.outcome;
+    if (task.survey != nullptr && may_name_old_path(outcome)) {
+      if (auto fault = fault_of([&] { judge(task, draft); })) outcome = {.problems = {*fault}};
+    }
+    return adopt(task, std::move(draft));
   }
 
   Planned create(const Task& task, std::string_view content) {
-    return attempt(task, [&](Operation& operation, const std::string& /*path*/) {
+    return adopt(task, attempt(task, [&](Operation& operation, const std::string& /*path*/) {
       operation.action = Action::create;
       operation.after = {hash_of(content), content.size()};
       check_.choose_staging(operation);
@@ -44,11 +48,11 @@ class Planner::Worker {
         file->close();
       }
       return Planned{{.replacements = 1}};
-    });
+    }));
   }
 
   Planned remove(const Task& task, Content expected) {
-    return attempt(task, [&](Operation& operation, const std::string& path) {
+    return adopt(task, attempt(task, [&](Operation& operation, const std::string& path) {
       operation.action = Action::remove;
       operation.before = expected;
       operation.seen = fs_.status(path);
@@ -56,13 +60,18 @@ class Planner::Worker {
       check_.choose_staging(operation);
       if (staging_ != nullptr) staging_->reserve_slot(number_, operation);
       return Planned{{.replacements = 1}};
-    });
+    }));
   }
 
  private:
-  // Adds the operation if `fill` reports replacements, and turns its errors into problems.
+  struct Draft {
+    Planned planned;
+    Operation operation;
+  };
+
+  // Turns the errors of `fill` into problems.
   template <typename Fill>
-  Planned attempt(const Task& task, Fill fill) {
+  Draft attempt(const Task& task, Fill fill) {
     const std::string path = planner_.setting_.places.absolute(task.file);
     Operation operation{
         .role = task.role, .group = task.group, .file = task.file, .rules = task.rules};
@@ -79,23 +88,69 @@ class Planner::Worker {
       const Report::Problem problem = problem_from(error, "");
       if (!planned.is_absent) planned.outcome.problems.push_back({problem.kind, problem.message});
     }
-    input_.close();
-    operation.replacements = planned.outcome.replacements;
-    if (operation.replacements > 0 && task.keeps_operation) planner_.add(std::move(operation));
-    return planned;
+    return {std::move(planned), std::move(operation)};
   }
 
-  Planned edit(const Task& task, Operation& operation) {
+  // Adds the operation if it has replacements.
+  Planned adopt(const Task& task, Draft draft) {
+    input_.close();
+    draft.operation.replacements = draft.planned.outcome.replacements;
+    if (draft.operation.replacements > 0 && task.keeps_operation)
+      planner_.add(std::move(draft.operation));
+    return std::move(draft.planned);
+  }
+
+  Draft read(const Task& task, PolicyId policy) {
+    return attempt(task, [&](Operation& operation, const std::string& path) {
+      is_open_ = false;
+      task.is_link ? input_.open_link(path) : input_.open_file(path);
+      is_open_ = true;
+      Planned planned = edit(task, policy, operation);
+      if (!planned.outcome.problems.empty()) identify_fault(operation, planned);
+      return planned;
+    });
+  }
+
+  const std::string& kept(const Task& task) {
+    if (!kept_)
+      kept_ = is_open_ ? kept_as(*task.survey, input_) : kept_as(*task.survey, input_.path());
+    return *kept_;
+  }
+
+  // Gives a file that may name an old path its verdict: kept, rewritten or left.
+  void judge(const Task& task, Draft& draft) {
+    store::Outcome& outcome = draft.planned.outcome;
+    const store::Policy& policy = planner_.policies_.at(task.policy);
+    if (outcome.has_signed_reasoning && !policy.is_history) kept_ = "signed reasoning";
+    if (!kept(task).empty()) {
+      draft.planned = {{.kept = kept(task)}};
+      return;
+    }
+    if (task.as_text && may_read_as_text(input_, outcome, policy, *task.matcher)) {
+      Draft second = read(task, *task.as_text);
+      const store::Outcome& text = second.planned.outcome;
+      if (text.replacements > outcome.replacements ||
+          !std::ranges::all_of(text.problems, leaves_old_path)) {
+        draft = std::move(second);
+      }
+    }
+    if (task.as_text) drop_faults_unless_it_holds_old_path(input_, *task.matcher, outcome);
+    const std::string& place = planner_.setting_.places.at(task.file.place).folder;
+    find_remedy(*task.survey, planner_.setting_.places.absolute(task.file), place,
+                task.place_after.empty() ? place : std::string(task.place_after), outcome);
+  }
+
+  Planned edit(const Task& task, PolicyId policy, Operation& operation) {
     operation.seen = input_.status();
     operation.modified_before = operation.seen.modified;
     FileSink sink(input_, operation, {staging_, number_, task.is_undoable, buffer_},
-                  [&] { check_replaceable(operation); });
+                  [&] { check_replaceable(task, operation); });
     Planned planned;
     store::Outcome& outcome = planned.outcome;
     if (task.edit) {
       outcome = task.edit(input_, sink);
     } else if (task.matcher != nullptr) {
-      outcome = stores(task.policy).of(input_).plan(input_, *task.matcher, sink);
+      outcome = stores(policy).of(input_).plan(input_, *task.matcher, sink);
     }
     if (task.known_fault != nullptr && outcome.problems.empty()) {
       outcome.problems.push_back(*task.known_fault);
@@ -107,12 +162,14 @@ class Planner::Worker {
       sink.finish(task.advances_time ? operation.seen.modified + kSameSizeAdvance : task.modified,
                   task.keeps_time ? 0 : kSameSizeAdvance);
     } else if (operation.action == Action::replace) {
-      check_replaceable(operation);
+      check_replaceable(task, operation);
     }
     return planned;
   }
 
-  void check_replaceable(Operation& operation) {
+  void check_replaceable(const Task& task, Operation& operation) {
+    // Nothing is staged for a kept file. judge() takes this problem back.
+    if (task.survey != nullptr && !kept(task).empty()) throw store::Error("kept", "");
     check_.choose_staging(operation);
     // Better to learn of a writer now than when half of the group has been applied.
     if (operation.group != 0 && !input_.is_link()) fs_.open_unshared(input_.path());
@@ -140,6 +197,8 @@ class Planner::Worker {
   Staging* staging_;
   unsigned number_;
   store::Input input_;
+  bool is_open_ = false;             // whether `input_` has read the present task's file
+  std::optional<std::string> kept_;  // likewise, once it has been asked
   ReplacementCheck check_;
   std::deque<store::Stores> stores_;
   std::string buffer_;

@@ -14,6 +14,10 @@
 #include "plan/staging.h"
 #include "store/stores.h"
 
+namespace paths_align::selection {
+class Survey;
+}  // namespace paths_align::selection
+
 namespace paths_align::plan {
 
 // Added to the modification time, in nanoseconds, of a file whose size stays the same. Backup tools
@@ -43,6 +47,11 @@ struct Task {
   bool is_undoable = true;
   bool advances_time = false;   // by kSameSizeAdvance, even if the size changes
   bool keeps_operation = true;  // a preview that renames nothing needs only the outcome
+  // For a file that no profile knows. It may then be kept, and a leftover gets its maker's remedy.
+  selection::Survey* survey = nullptr;
+  std::string_view place_after;  // where the run moves the file's place, if it does
+  // With a survey: damage to this file stops nothing. This policy may then read it as plain text.
+  std::optional<PolicyId> as_text;
 };
 
 struct Planned {

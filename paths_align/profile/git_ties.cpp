@@ -120,8 +120,8 @@ class Mender {
           const std::vector<std::string> words{
               "git",           "config", "--file", relocation_.after(file).text(),
               "--fixed-value", key,      *text,    setting.value.text};
-          repairs_.leftovers.push_back(
-              {file.text(), "git setting", command_line(words, os::is_windows())});
+          const std::string command = command_line(words, os::is_windows());
+          repairs_.leftovers.push_back({file.text(), "git setting", command, command});
         }
       }
     }
@@ -201,7 +201,7 @@ class Mender {
     if (may_reach_outside_(stale)) {
       point(back, fresh);
     } else {
-      repairs_.leftovers.push_back({back.file.text(), "git worktree", command_for(stale)});
+      repairs_.leftovers.push_back({back.file.text(), "git worktree", command_for(stale), command_for(stale)});
     }
     return true;
   }

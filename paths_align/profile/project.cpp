@@ -1,6 +1,7 @@
 #include "profile/project.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "plan/planner.h"
 #include "profile/git_ties.h"
@@ -8,6 +9,10 @@
 #include "profile/project_settings.h"
 #include "select/location.h"
 #include "support/files.h"
+#include "plan/leftover.h"
+#include "profile/project_tracked.h"
+#include "select/toolchain/survey.h"
+#include "store/binary/search.h"
 
 namespace paths_align::profile {
 namespace {
@@ -60,42 +65,88 @@ class ProjectPlanner {
     for (const ProjectFiles::File& file : job_.files.files) {
       if (!settings.excludes(file.path)) files.push_back(&file);
     }
+    selection::Survey survey(fs_);
     const auto task_at = [&](std::size_t index) {
       const std::string& path = files[index]->path;
-      return plan::Task{.file = {place_, path},
-                        .is_link = files[index]->is_link,
-                        .matcher = &job_.relocation.matcher(),
-                        .policy = settings.policy_of(path),
-                        .group = job_.group,
-                        // Python trusts a .pyc while size and time agree, and a second move can
-                        // bring the first size back.
-                        .advances_time = path.ends_with(".py")};
+      const ProjectSettings::Reading reading = settings.reading_of(path);
+      plan::Task task{.file = {place_, path},
+                      .is_link = files[index]->is_link,
+                      .matcher = &job_.relocation.matcher(),
+                      .policy = reading.policy,
+                      .group = job_.group,
+                      // Python trusts a .pyc while size and time agree, and a second move can
+                      // bring the first size back.
+                      .advances_time = path.ends_with(".py"),
+                      .survey = &survey,
+                      .place_after = job_.relocation.destination().text(),
+                      .as_text = reading.as_text};
+      if (reading.obstacle != nullptr) task.edit = only_look(*reading.obstacle);
+      return task;
     };
-    std::vector<Report::Leftover> leftovers;
     std::size_t done = 0;
     job_.planner.plan_files(files.size(), task_at, [&](std::size_t index, plan::Planned& planned) {
       if (job_.on_progress) job_.on_progress(++done, files.size());
-      if (planned.is_absent) return;
-      const std::string& path = files[index]->path;
-      store::Outcome& outcome = planned.outcome;
-      if (outcome.leftover && !outcome.leftover->mends_itself)
-        leftovers.push_back({path, outcome.leftover->kind, outcome.leftover->remedy});
-      // The profile selects no binary file, but a database it does, and must then answer for it.
-      if (outcome.leftover && outcome.leftover->kind.ends_with("BLOB")) {
-        outcome.warnings.push_back(
-            {"leftover", "a BLOB still holds the old path. Remedy: " + outcome.leftover->remedy});
-      }
-      ++repair_.files_scanned;
-      if (outcome.replacements + outcome.near_misses + outcome.problems.size() +
-              outcome.warnings.size() + outcome.notes.size() >
-          0) {
-        repair_.files.push_back({join(folder_.text(), path), std::move(outcome)});
-      }
+      if (!planned.is_absent) take_outcome(files[index]->path, planned.outcome, settings);
     });
-    for (Report::Leftover& sum : sum_up_leftovers(leftovers)) {
+    sum_up();
+  }
+
+  // Changes nothing, and makes a leftover of a file that holds an old path.
+  plan::Edit only_look(const std::string& obstacle) const {
+    return [this, &obstacle](store::Input& input, store::Sink& /*sink*/) -> store::Outcome {
+      if (!store::binary::holds_old_path(input, job_.relocation.matcher())) return {};
+      return {.leftover = store::Leftover{"config", obstacle}};
+    };
+  }
+
+  void take_outcome(const std::string& path, store::Outcome& outcome,
+                    const ProjectSettings& settings) {
+    ++repair_.files_scanned;
+    if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
+      if (leftover->mends_itself) {
+        kept_.push_back({path, leftover->kind});
+      } else {
+        leftovers_.push_back({path, leftover->kind, leftover->remedy, leftover->command});
+      }
+    }
+    if (!outcome.kept.empty()) kept_.push_back({path, std::exchange(outcome.kept, {})});
+    if (!outcome.problems.empty() || !outcome.warnings.empty()) {
+      if (settings.reading_of(path).as_text) leave_instead(path, outcome);
+    }
+    if (outcome.replacements + outcome.near_misses + outcome.problems.size() +
+            outcome.warnings.size() + outcome.notes.size() >
+        0) {
+      repair_.files.push_back({join(folder_.text(), path), std::move(outcome)});
+    }
+  }
+
+  // What a store could not rewrite stops nothing.
+  void leave_instead(const std::string& path, store::Outcome& outcome) {
+    const auto leave = [&](const store::Fault& fault) {
+      leftovers_.push_back({path, fault.kind, fault.message});
+      return true;
+    };
+    std::erase_if(outcome.problems, [&](const store::Fault& fault) {
+      return plan::leaves_old_path(fault) && leave(fault);
+    });
+    // The other warnings are about what has been written, or could not be seen.
+    std::erase_if(outcome.warnings, [&](const store::Fault& fault) {
+      return (fault.kind == "invalid_json" || fault.kind == "link") && leave(fault);
+    });
+  }
+
+  void sum_up() {
+    for (Report::Leftover& sum : sum_up_leftovers(leftovers_)) {
       sum.path = join(folder_.text(), sum.path);
       repair_.leftovers.push_back(std::move(sum));
     }
+    for (const Report::Kept& sum : sum_up_kept(kept_))
+      repair_.kept.push_back({join(folder_.text(), sum.path), sum.kind});
+    std::vector<std::string> changed;
+    for (const Repair::File& file : repair_.files) {
+      if (file.outcome.replacements > 0) changed.push_back(file.path);
+    }
+    repair_.tracked = tracked_by_git(fs_, changed);
   }
 
   plan::FileRef reference_to(const Path& path) {
@@ -135,6 +186,9 @@ class ProjectPlanner {
   const Path& folder_;
   const plan::PlaceId place_;
   ProjectRepair repair_;
+  // Of single files, relative to the project.
+  std::vector<Report::Leftover> leftovers_;
+  std::vector<Report::Kept> kept_;
 };
 
 }  // namespace

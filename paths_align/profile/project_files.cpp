@@ -60,7 +60,7 @@ class ProjectFinder {
     found_.git_folders.insert(found_.git_folders.end(), bare_repositories_.begin(),
                               bare_repositories_.end());
     for (auto* list :
-         {&found_.git_folders, &found_.git_files, &found_.roots, &found_.state_holders}) {
+         {&found_.git_folders, &found_.git_files, &found_.roots, &found_.state_holders, &found_.workspaces}) {
       std::ranges::sort(*list);
       list->erase(std::unique(list->begin(), list->end()), list->end());
     }
@@ -97,6 +97,14 @@ class ProjectFinder {
            fs_.status(join(absolute, "refs")).type == FileType::directory;
   }
 
+  bool shows_workspace(std::string_view path, bool is_folder) const {
+    const std::string_view name = name_of(path);
+    if (!is_folder) return name == selection::kAliasTableName;
+    if (name == "agents") return name_of(parent_of(path)) == "workspace";
+    return name == selection::kStateName &&
+           selection::may_exist(fs_, top_.joined(join(path, "memory.json")));
+  }
+
   Verdict note(std::vector<std::string>& list, std::string_view path) {
     const std::scoped_lock lock(mutex_);
     list.emplace_back(path);
@@ -112,6 +120,7 @@ class ProjectFinder {
     }
     if (is_folder && name == "objects" && is_bare_repository(parent_of(path)))
       return note(bare_repositories_, parent_of(path));
+    if (shows_workspace(path, is_folder)) note(found_.workspaces, parent_of(path));
     if (selection::is_never_scanned(name) && !takes_all_the_same(path, type))
       return Verdict::skipped;
     if (is_folder && options_.depth != 0 &&

@@ -29,6 +29,7 @@ struct ProjectFiles {
   std::vector<std::string> git_files;
   std::vector<std::string> roots;           // the folders that hold .paths_align.json
   std::vector<std::string> state_holders;   // those that hold .paths_align or path_aliases.json
+  std::vector<std::string> workspaces;      // those that show by their content that they are one
   std::vector<Report::Problem> unreadable;  // folders
 };
 
@@ -40,12 +41,6 @@ struct ProjectWalk {
   unsigned jobs = 1;
   std::function<void()> check_cancelled = [] {};
 };
-
-// For two paths relative to one folder.
-inline bool is_at_or_below(std::string_view path, std::string_view folder) {
-  return folder.empty() ||
-         (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
-}
 
 // Follows no link below `top`. Leaves out SECRET.json, _playwright and this program's own state.
 ProjectFiles find_project_files(os::FileSystem& fs, const match::Path& top,

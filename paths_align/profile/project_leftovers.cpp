@@ -3,24 +3,32 @@
 #include <array>
 #include <map>
 
-#include "profile/project_files.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
 
 std::vector<Report::Leftover> sum_up_leftovers(const std::vector<Report::Leftover>& of_files) {
-  std::map<std::array<std::string_view, 3>, std::string_view> common_folders;
+  std::map<std::array<std::string_view, 4>, std::string_view> common_folders;
   for (const Report::Leftover& file : of_files) {
     const std::string_view path = file.path;
     const std::string_view top_folder = path.substr(0, path.find('/'));
     std::string_view& common =
-        common_folders.try_emplace({top_folder, file.kind, file.remedy}, path).first->second;
+        common_folders.try_emplace({top_folder, file.kind, file.remedy, file.command}, path).first->second;
     while (!is_at_or_below(path, common)) common = parent_of(common);
   }
   std::vector<Report::Leftover> sums;
   sums.reserve(common_folders.size());
   for (const auto& [key, folder] : common_folders)
-    sums.push_back({std::string(folder), std::string(key[1]), std::string(key[2])});
+    sums.push_back({std::string(folder), std::string(key[1]), std::string(key[2]), std::string(key[3])});
+  return sums;
+}
+
+std::vector<Report::Kept> sum_up_kept(const std::vector<Report::Kept>& of_files) {
+  std::vector<Report::Leftover> alike;
+  alike.reserve(of_files.size());
+  for (const Report::Kept& file : of_files) alike.push_back({file.path, file.kind});
+  std::vector<Report::Kept> sums;
+  for (const Report::Leftover& sum : sum_up_leftovers(alike)) sums.push_back({sum.path, sum.kind});
   return sums;
 }
 

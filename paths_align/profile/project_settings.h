@@ -8,6 +8,7 @@
 #include "plan/planner.h"
 #include "profile/project.h"
 #include "select/glob.h"
+#include "select/config.h"
 
 namespace paths_align::profile {
 
@@ -15,28 +16,39 @@ namespace paths_align::profile {
 // configuration selects, but leaves alone what one excludes or skips.
 class ProjectSettings {
  public:
-  // A configuration that cannot be read is a problem, and excludes its whole root.
+  // How one file is to be read.
+  struct Reading {
+    plan::PolicyId policy = 0;
+    // As in plan::Task. Nothing for a file that a workspace selects, where every fault counts.
+    std::optional<plan::PolicyId> as_text;
+    const std::string* obstacle = nullptr;  // why it must not change at all
+  };
+
+  // Nothing changes below a configuration that cannot be read. The project's own is a problem too.
   ProjectSettings(const ProjectJob& job, std::vector<Report::Problem>& problems);
 
   // Paths are relative to the project.
   bool excludes(std::string_view path) const;
-  plan::PolicyId policy_of(std::string_view path) const;
+  Reading reading_of(std::string_view path) const;
 
  private:
   struct Root {
     std::string folder;
-    bool is_unreadable = false;
+    std::string obstacle;
     std::optional<std::string> workspace;  // if that is in the project
+    selection::GlobSet include;
     selection::GlobSet exclude;
     selection::GlobSet also;
-    plan::PolicyId policy = 0;
-    plan::PolicyId policy_for_also = 0;
+    plan::PolicyId for_workspace = 0;
+    plan::PolicyId for_also = 0;
+    plan::PolicyId for_others = 0;
+    plan::PolicyId as_text = 0;
   };
 
-  static Root read(const ProjectJob& job, const std::string& folder);
+  static Root root_of(const ProjectJob& job, const std::string& folder,
+                      const selection::Config& config);
 
-  plan::PolicyId policy_;
-  std::vector<Root> roots_;  // inner ones first
+  std::vector<Root> roots_;  // inner ones first, and last the project itself
 };
 
 }  // namespace paths_align::profile

@@ -7,23 +7,34 @@
 #include "store/script/shell_paths.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "match/ascii.h"
+#include "select/toolchain/survey.h"
 
 namespace paths_align::profile {
 namespace {
 
 using match::Path;
 
+bool names_folder(std::string_view text, const Path& folder) {
+  const std::string& path = folder.text();
+  for (auto at = text.find(path); at != std::string_view::npos; at = text.find(path, at + 1)) {
+    if (!match::is_portable(match::byte_at(text, at - 1)) &&
+        !match::is_portable(match::byte_at(text, at + path.size()))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 class WitnessFinder {
  public:
   WitnessFinder(os::FileSystem& fs, const Path& root) : fs_(fs), root_(root) {}
 
   std::vector<Witness> find(const ProjectFiles& files) {
-    for (const ProjectFiles::File& file : files.files) {
-      if (name_of(file.path) == "pyvenv.cfg") ask_environment(parent_of(file.path));
-      if (name_of(file.path) == "CMakeCache.txt") ask_cmake_cache(file.path);
-    }
+    for (const ToolFolder& folder : find_tool_folders(fs_, root_, files)) ask_toolchain(folder);
     for (const std::string& file : files.git_files) ask_git_file(file);
     for (const std::string& folder : files.git_folders) ask_worktrees(folder);
+    if (!witnesses_.empty()) drop_containers_folders(files);
     return std::move(witnesses_);
   }
 
@@ -49,20 +60,31 @@ class WitnessFinder {
         {root, root_.contains(file) ? selection::relative_to(root_, file) : file.text()});
   }
 
-  // Both venv and uv write this script on every system, and set the variable to the full path.
-  void ask_environment(std::string_view folder) {
-    for (const char* script : {"bin/activate", "Scripts/activate"}) {
-      const Path file = root_.joined(join(folder, script));
-      for (const std::string& value : store::script::values_given(read(file), "VIRTUAL_ENV")) {
-        if (const auto stored = Path::parse(value)) return add(stored, folder, file);
+  void ask_toolchain(const ToolFolder& folder) {
+    for (const std::string& name : folder.witness.files) {
+      const Path file = root_.joined(join(folder.path, name));
+      const std::string text = read(file);
+      if (folder.witness.variable.empty()) {
+        for (const git::Value& value : git::line_values(text, folder.witness.line))
+          add(Path::parse(value.text), folder.path, file);
+        continue;
+      }
+      for (const std::string& value : store::script::values_given(text, folder.witness.variable)) {
+        if (const auto stored = Path::parse(value)) return add(stored, folder.path, file);
       }
     }
   }
 
-  void ask_cmake_cache(const std::string& path) {
-    const Path file = root_.joined(path);
-    for (const git::Value& value : git::line_values(read(file), "CMAKE_CACHEFILE_DIR:INTERNAL="))
-      add(Path::parse(value.text), parent_of(path), file);
+  // What was made inside a container names the container's folder, where the project still is.
+  void drop_containers_folders(const ProjectFiles& files) {
+    for (const selection::Toolchain& toolchain : selection::load_toolchains(fs_)) {
+      if (toolchain.describes_container.empty()) continue;
+      for (const ProjectFiles::File& file : files.files) {
+        if (!toolchain.describes_container.verdict(file.path, false).value_or(false)) continue;
+        const std::string text = read(root_.joined(file.path));
+        std::erase_if(witnesses_, [&](const Witness& one) { return names_folder(text, one.root); });
+      }
+    }
   }
 
   std::optional<Path> pointer_in(const Path& file, std::string_view prefix) const {
@@ -100,6 +122,22 @@ class WitnessFinder {
 ProjectFiles find_files_near_top(os::FileSystem& fs, const Path& root, unsigned jobs) {
   // Deep enough for `packages/api/.venv/pyvenv.cfg` and `.claude/worktrees/fix/.git`.
   return find_project_files(fs, root, {.exclude = {"node_modules"}, .depth = 4, .jobs = jobs});
+}
+
+std::vector<ToolFolder> find_tool_folders(os::FileSystem& fs, const Path& root,
+                                          const ProjectFiles& files) {
+  selection::Survey survey(fs);
+  std::vector<ToolFolder> found;
+  for (const ProjectFiles::File& file : files.files) {
+    if (!survey.is_telling(name_of(file.path))) continue;
+    const std::string path = join(root.text(), file.path);
+    const std::string folder(parent_of(file.path));
+    if (!found.empty() && found.back().path == folder) continue;
+    for (const selection::Toolchain* toolchain : survey.above(path).front().folder->toolchains) {
+      if (!toolchain->witness.files.empty()) found.push_back({folder, toolchain->witness});
+    }
+  }
+  return found;
 }
 
 std::vector<Witness> find_witnesses(os::FileSystem& fs, const Path& root,

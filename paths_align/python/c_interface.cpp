@@ -46,6 +46,7 @@ Options options_in(const nlohmann::json& request) {
   options.blobs = request.value("blobs", false);
   options.all = request.value("all", false);
   options.move = request.value("move", false);
+  options.force = request.value("force", false);
   options.drift = request.value("drift", true);
   options.jobs = request.value("jobs", 0U);
   return options;

@@ -69,6 +69,7 @@ void put_in_order(Report& report) {
   sort_and_merge(report.files);
   sort_and_merge(report.leftovers,
                  [](const auto& one) { return std::tie(one.path, one.kind, one.remedy); });
+  sort_and_merge(report.kept, [](const auto& one) { return std::tie(one.path, one.kind); });
   for (auto* problems : {&report.problems, &report.warnings})
     sort_and_merge(*problems,
                    [](const auto& one) { return std::tie(one.path, one.kind, one.message); });

@@ -100,11 +100,8 @@ class Chooser {
 
  private:
   void note_tool_folders(const profile::ProjectFiles& project) {
-    for (const profile::ProjectFiles::File& file : project.files) {
-      const std::string_view name = name_of(file.path);
-      if (name == "pyvenv.cfg" || name == "CMakeCache.txt")
-        tool_folders_.emplace(parent_of(file.path).empty() ? name : parent_of(file.path));
-    }
+    for (const profile::ToolFolder& folder : profile::find_tool_folders(session_.fs, root_, project))
+      tool_folders_.emplace(folder.path.empty() ? folder.witness.files.front() : folder.path);
     if (!project.git_files.empty() ||
         selection::may_exist(session_.fs, root_.joined(".git/worktrees")))
       tool_folders_.emplace("git's worktrees and submodules");
@@ -116,7 +113,7 @@ class Chooser {
     std::vector<selection::FoundFile> files;
     for (const auto& [path, is_link] : project.files) {
       const auto holds_it = [&file = path](const std::string& folder) {
-        return profile::is_at_or_below(file, folder);
+        return is_at_or_below(file, folder);
       };
       if (!is_utf8(path) || std::ranges::any_of(tool_folders_, holds_it)) continue;
       const Path file = root_.joined(path);

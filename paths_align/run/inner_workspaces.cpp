@@ -62,7 +62,7 @@ void InnerWorkspaces::finish_interrupted(const std::string& workspace) const {
   Options options{.workspace = folder.joined(workspace).text(),
                   .dry_run = moving_.runs.ledger().dry_run};
   for (const std::string& root : moving_.files.roots) {
-    if (profile::is_at_or_below(workspace, root)) options.root = folder.joined(root).text();
+    if (is_at_or_below(workspace, root)) options.root = folder.joined(root).text();
   }
   const Report finished =
       run_session(moving_.runs.fs(), options, RootNeed::unless_workspace_given,
@@ -114,7 +114,7 @@ void InnerWorkspaces::follow() {
   for (const std::string& holder : to_follow_) {
     const auto is_in_it = [&](const Report::Problem& problem) {
       return !problem.path.empty() && !Path::parse(problem.path) &&
-             profile::is_at_or_below(problem.path, holder);
+             is_at_or_below(problem.path, holder);
     };
     const Path workspace = moving_.intent.move.to.joined(holder);
     if (std::ranges::none_of(moving_.runs.report().problems, is_in_it))

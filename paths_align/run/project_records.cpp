@@ -58,7 +58,7 @@ std::vector<profile::Missed> ProjectRecords::missed_by(const MoveIntent::Project
   for (const std::string& what : moving_.missed) {
     if (!what.starts_with('/')) {
       add(what, intent.proven_move->from.joined(project.folder));
-    } else if (profile::is_at_or_below(what.substr(1), project.folder)) {
+    } else if (is_at_or_below(what.substr(1), project.folder)) {
       const std::string below = what.substr(project.folder.empty() ? 0 : project.folder.size() + 1);
       add(below.size() > 1 ? below : std::string(profile::kProject),
           intent.move.from.joined(project.folder));

@@ -65,7 +65,8 @@ void WorkspaceSource::plan_jobs(Run& run) {
                       .role = is_dialogue ? plan::Role::evidence : plan::Role::ordinary,
                       .rules = job.chain,
                       .known_fault = job.known_fault,
-                      .keeps_operation = !session_.dry_run};
+                      .keeps_operation = !session_.dry_run,
+                      .survey = session_.selection.survey.get()};
   };
   std::size_t done = 0;
   planner.plan_files(work_.jobs.size(), task_at, [&](std::size_t index, Planned& planned) {

@@ -42,7 +42,7 @@ Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, 
           options,
           report,
           {root, folder},
-          selection::Selection(config),
+          selection::Selection(fs, config),
           jobs_for(options),
           report.dry_run,
           config};
@@ -59,6 +59,7 @@ void show_keys_as_paths(Report& report, const selection::Location& location) {
   show_paths(report.problems);
   show_paths(report.warnings);
   show_paths(report.leftovers);
+  show_paths(report.kept);
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ void name_uncovered_files(const Session& session, const match::Path& old_root) {
   for (const profile::ProjectFiles::File& file : near_top.files) {
     const std::string key = '/' + file.path;
     if (!file.is_link && may_be_settings(file.path) && !session.selection.takes(key, false) &&
+ !session.selection.exclude.covers(file.path, false) &&
         !location.workspace.contains(location.path_of(key))) {
       keys.push_back(key);
     }
@@ -74,7 +75,7 @@ void name_uncovered_files(const Session& session, const match::Path& old_root) {
     if (mentions[i].rules.empty()) continue;
     const bool is_outside = selection::is_also_key(files[i].key);
     (is_outside ? in_root : in_workspace)
-        .push_back({files[i].key.substr(is_outside ? 1 : 0), "not selected", command});
+        .push_back({files[i].key.substr(is_outside ? 1 : 0), "not selected", command, command});
   }
   std::vector<Report::Leftover>& leftovers = session.report.leftovers;
   for (const profile::Witness& witness : profile::find_witnesses(session.fs, root, near_top)) {
@@ -82,14 +83,14 @@ void name_uncovered_files(const Session& session, const match::Path& old_root) {
     const std::optional<match::Path> elsewhere = match::Path::parse(witness.file);
     if (elsewhere) {
       leftovers.push_back(
-          {selection::relative_to(location.workspace, *elsewhere), "git worktree", command});
+          {selection::relative_to(location.workspace, *elsewhere), "git worktree", command, command});
     } else {
-      in_root.push_back({witness.file, "not selected", command});
+      in_root.push_back({witness.file, "not selected", command, command});
     }
   }
   std::ranges::copy(profile::sum_up_leftovers(in_workspace), std::back_inserter(leftovers));
   for (const Report::Leftover& sum : profile::sum_up_leftovers(in_root))
-    leftovers.push_back({'/' + sum.path, sum.kind, sum.remedy});
+    leftovers.push_back({'/' + sum.path, sum.kind, sum.remedy, sum.command});
 }
 
 void explain_empty_selection(const Session& session, bool even_if_empty) {

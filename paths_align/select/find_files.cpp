@@ -7,6 +7,7 @@
 #include "select/walk.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "select/toolchain/survey.h"
 
 namespace paths_align::selection {
 namespace {
@@ -29,6 +30,7 @@ class Finder {
     if (options_.known != nullptr && !outside_)
       walk_options.is_unchanged = [this](const std::string& path) { return is_unchanged(path); };
     Tree tree = walk(fs_, location_.absolute(key_of("")), walk_options);
+    if (reads_every_folder()) selection_.survey->note_walk(location_.absolute(""), telling_);
 
     const std::vector<std::optional<std::size_t>> markers = add_markers(tree, found.markers);
     for (std::size_t i = 0; i < tree.folders.size(); ++i) {
@@ -47,14 +49,20 @@ class Finder {
  private:
   std::string key_of(std::string path) const { return outside_ ? "/" + path : std::move(path); }
 
+  bool reads_every_folder() const { return !outside_ && options_.known == nullptr; }
+
   bool is_marker(std::string_view path, FileType type) const {
     return !outside_ && type == FileType::file &&
            equal_ignoring_case(name_of(path), options_.marker_name);
   }
 
-  Verdict judge(std::string_view path, FileType type, const Tree::Folder& folder) const {
+  Verdict judge(std::string_view path, FileType type, const Tree::Folder& folder) {
     const bool is_folder = type == FileType::directory;
     if (is_never_scanned(name_of(path))) return Verdict::skipped;
+    if (reads_every_folder() && selection_.survey->is_telling(name_of(path))) {
+      const std::scoped_lock lock(mutex_);
+      telling_.emplace_back(path);
+    }
     if (outside_ ? is_folder && !is_worth_entering(path)
                  : selection_.exclude.verdict(path, is_folder).value_or(false)) {
       return Verdict::skipped;
@@ -174,6 +182,7 @@ class Finder {
   const FindOptions& options_;
   const bool outside_;
   std::mutex mutex_;
+  std::vector<std::string> telling_;
   std::unordered_map<std::string_view, const Marker*> unchanged_;  // by folder
 };
 

@@ -6,6 +6,7 @@
 #include "select/location.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "select/toolchain/survey.h"
 
 namespace paths_align::selection {
 
@@ -13,17 +14,18 @@ bool is_never_scanned(std::string_view name) {
   static constexpr std::array<std::string_view, 7> kNames{
       ".git",     "node_modules", "_playwright",  "SECRET.json",
       kStateName, kConfigName,    kAliasTableName};
-  return std::ranges::any_of(kNames, [&](auto never) { return equal_ignoring_case(name, never); });
+  return name.starts_with(".paths_align-staging-") || std::ranges::any_of(kNames, [&](auto never) { return equal_ignoring_case(name, never); });
 }
 
-Selection::Selection(const Config& config)
+Selection::Selection(os::FileSystem& fs, const Config& config)
     : include(config.include),
       exclude(config.exclude),
       also(config.also),
       also_patterns(config.also),
       skip_keys(config.skip_keys),
       links(config.links),
-      blobs(config.blobs) {
+      blobs(config.blobs),
+      survey(std::make_shared<Survey>(fs)) {
   skip_keys.emplace_back("thinking");  // model providers sign this text
   std::string all = std::string(links ? "links" : "") + (blobs ? "blobs" : "");
   for (const auto* list : {&config.include, &config.exclude, &config.also, &config.skip_keys}) {

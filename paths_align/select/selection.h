@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,12 +11,14 @@
 
 namespace paths_align::selection {
 
+class Survey;
+
 // Names that no option can select: other tools' stores, secrets and our own files.
 bool is_never_scanned(std::string_view name);
 
 // Which files a run reads, and which of their keys it leaves alone.
 struct Selection {
-  explicit Selection(const Config& config);
+  Selection(os::FileSystem& fs, const Config& config);
 
   // Whether a walk would reach this key and, for a file, select it.
   bool takes(std::string_view key, bool is_folder) const;
@@ -28,6 +31,7 @@ struct Selection {
   bool links = false;
   bool blobs = false;
   Hash fingerprint = 0;
+  std::shared_ptr<Survey> survey;  // tells which of the selected files are kept all the same
 };
 
 }  // namespace paths_align::selection

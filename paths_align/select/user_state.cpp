@@ -1,9 +1,13 @@
 #include "select/user_state.h"
 
+#include <algorithm>
+
 #include "match/path.h"
 #include "os/process.h"
 #include "select/location.h"
 #include "support/failure.h"
+#include "support/files.h"
+#include "support/text.h"
 
 namespace paths_align::selection {
 namespace {
@@ -54,6 +58,23 @@ std::string make_user_state_folder(os::FileSystem& fs) {
   std::string folder = require_user_state_folder();
   make_folders(fs, typed_path(folder));
   return folder;
+}
+
+std::vector<std::string> users_definitions(os::FileSystem& fs, const std::string& folder) {
+  // A relative value would let the current folder, a repository, define them.
+  std::optional<match::Path> base = absolute_folder(os::environment("XDG_CONFIG_HOME"));
+  if (!base && os::is_windows()) base = absolute_folder(os::environment("APPDATA"));
+  if (const auto home = absolute_folder(os::home_directory()); !base && home)
+    base = home->joined(".config");
+  std::vector<std::string> files;
+  const auto real = base ? fs.real_path(base->joined("paths_align/" + folder).text()) : std::nullopt;
+  if (!real || fs.status(*real).type != os::FileType::directory) return files;
+  for (const os::DirectoryEntry& entry : fs.list(*real)) {
+    if (ends_with_ignoring_case(entry.name, ".json"))
+      files.push_back(join(with_slashes(*real), entry.name));
+  }
+  std::ranges::sort(files);
+  return files;
 }
 
 }  // namespace paths_align::selection

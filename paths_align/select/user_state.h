@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "os/file_system.h"
 
@@ -14,5 +15,8 @@ std::optional<std::string> user_state_folder();
 std::string require_user_state_folder();
 // Also makes it, and the folders above it.
 std::string make_user_state_folder(os::FileSystem& fs);
+
+// The JSON files in a folder of the user's configuration, such as `profiles`, in order.
+std::vector<std::string> users_definitions(os::FileSystem& fs, const std::string& folder);
 
 }  // namespace paths_align::selection

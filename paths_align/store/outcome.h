@@ -31,6 +31,8 @@ struct Leftover {
   std::string kind;
   std::string remedy;
   bool mends_itself = false;  // a cache, which matters only to a user who selected it
+  std::string command;        // a shell line that mends it, if there is one
+  bool is_binary = false;     // the store cannot tell what made it, so the remedy is a general one
 };
 
 struct Outcome {

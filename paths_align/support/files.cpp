@@ -31,6 +31,11 @@ std::string join(std::string_view folder, std::string_view name) {
   return path += name;
 }
 
+bool is_at_or_below(std::string_view path, std::string_view folder) {
+  return folder.empty() ||
+         (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
+}
+
 std::string with_slashes(std::string path) {
   if (os::is_windows()) std::ranges::replace(path, '\\', '/');
   return path;

@@ -15,6 +15,8 @@ namespace paths_align {
 std::string_view parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 std::string join(std::string_view folder, std::string_view name);
+// For two absolute paths, or two that are relative to one folder.
+bool is_at_or_below(std::string_view path, std::string_view folder);
 // One spelling for each path, so that paths can be compared as text.
 std::string with_slashes(std::string path);
 

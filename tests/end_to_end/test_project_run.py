@@ -87,8 +87,8 @@ def test_leftovers_are_summed_up_and_do_not_fail_the_run(old, new):
     assert shown.endswith(f"To undo: paths_migrate --undo --all --root '{new}'\n")
 
 
-def test_a_broken_file_stops_a_move_but_not_a_repair(old, new):
-    write(old, {"broken.json": f'{{"a": "{old}/x", '})
+def test_a_broken_file_that_a_workspace_selects_stops_a_move_but_not_a_repair(old, new):
+    write(old, {"workspace/agents/plan.json": f'{{"a": "{old}/x", '})
     before = contents(old)
     report = migrate(old, new, "--all", "--move", code=2)
     assert (kinds(report), report["files"], report["folder_moved"]) == (["invalid_json"], [], False)

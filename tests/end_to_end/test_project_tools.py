@@ -90,8 +90,8 @@ def test_everything_works_after_a_move_and_one_command(shop, name):
 
     # Only the build is left, and doing what the report says mends it.
     assert {leftover["path"].split("/")[0] for leftover in report["leftovers"]} == {"build"}
-    for remedy in {leftover["remedy"] for leftover in report["leftovers"]}:
-        tool("sh", "-c", remedy, cwd=new)
+    for command in {leftover["command"] for leftover in report["leftovers"]}:
+        tool("sh", "-c", command, cwd="/")
     assert tool(new / "build/app") == str(new / "till.c")
     again = migrate(shop, new, "--all", "--check")
     assert (again["files"], again["leftovers"]) == ([], [])

@@ -59,7 +59,8 @@ struct Report {
   struct Leftover {
     std::string path;
     std::string kind;
-    std::string remedy;
+    std::string remedy;   // for people
+    std::string command;  // a shell line that mends it, from any folder; empty if there is none
   };
 
   // A file, or a folder of them, that names an old path and is meant to stay so.

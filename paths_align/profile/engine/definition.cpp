@@ -4,8 +4,8 @@
 
 #include "profile/engine/locations.h"
 #include "profile/engine/names.h"
-#include "profile/engine/setting.h"
 #include "support/failure.h"
+#include "support/setting.h"
 #include "support/text.h"
 
 namespace paths_align::profile {

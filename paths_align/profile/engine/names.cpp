@@ -1,50 +1,28 @@
 #include "profile/engine/names.h"
 
-// These two headers need the fixed-width types declared first.
-#include <cstdint>
-
-#include <md5.h>
-#include <sha1.h>
 #include <utf8proc.h>
 
 #include <array>
 #include <charconv>
+#include <cstdint>
 #include <cstdlib>
 
 #include "match/ascii.h"
 #include "match/unicode.h"
 #include "os/process.h"
+#include "support/digest.h"
 
 namespace paths_align::profile {
 namespace {
 
 constexpr std::size_t kLongestSlug = 200;
 
-template <std::size_t Size, typename Context>
-std::string hex_digest(std::string_view text, void (*start)(Context*),
-                       void (*add)(Context*, const std::uint8_t*, std::size_t),
-                       void (*finish)(std::uint8_t*, Context*)) {
-  Context context;
-  std::array<std::uint8_t, Size> digest{};
-  start(&context);
-  add(&context, reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
-  finish(digest.data(), &context);
-  std::string hex;
-  for (const std::uint8_t byte : digest) {
-    hex += "0123456789abcdef"[byte >> 4];
-    hex += "0123456789abcdef"[byte & 15];
-  }
-  return hex;
-}
-
-std::string md5_of(std::string_view text) {
-  return hex_digest<MD5_DIGEST_LENGTH>(text, MD5Init, MD5Update, MD5Final);
-}
+std::string md5_of(std::string_view text) { return digest_of(Digest::md5, text); }
 
 std::string md5_name(const NameInput& input) { return md5_of(input.path.text()); }
 
 std::string sha1_name(const NameInput& input) {
-  return hex_digest<SHA1_DIGEST_LENGTH>(input.path.text(), SHA1Init, SHA1Update, SHA1Final);
+  return digest_of(Digest::sha1, input.path.text());
 }
 
 // Claude Code works on a JavaScript string, so a character outside the basic plane counts twice.

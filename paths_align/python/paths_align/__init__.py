@@ -75,6 +75,7 @@ def migrate_paths(
     all: bool = False,
     profiles: Iterable[str] = (),
     move: bool = False,
+    force: bool = False,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
     skip_keys: Iterable[str] = (),
@@ -87,7 +88,8 @@ def migrate_paths(
     """Rewrite the folder `old` to `new`, and with `record` keep the move as an alias.
 
     With `all` or `profiles` it repairs the project at `new` and the applications that remember it,
-    and records no alias. `move` then also renames the folder.
+    and records no alias. `move` then also renames the folder, and `force` takes `old` and `new` as
+    given, even if they look like a slip or a copy.
     """
     return _run("migrate", **locals())
 

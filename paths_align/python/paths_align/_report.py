@@ -32,6 +32,7 @@ class Rule(_Record):
 class ChangedFile(_Record):
     path: str
     replacements: int
+    tracked: bool  # by git; asked only in a run with profiles
 
 
 class Problem(_Record):
@@ -59,6 +60,12 @@ class Leftover(_Record):
     path: str
     kind: str
     remedy: str
+    command: str | None  # a shell line that mends it
+
+
+class Kept(_Record):
+    path: str
+    kind: str
 
 
 class Application(_Record):
@@ -103,6 +110,7 @@ _LISTS: dict[str, type[_Record]] = {
     "problems": Problem,
     "warnings": Problem,
     "leftovers": Leftover,
+    "kept": Kept,
     "applications": Application,
 }
 # The JSON has these only if the run was asked for them.
@@ -133,6 +141,7 @@ class Report(_Record):
     notes: list[str]
     aliases_changed: bool
     leftovers: list[Leftover]
+    kept: list[Kept]
     applications: list[Application]
     folder_moved: bool
     undo_commands: list[str]

@@ -1,1 +1,1 @@
-target_sources(paths_align PRIVATE binary_store.cpp remedies.cpp search.cpp)
+target_sources(paths_align PRIVATE binary_store.cpp search.cpp)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string>
 
-#include "store/binary/remedies.h"
 #include "store/binary/search.h"
 #include "store/json/encoding.h"
 
@@ -48,7 +47,10 @@ std::unique_ptr<Store> make_store(const Policy& /*policy*/) {
 
 Outcome plan(Input& input, const match::Matcher& rules) {
   if (!holds_old_path(input, rules)) return {};
-  return {.leftover = leftover_for(input)};
+  return {.leftover = Leftover{
+              .kind = "binary file",
+              .remedy = "build it again, or set the new path in the program that wrote it",
+              .is_binary = true}};
 }
 
 }  // namespace paths_align::store::binary

@@ -1,12 +1,10 @@
 #include "store/recipe/recipe_store.h"
 
 #include <algorithm>
-#include <optional>
 #include <string>
 #include <utility>
 
 #include "match/ascii.h"
-#include "store/binary/remedies.h"
 #include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"
@@ -30,19 +28,6 @@ bool lists_dependencies(const Input& input) {
   if (!is_named(input, {"*.d"})) return false;
   const std::string_view line = input.head().substr(0, input.head().find('\n'));
   return line.find(": ") != std::string_view::npos || line.ends_with('\\') || line.ends_with(':');
-}
-
-std::optional<Leftover> leftover_if_generated(const Input& input) {
-  const std::string_view start = input.head().substr(0, 512);
-  std::optional<std::string> build = binary::cmake_build_folder(input);
-  const bool is_generated =
-      (build && build != ".") || start.find("enerated") != std::string_view::npos ||
-      is_below(input, "CMakeFiles") ||
-      is_named(input, {"*.ninja", "*.d", "*.pc", "*.rsp", "cmake_install.cmake"});
-  if (!is_generated) return std::nullopt;
-  if (!build && start.find("CMAKE") != std::string_view::npos) build = "build";
-  return Leftover{"generated build file",
-                  build ? "cmake -S . -B " + *build : "configure and build the project again"};
 }
 
 // The line without the escapes of make and Ninja, so that an old path with a blank is found.
@@ -128,8 +113,6 @@ void edit_recipe(text::Editor& editor, const Input& input) {
     const text::Value line = unescaped_line(block, at, end);
     text::Found found = editor.find(line);
     if (needs_new_quoting(block, line, found, is_cmake_script(input))) {
-      editor.outcome().leftover = leftover_if_generated(input);
-      if (editor.outcome().leftover) return;
       const bool has_escapes = line.text().size() != end - at;
       if (is_command && is_makefile(input) && !has_escapes && quote_command(editor, line, found)) {
         editor.write(line, found, text::as_given);

@@ -111,7 +111,6 @@ Outcome TextStore::plan_edits(Input& input, const match::Matcher& rules, Sink& s
       if (editor.has_found() || json::may_hold_old_path(text, rules)) throw;
       return {};
     }
-    if (editor.outcome().leftover) return {.leftover = editor.outcome().leftover};
     if (reader.encoding().unit_size == 1) code_page.add(editor);
     output.add(text, editor.edits());
   }

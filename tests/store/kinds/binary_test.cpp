@@ -43,21 +43,6 @@ TEST_F(Binary, IsSearchedAcrossThePiecesOfALargeFile) {
   }
 }
 
-TEST_F(Binary, HasTheRemedyOfWhatMadeIt) {
-  const auto leftover = [&](const std::string& name) {
-    return plan(name, "\1\0\0/a/old/x\0"s, "/a/old", "/b").outcome.leftover.value();
-  };
-  for (const char* const name : {"CMakeLists.txt", "out/CMakeCache.txt", "c/conda-meta/history"}) {
-    plan(name, "", "/a/old", "/b");
-  }
-  plan("v/pyvenv.cfg", "home = /usr\nuv = 0.9\n", "/a/old", "/b");
-  EXPECT_TRUE(leftover("v/lib/a.pyc").mends_itself);
-  EXPECT_FALSE(leftover("v/lib/a.so").mends_itself);
-  EXPECT_EQ(leftover("v/Scripts/ruff.exe").remedy, "uv sync --reinstall");
-  EXPECT_EQ(leftover("c/lib/a.so").kind, "binary file of a conda environment");
-  EXPECT_EQ(leftover("out/a.o").remedy, "cmake -S . -B out && cmake --build out --clean-first");
-}
-
 TEST_F(Binary, PipsLauncherGetsANewLine) {
   const std::string stub = "MZ\0\0#!not this\0\0"s;
   const std::string zip = "PK\3\4dataPK\1\2PK\5\6\0\0\0\0\1\0\1\0\4\0\0\0\x08\0\0\0\0\0"s;
@@ -68,7 +53,7 @@ TEST_F(Binary, PipsLauncherGetsANewLine) {
             std::vector<std::string>{"C:\\a b\\python.exe"});
   EXPECT_EQ(
       kind_of(plan("uv.exe", stub + zip + "C:\\old\\python.exe\x11\0\0\0UVSC"s, "C:\\old", "D:\\")),
-      "build output");
+      "binary file");
 }
 
 }  // namespace

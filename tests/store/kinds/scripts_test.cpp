@@ -109,19 +109,15 @@ TEST_F(Scripts, OnlyTheCommandsOfAMakefileGainQuotes) {
   EXPECT_EQ(plan("Makefile", "a:\n\tls /old\n", "/old", "/a$b").outcome.problems.size(), 1U);
 }
 
-TEST_F(Scripts, AGeneratedBuildFileThatNeedsQuotesIsALeftover) {
+TEST_F(Scripts, ABuildFileIsRewrittenWhereItNeedsNoNewQuotes) {
   const std::string rule = "a.o: /old/a.c\n";
   expect_rewrite("Makefile", "/old", "/新", rule, "a.o: /新/a.c\n");
   EXPECT_EQ(plan("Makefile", "a.o: /a\\ b/a.c\n", "/a b", "/old").bytes, rule);
   EXPECT_EQ(plan("Makefile", rule, "/old", "/a b").outcome.problems.at(0).kind, "unsafe_command");
 
-  plan("CMakeLists.txt", "", "/old", "/a b");
   expect_rewrite("build/CMakeCache.txt", "/old", "/a b", "A:PATH=/old\nCMAKE_C_FLAGS:STRING=-I/old",
                  "A:PATH=/a b\nCMAKE_C_FLAGS:STRING=-I\"/a b\"");
   expect_rewrite("build/a.cmake", "/old", "/a b", "set(A \"/old\")", "set(A \"/a b\")");
-  const PlannedFile left = plan("build/Makefile", "# /old\n" + rule, "/old", "/a b");
-  EXPECT_EQ(left.outcome.replacements, 0U);
-  EXPECT_EQ(left.outcome.leftover.value().remedy, "cmake -S . -B build");
 }
 
 }  // namespace

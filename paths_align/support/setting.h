@@ -10,19 +10,21 @@
 
 #include "support/json_file.h"
 
-namespace paths_align::profile {
+namespace paths_align {
 
-// One value of a profile's file. It knows where it stands, so that every complaint can say so.
+// One value in the file of a profile or a toolchain. It knows where it stands, so that every
+// complaint can say so.
 class Setting {
  public:
   explicit Setting(const Json& json, std::string where = {})
       : json_(&json), where_(std::move(where)) {}
 
   [[noreturn]] void reject(const std::string& cause) const {
-    throw BadJson((where_.empty() ? "the profile" : where_.substr(1)) + " " + cause);
+    throw BadJson((where_.empty() ? "the file" : where_.substr(1)) + " " + cause);
   }
 
   bool is_object() const { return json_->is_object(); }
+  bool is_list() const { return json_->is_array(); }
 
   // A misspelt key would otherwise widen what is rewritten, in silence.
   void allow_only(std::initializer_list<std::string_view> keys) const {
@@ -89,4 +91,4 @@ class Setting {
   std::string where_;
 };
 
-}  // namespace paths_align::profile
+}  // namespace paths_align

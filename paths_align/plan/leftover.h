@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "match/matcher.h"
+#include "select/toolchain/survey.h"
+#include "store/store.h"
+
+// What becomes of a file that its store could not wholly rewrite.
+namespace paths_align::plan {
+
+inline bool may_name_old_path(const store::Outcome& outcome) {
+  return outcome.replacements > 0 || outcome.leftover || !outcome.problems.empty() ||
+         !outcome.warnings.empty();
+}
+
+// Whether the fault says that an old path stays, and not that the file is busy or closed to us.
+bool leaves_old_path(const store::Fault& fault);
+
+// Whether the store could not parse the file, and reading it as plain text instead is safe: no new
+// path needs an escape, and nothing in the file is meant to be skipped.
+bool may_read_as_text(store::Input& input, const store::Outcome& outcome,
+                      const store::Policy& policy, const match::Matcher& rules);
+
+// A file may be damaged or too large, and yet have nothing to do with the move. Reads all of it.
+void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matcher& rules,
+                                          store::Outcome& outcome);
+
+// If a toolchain made the file at `path`, what is left in it becomes a leftover with that
+// toolchain's remedy. `top` is the folder of the project, and `top_after` where the run leaves it.
+void find_remedy(selection::Survey& survey, const std::string& path, const std::string& top,
+                 const std::string& top_after, store::Outcome& outcome);
+
+}  // namespace paths_align::plan

@@ -1,0 +1,102 @@
+#include "select/toolchain/checksums.h"
+
+#include <algorithm>
+#include <array>
+
+#include "match/ascii.h"
+#include "support/text.h"
+
+namespace paths_align::selection {
+namespace {
+
+bool is_hex(char c) { return match::hex_at({&c, 1}, 0, 1) >= 0; }
+
+std::string in_small_letters(std::string_view text) {
+  std::string small(text);
+  std::ranges::transform(small, small.begin(), match::to_lower);
+  return small;
+}
+
+// The name of the file that a signature of this name would sign. Empty if it is none.
+std::string_view name_signed_by(std::string_view name) {
+  for (const std::string_view ending :
+       {".sig", ".asc", ".sign", ".minisig", ".p7s", ".sigstore", ".sigstore.json"}) {
+    if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
+  }
+  return {};
+}
+
+// The path in a line `DIGEST  path` or `DIGEST *path`. Empty for any other line.
+std::string listed_path(std::string_view line) {
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  const std::size_t digits = match::skip_while(line, 0, is_hex);
+  if (digits < 32 || match::byte_at(line, digits) != ' ') return {};
+  std::string path(line.substr(std::min(line.find_first_not_of(" *", digits), line.size())));
+  std::ranges::replace(path, '\\', '/');
+  return path.starts_with("./") ? path.substr(2) : path;
+}
+
+}  // namespace
+
+std::vector<std::string_view> hex_runs(std::string_view text, std::size_t least) {
+  std::vector<std::string_view> runs;
+  for (std::size_t at = 0, end = 0; at + least <= text.size(); at = end + 1) {
+    end = match::skip_while(text, at, is_hex);
+    if (end - at >= least) runs.push_back(text.substr(at, end - at));
+  }
+  return runs;
+}
+
+bool Checksums::may_be_in(std::string_view name) {
+  static constexpr std::array<std::string_view, 7> kWords{"sha",    "md",      "hashes",  "digest",
+                                                          "digests", "manifest", "integrity"};
+  for (std::size_t at = 0, end = 0; at < name.size(); at = end + 1) {
+    end = match::skip_while(name, at, match::is_letter);
+    const std::string_view word = name.substr(at, end - at);
+    if (word.size() < 2) continue;
+    const bool needs_digit = word.size() <= 3;  // as in sha256 and md5
+    const auto is_it = [word](std::string_view known) { return equal_ignoring_case(word, known); };
+    if (ends_with_ignoring_case(word, "sum") || ends_with_ignoring_case(word, "sums") ||
+        ((!needs_digit || match::is_digit(match::byte_at(name, end))) &&
+         std::ranges::any_of(kWords, is_it))) {
+      return true;
+    }
+  }
+  return !name_signed_by(name).empty();
+}
+
+void Checksums::add(std::string_view name, std::string text) {
+  if (const std::string_view file = name_signed_by(name); !file.empty()) signed_.emplace(file);
+  // PowerShell saves a list as UTF-16, or with a byte order mark.
+  std::erase(text, '\0');
+  text.erase(0, match::skip_while(text, 0, [](char c) { return !match::is_ascii(c); }));
+  List list{.name = std::string(name)};
+  for (const std::string_view line : split(text, '\n')) {
+    if (std::string path = listed_path(line); !path.empty() && !match::is_separator(path[0])) {
+      listed_.insert(std::move(path));
+      continue;
+    }
+    for (const std::string_view run : hex_runs(line, 32)) {
+      if (!is_digest_size(run.size())) continue;
+      list.digests.insert(in_small_letters(run));
+      list.kinds.insert(static_cast<Digest>(run.size()));
+    }
+  }
+  std::ranges::replace(text, '\\', '/');
+  list.text = std::move(text);
+  if (!list.digests.empty()) other_lists_.push_back(std::move(list));
+}
+
+bool Checksums::lists(std::string_view path,
+                      const std::function<std::string(Digest)>& its_digest) const {
+  const auto covers = [&](const List& list) {
+    const auto has_digest = [&](Digest kind) { return list.digests.contains(its_digest(kind)); };
+    // A name beyond ASCII may be spelled with escapes, and `a.csv.sha256` need not spell it at all.
+    return std::ranges::any_of(list.kinds, has_digest) &&
+           (list.name.starts_with(path) || !std::ranges::all_of(path, match::is_ascii) ||
+            list.text.find(path) != std::string::npos);
+  };
+  return listed_.contains(path) || std::ranges::any_of(other_lists_, covers);
+}
+
+}  // namespace paths_align::selection

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/digest.h"
+
+namespace paths_align::selection {
+
+// Each run of hexadecimal digits in the text that has at least this many.
+std::vector<std::string_view> hex_runs(std::string_view text, std::size_t least);
+
+// What the lists of checksums and the detached signatures in one folder vouch for.
+class Checksums {
+ public:
+  // Whether a file of this name may be either, as SHA256SUMS and a.tar.sig are.
+  static bool may_be_in(std::string_view name);
+
+  void add(std::string_view name, std::string text);
+
+  // `path` is relative to the folder.
+  bool is_signed(std::string_view path) const { return signed_.contains(path); }
+  bool lists(std::string_view path, const std::function<std::string(Digest)>& its_digest) const;
+
+ private:
+  // One in a form that is not known, such as JSON. It covers a file if it has its digest and name.
+  struct List {
+    std::string name;
+    std::string text;
+    std::set<std::string> digests;
+    std::set<Digest> kinds;
+  };
+
+  std::set<std::string, std::less<>> signed_;
+  std::set<std::string, std::less<>> listed_;  // in the form of sha256sum
+  std::vector<List> other_lists_;
+};
+
+}  // namespace paths_align::selection

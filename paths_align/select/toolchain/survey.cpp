@@ -1,0 +1,112 @@
+#include "select/toolchain/survey.h"
+
+#include <algorithm>
+#include <set>
+
+#include "support/files.h"
+#include "support/text.h"
+#include "match/path.h"
+
+namespace paths_align::selection {
+namespace {
+
+constexpr std::uint64_t kLargestList = 64 << 20;
+
+std::string_view first_name_of(std::string_view path) { return take_until(path, '/'); }
+
+// What is closed to us, or gone, says nothing.
+template <typename Look>
+void look_if_open(Look look) {
+  try {
+    look();
+  } catch (const os::Error& error) {
+    if (error.cause() != os::Cause::denied && error.cause() != os::Cause::missing) throw;
+  }
+}
+
+}  // namespace
+
+const Survey::Knowledge& Survey::knowledge() {
+  if (is_loaded_) return knowledge_;
+  const std::scoped_lock lock(mutex_);
+  if (is_loaded_) return knowledge_;
+  knowledge_.toolchains = load_toolchains(fs_);
+  for (const Toolchain& toolchain : knowledge_.toolchains) {
+    for (const std::string& ending : toolchain.named) knowledge_.names.insert(name_of(ending));
+    if (!toolchain.has_folder()) {
+      knowledge_.anywhere.toolchains.push_back(&toolchain);
+    } else if (toolchain.named.empty()) {
+      knowledge_.names.insert(first_name_of(toolchain.holds.front()));
+    }
+  }
+  is_loaded_ = true;
+  return knowledge_;
+}
+
+bool Survey::is_telling(std::string_view name) {
+  return knowledge().names.contains(name) || Checksums::may_be_in(name);
+}
+
+void Survey::note_walk(const std::string& top, const std::vector<std::string>& telling) {
+  const std::scoped_lock lock(mutex_);
+  walked_ = top;
+  folders_.try_emplace(top);
+  for (const std::string& path : telling) {
+    folders_.try_emplace(join(top, path));
+    folders_.try_emplace(join(top, parent_of(path)));
+  }
+}
+
+std::vector<Survey::Above> Survey::above(std::string_view file) {
+  const Folder& anywhere = knowledge().anywhere;
+  std::vector<Above> found;
+  const std::scoped_lock lock(mutex_);
+  for (std::string_view path = parent_of(file); path.size() > 1; path = parent_of(path)) {
+    auto entry = folders_.find(path);
+    if (entry == folders_.end()) {
+      if (!walked_.empty() && is_at_or_below(path, walked_)) continue;
+      entry = folders_.try_emplace(std::string(path)).first;
+    }
+    if (!entry->second) entry->second = read(entry->first);
+    found.push_back({path, file.substr(path.size() + 1), &*entry->second});
+  }
+  found.push_back({"", name_of(file), &anywhere});
+  return found;
+}
+
+Survey::Folder Survey::read(const std::string& path) const {
+  Folder folder;
+  const std::optional<match::Path> whole = match::Path::parse(path + '/');
+  if (!whole) return folder;  // the host of a share
+  std::vector<os::DirectoryEntry> entries;
+  look_if_open([&] { entries = fs_.list(whole->text()); });
+  std::set<std::string_view> markers;
+  for (const auto& entry : entries) {
+    if (knowledge_.names.contains(entry.name)) markers.insert(entry.name);
+    if (entry.type != os::FileType::file || !Checksums::may_be_in(entry.name)) continue;
+    look_if_open([&] {
+      require_closed_here(join(path, entry.name));
+      const std::unique_ptr<os::File> file = fs_.open(join(path, entry.name));
+      if (file->status().size <= kLargestList) folder.checksums.add(entry.name, read_all(*file));
+    });
+  }
+
+  const std::string slashed = with_slashes(path);
+  const auto ends_path = [&](const std::string& ending) { return slashed.ends_with('/' + ending); };
+  const auto exists = [&](const std::string& relative) {
+    bool is_there = false;
+    look_if_open([&] { is_there = fs_.status(whole->joined(relative).text()).type != os::FileType::missing; });
+    return is_there;
+  };
+  for (const Toolchain& toolchain : knowledge_.toolchains) {
+    if (!toolchain.has_folder()) continue;
+    const bool may_be_it = toolchain.named.empty()
+                               ? markers.contains(first_name_of(toolchain.holds.front()))
+                               : std::ranges::any_of(toolchain.named, ends_path);
+    if (may_be_it && std::ranges::all_of(toolchain.holds, exists))
+      folder.toolchains.push_back(&toolchain);
+  }
+  return folder;
+}
+
+}  // namespace paths_align::selection

@@ -1,0 +1,120 @@
+#include "select/toolchain/toolchain.h"
+
+#include <algorithm>
+
+#include "os/process.h"
+#include "select/location.h"
+#include "select/user_state.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/setting.h"
+#include "support/shell.h"
+
+namespace paths_align::selection {
+namespace {
+
+GlobSet read_globs(const Setting& row, const std::string& key) {
+  try {
+    return GlobSet(row.texts(key));
+  } catch (const Failure& failure) {
+    row.at(key).reject(std::string("is no pattern: ") + failure.what());
+  }
+}
+
+std::string read_relative_path(const Setting& setting) {
+  std::string path = setting.text();
+  if (path.empty() || path.starts_with('/') || path.ends_with('/') ||
+      path.find_first_of("*\\") != std::string::npos) {
+    setting.reject("must be a relative path with `/` between its names, and no pattern");
+  }
+  return path;
+}
+
+Toolchain::Remedy read_remedy(const Setting& setting) {
+  setting.allow_only({"in", "run", "on_windows", "advice"});
+  const auto read_command = [](const Setting& command) {
+    std::vector<std::string> words;
+    for (const Setting& word : command.items()) words.push_back(word.text());
+    if (!command.is_list() || words.empty()) command.reject("must be a list of words");
+    return words;
+  };
+  Toolchain::Remedy remedy{setting.text("in"), setting.list("run", read_command),
+                           setting.text("advice")};
+  if (os::is_windows() && setting.find("on_windows"))
+    remedy.run = setting.list("on_windows", read_command);
+  if (remedy.run.empty() && remedy.advice.empty()) setting.reject(R"(needs "run" or "advice")");
+  return remedy;
+}
+
+Toolchain read_toolchain(const Setting& row) {
+  row.allow_only({"kind", "named", "holds", "sealed", "cache", "generated", "describes_container",
+                  "witness", "remedy"});
+  Toolchain toolchain{.kind = row.at("kind").text(),
+                      .named = row.list("named", read_relative_path),
+                      .holds = row.list("holds", read_relative_path),
+                      .sealed = read_globs(row, "sealed"),
+                      .cache = read_globs(row, "cache"),
+                      .generated = read_globs(row, "generated"),
+                      .describes_container = read_globs(row, "describes_container")};
+  if (toolchain.kind.empty()) row.at("kind").reject("must not be empty");
+  if (toolchain.named.empty() && !toolchain.holds.empty() && toolchain.holds[0].starts_with(".."))
+    row.at("holds").reject("must begin with a path inside the folder");
+  if (const auto witness = row.find("witness")) {
+    witness->allow_only({"files", "variable", "line"});
+    toolchain.witness = {witness->list("files", read_relative_path), witness->text("variable"),
+                         witness->text("line")};
+  }
+  if (row.find("remedy") || row.find("generated")) toolchain.remedy = read_remedy(row.at("remedy"));
+  return toolchain;
+}
+
+void add_toolchains(std::string_view text, std::vector<Toolchain>& all) {
+  const Json json = parse_versioned(text);
+  const Setting top(json);
+  top.allow_only({"version", "toolchains"});
+  top.at("version");
+  for (const Setting& row : top.at("toolchains").items()) all.push_back(read_toolchain(row));
+}
+
+}  // namespace
+
+std::string Toolchain::command(const std::string& folder) const {
+  if (!remedy || remedy->run.empty()) return {};
+  const match::Path path = typed_path(folder);
+  const bool windows = os::is_windows();
+  // The `cd` of cmd stays on its drive.
+  std::string line = remedy->in.empty()
+                         ? ""
+                         : command_line({windows ? "pushd" : "cd", path.joined(remedy->in).text()},
+                                        windows);
+  for (std::vector<std::string> words : remedy->run) {
+    for (std::string& word : words) {
+      if (word == "{name}") {
+        word = name_of(path.text());
+      } else if (const std::size_t at = word.find("{folder}"); at != std::string::npos) {
+        word.replace(at, std::string_view("{folder}").size(), path.text());
+      }
+    }
+    line.append(line.empty() ? "" : " && ").append(command_line(words, windows));
+  }
+  return line;
+}
+
+std::vector<Toolchain> load_toolchains(os::FileSystem& fs) {
+  std::vector<Toolchain> all;
+  for (const std::string& path : users_definitions(fs, "toolchains")) {
+    try {
+      if (const auto text = read_file(fs, fs.real_path(path).value_or(path)))
+        add_toolchains(*text, all);
+    } catch (const BadJson& error) {
+      throw Failure(
+          "config",
+          std::string("this toolchain cannot be used: ") + error.what() + ". Mend or remove it",
+          path);
+    }
+  }
+  for (const std::string_view text : builtin_toolchains()) add_toolchains(text, all);
+  return all;
+}
+
+}  // namespace paths_align::selection

@@ -1,0 +1,231 @@
+"""Files that something else vouches for, or that record the past, stay as they are."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+from harness import needs_program, run
+from projects import changed, contents, copy, git, make_repository, migrate, tool, write
+
+
+@pytest.fixture
+def old(home):
+    return home / "shop"
+
+
+@pytest.fixture
+def new(home):
+    return home / "corner-store"
+
+
+def digest(name, text):
+    return hashlib.new(name, text.encode()).hexdigest()
+
+
+def named_by_digest(text):
+    md5, sha1, sha256, sha512 = (digest(name, text) for name in ("md5", "sha1", "sha256", "sha512"))
+    return [
+        f"a/{md5}",
+        f"b/{sha1[:2]}/{sha1}.base",
+        f"c/{sha256[:2]}/{sha256[2:]}",
+        f"d/{sha512[:2]}/{sha512[2:4]}/{sha512[4:]}-exec",
+        f"e/{sha256}/data.txt",
+        f"f/SHA256E-s9--{sha256.upper()}.txt",
+        f"g/sha384-{digest('sha384', text)}.json",
+        f"h/{digest('sha1', f'blob {len(text)}' + chr(0) + text)}",
+        f"i/report.{sha256[:20]}.txt",
+    ]
+
+
+def assert_kept(old, new, names, kind):
+    """Moves the project. Exactly these files stay, are named, and fail no check."""
+    write(old, {"notes.txt": f"dir={old}/a\n"})
+    before = contents(old)
+    preview = migrate(old, new, "--all", "--move", "--dry-run")
+    report = migrate(old, new, "--all", "--move")
+    assert report["kept"] == [{"path": name, "kind": kind} for name in sorted(names)]
+    assert (preview["kept"], report["leftovers"]) == (report["kept"], [])
+    after = contents(new)
+    assert [name for name in names if after[name] != before[name]] == []
+    stale = [name for name, data in after.items() if data and bytes(old) in data]
+    assert sorted(stale) == sorted(names)
+    assert migrate(old, new, "--all", "--check", "--include", "**")["files"] == []
+
+
+@pytest.mark.parametrize("size", [1, 300_000])
+def test_a_file_named_by_its_digest_is_kept_and_one_named_by_an_id_is_not(old, new, size):
+    text = f"dir={old}/a\n" + "text\n" * size
+    names = named_by_digest(text)[: 9 if size == 1 else 3]
+    write(old, dict.fromkeys([*names, *(f"ids/{name}" for name in named_by_digest("?"))], text))
+    assert_kept(old, new, names, "named by its digest")
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "encoding"),
+    [
+        ("SHA256SUMS", "{sha256}  data/a.txt\n", "utf-8"),
+        ("checksums.txt", "{md5} *.\\data\\a.txt\r\n", "utf-16"),
+        ("B2SUMS", "{blake2b}  ./data/a.txt", "utf-8-sig"),
+        ("CHECKSUM", "SHA1 (data/a.txt) = {sha1}\n", "utf-8"),
+        (".cargo-checksum.json", '{{"files":{{"data/a.txt":"{sha256}"}}}}', "utf-8"),
+        ("manifest-sha512.txt", "{sha512} data/a.txt\n", "utf-8"),
+        ("data/a.txt.sha256", "{sha256}\n", "utf-8"),
+    ],
+)
+def test_a_file_in_a_checksum_list_is_kept_and_its_twin_is_not(old, new, name, form, encoding):
+    text = f"dir={old}/a\n"
+    digests = {kind: digest(kind, text) for kind in ("md5", "sha1", "sha256", "sha512", "blake2b")}
+    listing = form.format(**digests).encode(encoding)
+    write(old, {"data/a.txt": text, "data/b.txt": text, name: listing})
+    assert_kept(old, new, ["data/a.txt"], "listed with its checksum")
+
+
+def test_mail_is_kept(old, new):
+    mail = f"Received: by a\r\n\tfor b\r\nFrom: a@example.org\r\nSubject: x\r\n\r\nsee {old}/a\r\n"
+    files = {"saved": mail, "inbox": "From a Mon\n" + mail, "a.eml": str(old), "M/cur/1": str(old)}
+    write(old, files | {"M/new/.x": "", "M/tmp/.x": "", "job.yaml": f"From: {old}\nTo: b\n"})
+    assert_kept(old, new, files, "mail")
+
+
+def test_what_is_signed_is_kept(old, new):
+    script = f"cd {old}\r\n# SIG # Begin signature block\r\n# x\r\n# SIG # End signature block\r\n"
+    files = {
+        "release": f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n{old}\n",
+        "a.ps1": script,
+        "a.xml": f'<a b="{old}"><Signature xmlns="http://www.w3.org/2000/09/xmldsig#">'
+        "<SignatureValue>x</SignatureValue></Signature></a>",
+        "notes.json": {"dir": old},
+    }
+    write(old, files | {"notes.json.sig": b"\x88\0"})
+    assert_kept(old, new, files, "signed")
+
+
+def test_a_patch_is_kept_and_a_document_that_quotes_one_is_not(old, new):
+    patch = f"--- a/f\n+++ b/f\n@@ -1 +1 @@\n-dir={old}/a\n+dir=.\n"
+    files = {"fix.patch": "Why\n\n" + patch, "0001": patch}
+    write(old, files | {"guide.md": "Apply this:\n\n" + patch})
+    assert_kept(old, new, files, "patch")
+
+
+def test_signed_reasoning_is_kept_outside_the_workspace(old, new):
+    turn = [{"text": f"in {old}/a"}, {"thinking": "hm", "signature": "c2ln"}]
+    write(old, {"logs/chat.json": turn, "workspace/agents/chat.json": turn})
+    assert_kept(old, new, ["logs/chat.json"], "signed reasoning")
+
+
+def test_include_does_not_unseal_in_a_workspace(repo):
+    text = "dir=/srv/old/a\n"
+    sealed = [".svn/entries", f"cas/{digest('md5', text)}", "lists/a.txt"]
+    repo.fill(dict.fromkeys([*sealed, "a.txt"], text.encode()))
+    repo.write("MD5SUMS", f"{digest('md5', text)}  lists/a.txt\n".encode())
+    report = repo.migrate("/srv/old", "/srv/new", "--include", "**")
+    assert (changed(report), [kept["path"] for kept in report["kept"]]) == (["a.txt"], sealed)
+    shown = repo.run("paths_migrate", "/srv/old", "/srv/new", "--include", "**", "--check").stdout
+    assert shown.startswith("Kept on purpose") and shown.count("\n") == 1
+
+
+def test_own_state_is_kept_wherever_it_lies(home, old, new):
+    write(old, {"a.txt": str(old)})
+    migrate(old, new, "--all", "--move")
+    copy(home / ".local/state", home / "backup")
+    assert migrate(old, new, "--workspace", home, "--include", "**")["files"] == []
+    migrate("--undo", "--all")
+    assert (old / "a.txt").read_text() == str(old)
+
+
+@needs_program("svn", "svnadmin")
+def test_subversion_accepts_its_working_copy_and_its_repository(old, new):
+    old.mkdir()
+    tool("svnadmin", "create", old / "repository")
+    tool("svn", "checkout", (old / "repository").as_uri(), old / "work")
+    write(old, {"work/a.conf": f"dir={old}/a\n"})
+    tool("svn", "add", "a.conf", cwd=old / "work")
+    tool("svn", "commit", "--message", f"Built in {old}", cwd=old / "work")
+    report = migrate(old, new, "--all", "--move")
+    assert {kept["kind"] for kept in report["kept"]} == {"Subversion's store"}
+    assert tool("svn", "status", cwd=new / "work").split() == ["M", "a.conf"]
+    tool("svn", "commit", "--message", "Move", cwd=new / "work")
+    tool("svnadmin", "verify", new / "repository")
+    assert tool("svn", "cat", "-r1", "a.conf", cwd=new / "work") == f"dir={old}/a"
+
+
+@needs_program("hg")
+def test_mercurial_accepts_its_store_and_its_large_files(home, old, new):
+    write(home, {".hgrc": "[ui]\nusername = Test\n[extensions]\nlargefiles =\n"})
+    write(old, {"a.conf": f"dir={old}/a\n", "big.csv": f"file,{old}/a\n"})
+    for command in ("init", "add a.conf", "add --large big.csv", "commit --message Open"):
+        tool("hg", *command.split(), cwd=old)
+    with (old / ".hg/hgrc").open("a") as settings:
+        settings.write(f"[paths]\nmirror = {old}/mirror\n")
+    assert migrate(old, new, "--all", "--move")["leftovers"] == []
+    assert tool("hg", "paths", "mirror", cwd=new) == f"{new}/mirror"
+    tool("hg", "verify", "--large", "--lfc", cwd=new)
+    tool("hg", "revert", "--all", "--no-backup", cwd=new)
+    assert (new / "big.csv").read_text() == f"file,{old}/a\n"
+
+
+@pytest.mark.parametrize("mode", ["delete", "wal"])
+def test_a_hard_linked_database_gets_a_file_of_its_own(old, new, mode):
+    def rows(folder):
+        with closing(sqlite3.connect(folder / "a.db")) as database:
+            return database.execute("select p from t").fetchall()
+
+    old.mkdir()
+    with closing(sqlite3.connect(old / "a.db")) as database:
+        database.executescript(
+            f"pragma journal_mode={mode}; create table t(p); insert into t values('{old}/a')"
+        )
+        # A copy of the open database, so that its row is still in the log.
+        frozen = copy(old, old.with_name("frozen"))
+    old.rename(old.with_name("closed"))
+    frozen.rename(old)
+    (old / "a.db").chmod(0o640)
+    tool("cp", "-al", old, new)
+    before = contents(old)
+    migrate(old, new, "--all")
+    assert contents(old) == before
+    assert (rows(old), rows(new)) == ([(f"{old}/a",)], [(f"{new}/a",)])
+    assert (new / "a.db").stat().st_mode == (old / "a.db").stat().st_mode
+    assert set(os.listdir(new)) <= {"a.db", ".paths_align"}
+    migrate("--undo", "--all")
+    assert rows(new) == [(f"{old}/a",)]
+
+
+@needs_program("git")
+@pytest.mark.parametrize(
+    "setup",
+    [
+        ["init"],
+        ["init", "--object-format=sha256"],
+        ["-c", "index.version=4"],
+        ["-c", "core.splitIndex=true"],
+    ],
+)
+def test_tracked_files_are_named_without_running_git(home, old, new, setup):
+    tracked = sorted(f"docs/deep/{'n' * 150}{n}.txt" for n in range(12)) + ["é.txt"]
+    write(old, dict.fromkeys([*tracked, "docs/local.txt"], str(old)))
+    git(old, *(setup if setup[0] == "init" else ["init"]))
+    git(old, *(setup if setup[0] == "-c" else []), "add", *tracked[:-1])
+    git(old, *(setup if setup[0] == "-c" else []), "add", "--intent-to-add", tracked[-1])
+    git(old, "config", "core.fsmonitor", f"touch {home}/ran")
+    shown = run("paths_migrate", old, new, "--all", "--move", "--dry-run").stdout
+    assert [name in shown for name in tracked] == [True] * 10 + [False] * 3
+    shown = run("paths_migrate", old, new, "--all", "--move", "--dry-run", "--stat").stdout
+    assert shown.count("(tracked)") == len(tracked)
+    report = migrate(old, new, "--all", "--move")
+    assert [file["path"] for file in report["files"] if file["tracked"]] == tracked
+    assert not (home / "ran").exists()
+
+
+@needs_program("git")
+def test_a_file_is_tracked_by_the_nearest_work_tree(home):
+    top = make_repository(home / "top")
+    git(top, "worktree", "add", "--quiet", home / "side")
+    old, new = home / "side/shop", home / "side/store"
+    write(old, {"a.txt": str(old), "b.txt": str(old)})
+    git(old, "add", "a.txt")
+    report = json.loads(run("paths_migrate", old, new, "--all", "--move", "--json").stdout)
+    assert [file["tracked"] for file in report["files"]] == [True, False]
