@@ -217,7 +217,8 @@ std::string advice_for_other_command(Program program, const std::vector<std::str
   static constexpr std::array<std::string_view, 5> kOnlyAlign{"--doctor", "--init", "--full",
                                                               "--no-drift", "--strict"};
   static constexpr std::array<std::string_view, 9> kOnlyMigrate{
-      "--undo", "--history", "--prune", "--list", "--forget", "--record", "--move", "--force", "--profiles"};
+      "--undo",   "--history", "--prune", "--list",    "--forget",
+      "--record", "--move",    "--force", "--profiles"};
   const bool is_align = program == Program::align;
   for (const std::string& word : words) {
     const std::string option = word.substr(0, word.find('='));

@@ -34,7 +34,8 @@ void print_tracked(Console& out, const Request& request, const Report& report) {
   const std::size_t shown = std::min(tracked.size(), kMostTrackedFiles);
   std::for_each_n(tracked.begin(), shown, [&](const std::string& path) { out.line("  " + path); });
   if (shown < tracked.size())
-    out.line("  and " + counted(tracked.size() - shown, "other") + "; --stat lists all", Style::dim);
+    out.line("  and " + counted(tracked.size() - shown, "other") + "; --stat lists all",
+             Style::dim);
 }
 
 void print_kept(Console& out, const Report& report) {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "os/process.h"
 #include "plan/content.h"
 #include "plan/fault.h"
 #include "store/in_place.h"
 #include "support/files.h"
-#include "os/process.h"
 
 namespace paths_align::commit {
 namespace {

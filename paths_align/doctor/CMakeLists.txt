@@ -1,3 +1,3 @@
 target_sources(paths_align PRIVATE
-  appearance.cpp collect.cpp diagnosis.cpp doctor.cpp earlier_roots.cpp file_probe.cpp
+  appearance.cpp collect.cpp diagnosis.cpp doctor.cpp earlier_roots.cpp
   known_moves.cpp leftovers.cpp listings.cpp path_index.cpp path_tree.cpp search.cpp unselected.cpp)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "doctor/appearance.h"
-#include "doctor/file_probe.h"
+#include "run/mentions.h"
 #include "support/failure.h"
 
 namespace paths_align::doctor_detail {
@@ -13,13 +13,14 @@ namespace {
 
 // One thread's share of the work.
 struct Tally {
-  void add(const run::Session& session, const selection::FoundFile& file, FileProbe& probe) {
+  void add(const run::Session& session, const selection::FoundFile& file, store::Reader& reader) {
     const auto count = [this](std::string_view text) {
       if (text.size() <= kLongestPath) ++counts[key.assign(text)];
     };
     try {
       const std::string path = session.location.absolute(file.key);
-      if (const std::optional<store::Fault> fault = probe.list_paths(path, file.is_link, count)) {
+      if (const std::optional<store::Fault> fault =
+              reader.open(path, file.is_link).list_paths(count)) {
         warnings.push_back({file.key, fault->kind, fault->message});
       }
     } catch (const os::Error& error) {
@@ -42,8 +43,8 @@ Counts collect(const run::Session& session, const selection::Found& found) {
   std::vector<Tally> tallies(session.jobs);
   std::mutex progress;
   std::size_t done = 0;
-  probe_each(session, total, false, [&](std::size_t index, unsigned worker, FileProbe& probe) {
-    tallies[worker].add(session, found.files[index], probe);
+  run::read_each(session, total, [&](std::size_t index, unsigned worker, store::Reader& reader) {
+    tallies[worker].add(session, found.files[index], reader);
     if (!session.options.on_progress) return;
     const std::scoped_lock lock(progress);
     session.options.on_progress(++done, total);

@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "doctor/earlier_roots.h"
-#include "doctor/file_probe.h"
-#include "profile/git_ties.h"
-#include "profile/project_leftovers.h"
-#include "support/failure.h"
-#include "support/files.h"
 #include "plan/kept.h"
 #include "plan/leftover.h"
+#include "profile/git_ties.h"
+#include "profile/project_leftovers.h"
+#include "run/mentions.h"
+#include "support/failure.h"
+#include "support/files.h"
 
 namespace paths_align::doctor_detail {
 namespace {
@@ -50,6 +50,7 @@ class LeftoverSearch {
         roots_(roots),
         heal_command_(session.command({"paths_align", "--full"})),
         matcher_({roots.rules()}),
+        sought_(roots.rules()),
         survey_(session.fs) {
     for (const selection::FoundFile& file : selected.files) {
       selected_.insert(absolute(session.location.absolute(file.key)));
@@ -57,12 +58,10 @@ class LeftoverSearch {
   }
 
   void search_files(const profile::ProjectFiles& project) {
-    // Only the changes tell which of several roots a file names.
-    const bool needs_changes = roots_.rules().size() > 1;
-    probe_each(session_, project.files.size(), needs_changes,
-               [&](std::size_t index, unsigned /*worker*/, FileProbe& probe) {
-                 search_file(project.files[index], probe);
-               });
+    run::read_each(session_, project.files.size(),
+                   [&](std::size_t index, unsigned /*worker*/, store::Reader& reader) {
+                     search_file(project.files[index], reader);
+                   });
   }
 
   void search_git(const profile::ProjectFiles& project) {
@@ -106,32 +105,36 @@ class LeftoverSearch {
   std::vector<Report::Leftover> sum_up() const { return profile::sum_up_leftovers(found_); }
 
  private:
-  void search_file(const profile::ProjectFiles::File& file, FileProbe& probe) {
+  void search_file(const profile::ProjectFiles::File& file, store::Reader& reader) {
     const std::string path = absolute(file.path);
     const bool is_selected = selected_.contains(path);
     // A selected file that cannot be read has been reported already.
     try {
-      store::Outcome outcome = probe.preview(path, file.is_link, matcher_);
-      if (!plan::may_name_old_path(outcome) || !plan::kept_as(survey_, probe.input()).empty()) return;
+      store::Outcome outcome = reader.open(path, file.is_link).preview(matcher_);
+      if (!plan::may_name_old_path(outcome) || !plan::kept_as(survey_, reader.input()).empty())
+        return;
       plan::find_remedy(survey_, path, top().text(), top().text(), outcome);
-      add_outcome(file, is_selected, outcome);
+      std::set<std::size_t> rules;
+      if (outcome.replacements > 0 && roots_.rules().size() > 1)
+        rules = reader.open(path, file.is_link).mentions(sought_).rules;
+      add_outcome(file, is_selected, outcome, std::move(rules));
     } catch (const os::Error& error) {
       if (!is_selected && error.cause() != os::Cause::missing)
         warn(file.path, problem_from(error, ""));
     } catch (const store::Error& error) {
       if (!plan::kept_as(survey_, path).empty()) return;
       // A file that cannot be changed may still be readable.
-      if (error.kind() == "key_conflict" || lists_earlier_root(path, file.is_link, probe)) {
+      if (error.kind() == "key_conflict" || lists_earlier_root(path, file.is_link, reader)) {
         return add({file.path, error.kind(), error.what()});
       }
       warn(file.path, {"", error.kind(), error.what()});
     }
   }
 
-  bool lists_earlier_root(const std::string& path, bool is_link, FileProbe& probe) const {
+  bool lists_earlier_root(const std::string& path, bool is_link, store::Reader& reader) const {
     bool is_listed = false;
     try {
-      probe.list_paths(path, is_link, [&](std::string_view text) {
+      reader.open(path, is_link).list_paths([&](std::string_view text) {
         is_listed = is_listed || roots_.rule_for(text).has_value();
       });
     } catch (const os::Error&) {
@@ -143,7 +146,7 @@ class LeftoverSearch {
   }
 
   void add_outcome(const profile::ProjectFiles::File& file, bool is_selected,
-                   const store::Outcome& outcome) {
+                   const store::Outcome& outcome, std::set<std::size_t> rules) {
     if (outcome.leftover && !outcome.leftover->mends_itself) {
       add({file.path, outcome.leftover->kind, outcome.leftover->remedy, outcome.leftover->command});
     }
@@ -153,11 +156,6 @@ class LeftoverSearch {
       add({file.path, faults.front().kind, faults.front().message});
     }
     if (outcome.replacements == 0) return;
-    std::set<std::size_t> rules;
-    for (const store::Change& change : outcome.changes) {
-      const auto rule = change.near_miss.empty() ? roots_.rule_for(change.before) : std::nullopt;
-      if (rule) rules.insert(*rule);
-    }
     if (rules.empty()) rules.insert(0);
     for (const std::size_t rule : rules) {
       const char* kind = file.is_link ? "link" : "file";
@@ -199,6 +197,7 @@ class LeftoverSearch {
   const EarlierRoots& roots_;
   std::string heal_command_;
   match::Matcher matcher_;
+  store::Sought sought_;
   selection::Survey survey_;
   std::unordered_set<std::string> selected_;  // absolute
   std::mutex mutex_;

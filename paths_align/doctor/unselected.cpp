@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "doctor/file_probe.h"
 #include "doctor/path_index.h"
 #include "match/ascii.h"
+#include "run/mentions.h"
 #include "select/config.h"
 #include "support/files.h"
 #include "support/json_file.h"
@@ -21,24 +21,23 @@ constexpr std::uint64_t kMostSearched = std::uint64_t{4} << 20;
 constexpr std::size_t kFilesNamed = 10;
 constexpr std::size_t kMostGlobs = 8;
 
-// A mention is whatever a move would rewrite; where to is of no account.
 class MentionTest {
  public:
-  MentionTest(os::FileSystem& fs, const match::Stage& roots) : fs_(fs), matcher_({roots}) {
+  MentionTest(os::FileSystem& fs, const match::Stage& roots) : fs_(fs), sought_(roots) {
     for (const match::Rule& rule : roots) roots_.add(rule.from, 0);
   }
 
-  bool passes(const std::string& path, FileProbe& probe) const {
+  bool passes(const std::string& path, store::Reader& reader) const {
     bool is_named = false;
     // Nobody asked for this file, so it cannot be a problem.
     try {
-      probe.list_paths(path, false, [&](std::string_view text) {
+      reader.open(path).list_paths([&](std::string_view text) {
         if (is_named) return;
         const std::optional<match::Path> stored = match::whole_path(text);
         is_named = stored && !roots_.holding(*stored).empty();
       });
       return is_named || (fs_.status(path).size <= kMostSearched &&
-                          probe.preview(path, false, matcher_).replacements > 0);
+                          !reader.open(path).mentions(sought_).rules.empty());
     } catch (const os::Error&) {
       return is_named;
     } catch (const store::Error&) {
@@ -48,28 +47,27 @@ class MentionTest {
 
  private:
   os::FileSystem& fs_;
-  match::Matcher matcher_;
+  store::Sought sought_;
   PathIndex roots_;
 };
 
 std::vector<std::string> keys_that_mention(const run::Session& session,
                                            const std::vector<std::string>& keys,
                                            const match::Stage& drift) {
-  const std::optional<match::Path> nowhere = match::Path::parse("/paths_align/nowhere");
   const match::Path& root = session.location.top();
-  if (keys.empty() || !nowhere || root.text() == "/") return {};
+  if (keys.empty() || root.text() == "/") return {};
   match::Stage roots = drift;
-  roots.push_back({root, *nowhere});
-  for (match::Rule& rule : roots) rule.to = *nowhere;
+  roots.push_back({root, root});
   const MentionTest test(session.fs, roots);
 
   std::vector<std::string> found(keys.size());
-  probe_each(session, keys.size(), false,
-             [&](std::size_t at, unsigned /*worker*/, FileProbe& probe) {
-               if (!session.selection.include.verdict(keys[at], false).value_or(true))
-                 return;  // by `!`
-               if (test.passes(session.location.absolute(keys[at]), probe)) found[at] = keys[at];
-             });
+  run::read_each(session, keys.size(),
+                 [&](std::size_t at, unsigned /*worker*/, store::Reader& reader) {
+                   if (!session.selection.include.verdict(keys[at], false).value_or(true))
+                     return;  // by `!`
+                   if (test.passes(session.location.absolute(keys[at]), reader))
+                     found[at] = keys[at];
+                 });
   std::erase(found, "");
   std::sort(found.begin(), found.end());
   return found;

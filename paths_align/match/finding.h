@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,6 +43,7 @@ struct Finding {
   NearMiss near_miss = NearMiss::none;
   // The new path has backslashes or `%XX` wherever a shell would need quotes.
   bool is_escaped = false;
+  std::uint32_t rule = 0;  // of a replacement: the last that moved it, among the matcher's moves
   // For a path from the home folder, the size of its `~/` or `$HOME/`. That either stays, just
   // before the head, or is the start of what the head replaces.
   unsigned char kept_home = 0;

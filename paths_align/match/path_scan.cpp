@@ -125,6 +125,7 @@ bool PathScan::replace(const Spelling& spelling, const Resolver::Verdict& verdic
     (keeps_home ? item.finding.kept_home : item.finding.replaced_home) =
         static_cast<unsigned char>(spelling.lead.size());
   }
+  item.finding.rule = verdict.rule;
   item.finding.is_escaped = result.escapes != Escapes::none && result.escapes != Escapes::link;
   item.spelling = spelling;
   item.changes_os = result.converts_tail;

@@ -45,7 +45,7 @@ Resolver::Verdict Resolver::resolve(const Start& start) {
       matcher_->look_up(view(next_), next_.hits);
       if (!would_move_again(next_, *stage)) {
         std::swap(current_, next_);
-        verdict = {Verdict::moves, NearMiss::none, current_.rest, {}};
+        verdict = {Verdict::moves, NearMiss::none, current_.rest, {}, choice.match.pattern->rule};
         continue;
       }
       choice.reason = NearMiss::matches_again;

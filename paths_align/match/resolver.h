@@ -20,8 +20,9 @@ class Resolver {
   struct Verdict {
     enum Kind : unsigned char { stays, moves, near_miss } kind = stays;
     NearMiss reason = NearMiss::none;
-    std::size_t end = 0;    // of the stored text that it is about
-    std::string_view head;  // what replaces that, in neutral form; valid until the next call
+    std::size_t end = 0;     // of the stored text that it is about
+    std::string_view head;   // what replaces that, in neutral form; valid until the next call
+    std::uint32_t rule = 0;  // the last that moved it
   };
 
   void reset(const Matcher& matcher, std::string_view text);

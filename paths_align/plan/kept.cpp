@@ -38,7 +38,8 @@ class Digests {
       take(prefix);
       if (input_.is_head_whole()) return take(input_.head());
       // The store of a database has closed the input.
-      const auto own = input_.file() == nullptr ? input_.file_system().open(input_.path()) : nullptr;
+      const auto own =
+          input_.file() == nullptr ? input_.file_system().open(input_.path()) : nullptr;
       for_each_piece(own ? *own : *input_.file(), input_.status().size, take);
     });
   }

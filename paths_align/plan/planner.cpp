@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "plan/fault.h"
 #include "plan/file_sink.h"
+#include "plan/kept.h"
+#include "plan/leftover.h"
 #include "plan/replaceable.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
-#include "plan/fault.h"
-#include "plan/kept.h"
-#include "plan/leftover.h"
 
 namespace paths_align::plan {
 
@@ -39,28 +39,29 @@ class Planner::Worker {
 
   Planned create(const Task& task, std::string_view content) {
     return adopt(task, attempt(task, [&](Operation& operation, const std::string& /*path*/) {
-      operation.action = Action::create;
-      operation.after = {hash_of(content), content.size()};
-      check_.choose_staging(operation);
-      if (staging_ != nullptr) {
-        const std::unique_ptr<os::NewFile> file = staging_->create_file(number_, operation);
-        file->append(content);
-        file->close();
-      }
-      return Planned{{.replacements = 1}};
-    }));
+                   operation.action = Action::create;
+                   operation.after = {hash_of(content), content.size()};
+                   check_.choose_staging(operation);
+                   if (staging_ != nullptr) {
+                     const std::unique_ptr<os::NewFile> file =
+                         staging_->create_file(number_, operation);
+                     file->append(content);
+                     file->close();
+                   }
+                   return Planned{{.replacements = 1}};
+                 }));
   }
 
   Planned remove(const Task& task, Content expected) {
     return adopt(task, attempt(task, [&](Operation& operation, const std::string& path) {
-      operation.action = Action::remove;
-      operation.before = expected;
-      operation.seen = fs_.status(path);
-      operation.modified_before = operation.seen.modified;
-      check_.choose_staging(operation);
-      if (staging_ != nullptr) staging_->reserve_slot(number_, operation);
-      return Planned{{.replacements = 1}};
-    }));
+                   operation.action = Action::remove;
+                   operation.before = expected;
+                   operation.seen = fs_.status(path);
+                   operation.modified_before = operation.seen.modified;
+                   check_.choose_staging(operation);
+                   if (staging_ != nullptr) staging_->reserve_slot(number_, operation);
+                   return Planned{{.replacements = 1}};
+                 }));
   }
 
  private:

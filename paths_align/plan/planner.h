@@ -79,6 +79,7 @@ class Planner {
 
   const Setting& setting() const { return setting_; }
   PolicyId add_policy(store::Policy policy);
+  const store::Policy& policy(PolicyId id) const { return policies_.at(id); }
 
   // Plans each file with the store of its kind. `task_at` is called from several threads at once,
   // and `on_planned` one call at a time. A run may plan a file only once, and a database

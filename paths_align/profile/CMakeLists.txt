@@ -1,7 +1,7 @@
 # The `project` profile.
 target_sources(paths_align PRIVATE
-  git_files.cpp git_ties.cpp project.cpp project_files.cpp project_leftovers.cpp project_record.cpp
-  project_settings.cpp project_tracked.cpp project_witnesses.cpp relocation.cpp)
+  git_files.cpp git_ties.cpp project.cpp project_files.cpp project_leftovers.cpp project_python.cpp
+  project_record.cpp project_settings.cpp project_tracked.cpp project_witnesses.cpp relocation.cpp)
 
 target_sources(paths_align PRIVATE identity.cpp)
 

@@ -6,10 +6,10 @@
 #include "profile/engine/defined_application.h"
 #include "profile/engine/locations.h"
 #include "profile/engine/names.h"
+#include "select/user_state.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/json_file.h"
-#include "select/user_state.h"
 
 namespace paths_align::profile {
 namespace {

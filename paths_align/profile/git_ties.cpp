@@ -201,7 +201,8 @@ class Mender {
     if (may_reach_outside_(stale)) {
       point(back, fresh);
     } else {
-      repairs_.leftovers.push_back({back.file.text(), "git worktree", command_for(stale), command_for(stale)});
+      repairs_.leftovers.push_back(
+          {back.file.text(), "git worktree", command_for(stale), command_for(stale)});
     }
     return true;
   }

@@ -1,18 +1,21 @@
 #include "profile/project.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
+#include "plan/leftover.h"
 #include "plan/planner.h"
 #include "profile/git_ties.h"
 #include "profile/project_leftovers.h"
+#include "profile/project_python.h"
 #include "profile/project_settings.h"
-#include "select/location.h"
-#include "support/files.h"
-#include "plan/leftover.h"
 #include "profile/project_tracked.h"
+#include "select/location.h"
 #include "select/toolchain/survey.h"
 #include "store/binary/search.h"
+#include "store/text_sink.h"
+#include "support/files.h"
 
 namespace paths_align::profile {
 namespace {
@@ -22,7 +25,8 @@ using match::Path;
 store::Outcome splice(store::Input& input, store::Sink& sink, const git::Repairs::File& file,
                       bool collect_changes) {
   const std::string_view content = input.bytes();
-  if (content != file.content) throw store::Error("busy", "git is changing it. Run again");
+  if (content != file.content)
+    throw store::Error("busy", "another program is changing it. Run again");
   store::Outcome outcome{.replacements = file.splices.size()};
   std::size_t done = 0;
   for (const auto& [begin, edit] : file.splices) {
@@ -45,7 +49,8 @@ class ProjectPlanner {
       : job_(job),
         fs_(job.planner.setting().fs),
         folder_(job.relocation.folder()),
-        place_(job.places.add(std::string(kProject), folder_.text())) {}
+        place_(job.places.add(std::string(kProject), folder_.text())),
+        settings_(job, repair_.problems) {}
 
   ProjectRepair plan() {
     for (Report::Problem problem : job_.files.unreadable) {
@@ -53,22 +58,23 @@ class ProjectPlanner {
       repair_.problems.push_back(std::move(problem));
     }
     plan_files();
+    plan_python_records();
+    sum_up();
     plan_git();
     return std::move(repair_);
   }
 
  private:
   void plan_files() {
-    const ProjectSettings settings(job_, repair_.problems);
     std::vector<const ProjectFiles::File*> files;
     files.reserve(job_.files.files.size());
     for (const ProjectFiles::File& file : job_.files.files) {
-      if (!settings.excludes(file.path)) files.push_back(&file);
+      if (!settings_.excludes(file.path)) files.push_back(&file);
     }
     selection::Survey survey(fs_);
     const auto task_at = [&](std::size_t index) {
       const std::string& path = files[index]->path;
-      const ProjectSettings::Reading reading = settings.reading_of(path);
+      const ProjectSettings::Reading reading = settings_.reading_of(path);
       plan::Task task{.file = {place_, path},
                       .is_link = files[index]->is_link,
                       .matcher = &job_.relocation.matcher(),
@@ -86,9 +92,8 @@ class ProjectPlanner {
     std::size_t done = 0;
     job_.planner.plan_files(files.size(), task_at, [&](std::size_t index, plan::Planned& planned) {
       if (job_.on_progress) job_.on_progress(++done, files.size());
-      if (!planned.is_absent) take_outcome(files[index]->path, planned.outcome, settings);
+      if (!planned.is_absent) take_outcome(files[index]->path, planned.outcome);
     });
-    sum_up();
   }
 
   // Changes nothing, and makes a leftover of a file that holds an old path.
@@ -99,9 +104,9 @@ class ProjectPlanner {
     };
   }
 
-  void take_outcome(const std::string& path, store::Outcome& outcome,
-                    const ProjectSettings& settings) {
+  void take_outcome(const std::string& path, store::Outcome& outcome) {
     ++repair_.files_scanned;
+    if (outcome.replacements > 0) changed_.insert(path);
     if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
       if (leftover->mends_itself) {
         kept_.push_back({path, leftover->kind});
@@ -110,9 +115,9 @@ class ProjectPlanner {
       }
     }
     if (!outcome.kept.empty()) kept_.push_back({path, std::exchange(outcome.kept, {})});
-    if (!outcome.problems.empty() || !outcome.warnings.empty()) {
-      if (settings.reading_of(path).as_text) leave_instead(path, outcome);
-    }
+    if ((!outcome.problems.empty() || !outcome.warnings.empty()) &&
+        settings_.reading_of(path).as_text)
+      leave_instead(path, outcome);
     if (outcome.replacements + outcome.near_misses + outcome.problems.size() +
             outcome.warnings.size() + outcome.notes.size() >
         0) {
@@ -135,6 +140,46 @@ class ProjectPlanner {
     });
   }
 
+  void plan_python_records() {
+    std::set<std::string_view> changed_names;
+    for (const std::string& path : changed_) changed_names.insert(name_of(path));
+    for (const ProjectFiles::File& file : job_.files.files) {
+      if (changed_names.empty() || file.is_link || !is_python_record(file.path) ||
+          changed_.contains(file.path) || settings_.excludes(file.path)) {
+        continue;
+      }
+      const Path packages = folder_.joined(file.path).without_last(2);
+      const auto rewritten_file = [&](std::string_view listed) {
+        return changed_names.contains(name_of(listed)) ? rewritten(packages.joined(listed))
+                                                       : std::nullopt;
+      };
+      const auto edit = [&](store::Input& input, store::Sink& sink) {
+        return splice(input, sink, update_python_record(std::string(input.bytes()), rewritten_file),
+                      job_.policy.collect_changes);
+      };
+      store::Outcome outcome =
+          job_.planner.plan_file({.file = {place_, file.path}, .group = job_.group, .edit = edit})
+              .outcome;
+      if (outcome.replacements > 0 || !outcome.problems.empty())
+        repair_.files.push_back({join(folder_.text(), file.path), std::move(outcome)});
+    }
+  }
+
+  // What the run makes of a small file. Nothing if it stays.
+  std::optional<Rewritten> rewritten(const Path& file) const {
+    const std::string path = selection::relative_to(folder_, file);
+    if (!changed_.contains(path)) return std::nullopt;
+    store::Input input(fs_);
+    input.open_file(file.text());
+    if (!input.is_head_whole()) return std::nullopt;
+    const std::string before(input.head());
+    store::TextSink sink;
+    store::Stores stores(job_.planner.policy(settings_.reading_of(path).policy));
+    const store::Outcome outcome = stores.of(input).plan(input, job_.relocation.matcher(), sink);
+    if (outcome.replacements == 0 || input.file() == nullptr) return std::nullopt;
+    return Rewritten{before, sink.result(before)};
+  }
+
   void sum_up() {
     for (Report::Leftover& sum : sum_up_leftovers(leftovers_)) {
       sum.path = join(folder_.text(), sum.path);
@@ -143,9 +188,8 @@ class ProjectPlanner {
     for (const Report::Kept& sum : sum_up_kept(kept_))
       repair_.kept.push_back({join(folder_.text(), sum.path), sum.kind});
     std::vector<std::string> changed;
-    for (const Repair::File& file : repair_.files) {
-      if (file.outcome.replacements > 0) changed.push_back(file.path);
-    }
+    changed.reserve(changed_.size());
+    for (const std::string& path : changed_) changed.push_back(join(folder_.text(), path));
     repair_.tracked = tracked_by_git(fs_, changed);
   }
 
@@ -186,9 +230,11 @@ class ProjectPlanner {
   const Path& folder_;
   const plan::PlaceId place_;
   ProjectRepair repair_;
+  const ProjectSettings settings_;
   // Of single files, relative to the project.
   std::vector<Report::Leftover> leftovers_;
   std::vector<Report::Kept> kept_;
+  std::set<std::string> changed_;
 };
 
 }  // namespace

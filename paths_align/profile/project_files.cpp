@@ -59,8 +59,8 @@ class ProjectFinder {
     }
     found_.git_folders.insert(found_.git_folders.end(), bare_repositories_.begin(),
                               bare_repositories_.end());
-    for (auto* list :
-         {&found_.git_folders, &found_.git_files, &found_.roots, &found_.state_holders, &found_.workspaces}) {
+    for (auto* list : {&found_.git_folders, &found_.git_files, &found_.roots, &found_.state_holders,
+                       &found_.workspaces}) {
       std::ranges::sort(*list);
       list->erase(std::unique(list->begin(), list->end()), list->end());
     }

@@ -13,13 +13,15 @@ std::vector<Report::Leftover> sum_up_leftovers(const std::vector<Report::Leftove
     const std::string_view path = file.path;
     const std::string_view top_folder = path.substr(0, path.find('/'));
     std::string_view& common =
-        common_folders.try_emplace({top_folder, file.kind, file.remedy, file.command}, path).first->second;
+        common_folders.try_emplace({top_folder, file.kind, file.remedy, file.command}, path)
+            .first->second;
     while (!is_at_or_below(path, common)) common = parent_of(common);
   }
   std::vector<Report::Leftover> sums;
   sums.reserve(common_folders.size());
   for (const auto& [key, folder] : common_folders)
-    sums.push_back({std::string(folder), std::string(key[1]), std::string(key[2]), std::string(key[3])});
+    sums.push_back(
+        {std::string(folder), std::string(key[1]), std::string(key[2]), std::string(key[3])});
   return sums;
 }
 

@@ -19,7 +19,8 @@ ProjectSettings::ProjectSettings(const ProjectJob& job, std::vector<Report::Prob
   for (const std::string& folder : job.files.roots) {
     try {
       const match::Path path = job.relocation.folder().joined(folder);
-      roots_.push_back(root_of(job, folder, selection::read_config(job.planner.setting().fs, path)));
+      roots_.push_back(
+          root_of(job, folder, selection::read_config(job.planner.setting().fs, path)));
     } catch (const Failure& failure) {
       if (folder.empty()) problems.push_back(failure.problem());
       roots_.push_back(root_of(job, folder, {}));
@@ -85,7 +86,8 @@ ProjectSettings::Reading ProjectSettings::reading_of(std::string_view path) cons
   }
   for (const Root& root : roots_) {
     if (root.workspace && is_at_or_below(path, *root.workspace)) {
-      if (root.include.covers(part_below(path, *root.workspace), false)) return {root.for_workspace};
+      if (root.include.covers(part_below(path, *root.workspace), false))
+        return {root.for_workspace};
       return {root.for_workspace, root.as_text};
     }
     if (!is_at_or_below(path, root.folder)) continue;

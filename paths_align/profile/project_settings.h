@@ -7,8 +7,8 @@
 
 #include "plan/planner.h"
 #include "profile/project.h"
-#include "select/glob.h"
 #include "select/config.h"
+#include "select/glob.h"
 
 namespace paths_align::profile {
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "match/ascii.h"
 #include "profile/git_files.h"
 #include "select/location.h"
+#include "select/toolchain/survey.h"
 #include "store/script/shell_paths.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "match/ascii.h"
-#include "select/toolchain/survey.h"
 
 namespace paths_align::profile {
 namespace {

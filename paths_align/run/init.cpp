@@ -100,7 +100,8 @@ class Chooser {
 
  private:
   void note_tool_folders(const profile::ProjectFiles& project) {
-    for (const profile::ToolFolder& folder : profile::find_tool_folders(session_.fs, root_, project))
+    for (const profile::ToolFolder& folder :
+         profile::find_tool_folders(session_.fs, root_, project))
       tool_folders_.emplace(folder.path.empty() ? folder.witness.files.front() : folder.path);
     if (!project.git_files.empty() ||
         selection::may_exist(session_.fs, root_.joined(".git/worktrees")))

@@ -1,24 +1,24 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "match/matcher.h"
 #include "run/session.h"
+#include "store/reader.h"
 
+// Questions about a session's files. They change and report nothing.
 namespace paths_align::run {
 
-struct Mentions {
-  std::set<std::size_t> rules;  // by index
-  bool is_unclear = false;      // the file is unreadable, or may hold an OLD that cannot be reached
+using store::Mentions;
 
-  bool may_hold_any() const { return is_unclear || !rules.empty(); }
-};
+// Calls `task` for each index below `count`, on the session's threads, with that thread's reader.
+void read_each(
+    const Session& session, std::size_t count,
+    const std::function<void(std::size_t index, unsigned worker, store::Reader& reader)>& task);
 
-// For each file, the rules that would change it. Text under a `settled` path counts for no rule
-// with a shorter OLD. Changes and reports nothing.
+// For each file, the rules that would change it. A kept file has none.
 std::vector<Mentions> find_mentions(const Session& session,
                                     std::span<const selection::FoundFile> files, match::Stage rules,
                                     std::span<const match::Path> settled = {});

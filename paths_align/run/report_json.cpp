@@ -78,12 +78,16 @@ std::string to_json(const Report& report) {
   text.pop_back();
   append_list(text, "rules", report.rules, rule_json);
   append_list(text, "files", report.files, [](const Report::File& file) {
-    return Json{{"path", file.path}, {"replacements", file.replacements}, {"tracked", file.tracked}};
+    return Json{
+        {"path", file.path}, {"replacements", file.replacements}, {"tracked", file.tracked}};
   });
   append_list(text, "problems", report.problems, problem_json);
   append_list(text, "warnings", report.warnings, problem_json);
   append_list(text, "leftovers", report.leftovers, [&](const Report::Leftover& leftover) {
-    return Json{{"path", leftover.path}, {"kind", leftover.kind}, {"remedy", leftover.remedy}, {"command", or_null(leftover.command)}};
+    return Json{{"path", leftover.path},
+                {"kind", leftover.kind},
+                {"remedy", leftover.remedy},
+                {"command", or_null(leftover.command)}};
   });
   append_list(text, "kept", report.kept, [](const Report::Kept& kept) {
     return Json{{"path", kept.path}, {"kind", kept.kind}};

@@ -57,7 +57,7 @@ void name_uncovered_files(const Session& session, const match::Path& old_root) {
   for (const profile::ProjectFiles::File& file : near_top.files) {
     const std::string key = '/' + file.path;
     if (!file.is_link && may_be_settings(file.path) && !session.selection.takes(key, false) &&
- !session.selection.exclude.covers(file.path, false) &&
+        !session.selection.exclude.covers(file.path, false) &&
         !location.workspace.contains(location.path_of(key))) {
       keys.push_back(key);
     }
@@ -82,8 +82,8 @@ void name_uncovered_files(const Session& session, const match::Path& old_root) {
     if (!witness.root.same_as(old_root)) continue;
     const std::optional<match::Path> elsewhere = match::Path::parse(witness.file);
     if (elsewhere) {
-      leftovers.push_back(
-          {selection::relative_to(location.workspace, *elsewhere), "git worktree", command, command});
+      leftovers.push_back({selection::relative_to(location.workspace, *elsewhere), "git worktree",
+                           command, command});
     } else {
       in_root.push_back({witness.file, "not selected", command, command});
     }

@@ -46,7 +46,8 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
     std::erase_if(hidden, [&](const auto& obstacle) { return obstacle.problem.path == job.key; });
   }
   if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
-    session.report.leftovers.push_back({job.key, leftover->kind, leftover->remedy, leftover->command});
+    session.report.leftovers.push_back(
+        {job.key, leftover->kind, leftover->remedy, leftover->command});
     session.add_unverified({job.key, "leftover",
                             "it holds an old path that cannot be rewritten safely (" +
                                 leftover->kind + "). Remedy: " + leftover->remedy});

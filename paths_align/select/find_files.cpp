@@ -4,10 +4,10 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "select/toolchain/survey.h"
 #include "select/walk.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "select/toolchain/survey.h"
 
 namespace paths_align::selection {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "select/location.h"
+#include "select/toolchain/survey.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "select/toolchain/survey.h"
 
 namespace paths_align::selection {
 
@@ -14,7 +14,8 @@ bool is_never_scanned(std::string_view name) {
   static constexpr std::array<std::string_view, 7> kNames{
       ".git",     "node_modules", "_playwright",  "SECRET.json",
       kStateName, kConfigName,    kAliasTableName};
-  return name.starts_with(".paths_align-staging-") || std::ranges::any_of(kNames, [&](auto never) { return equal_ignoring_case(name, never); });
+  return name.starts_with(".paths_align-staging-") ||
+         std::ranges::any_of(kNames, [&](auto never) { return equal_ignoring_case(name, never); });
 }
 
 Selection::Selection(os::FileSystem& fs, const Config& config)

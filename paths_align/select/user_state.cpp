@@ -67,7 +67,8 @@ std::vector<std::string> users_definitions(os::FileSystem& fs, const std::string
   if (const auto home = absolute_folder(os::home_directory()); !base && home)
     base = home->joined(".config");
   std::vector<std::string> files;
-  const auto real = base ? fs.real_path(base->joined("paths_align/" + folder).text()) : std::nullopt;
+  const auto real =
+      base ? fs.real_path(base->joined("paths_align/" + folder).text()) : std::nullopt;
   if (!real || fs.status(*real).type != os::FileType::directory) return files;
   for (const os::DirectoryEntry& entry : fs.list(*real)) {
     if (ends_with_ignoring_case(entry.name, ".json"))

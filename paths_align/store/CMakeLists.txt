@@ -1,4 +1,4 @@
-target_sources(paths_align PRIVATE describe.cpp input.cpp names.cpp policy.cpp stores.cpp)
+target_sources(paths_align PRIVATE describe.cpp input.cpp names.cpp policy.cpp reader.cpp stores.cpp)
 
 add_subdirectory(binary)
 add_subdirectory(csv)

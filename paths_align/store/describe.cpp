@@ -23,7 +23,8 @@ Change describe(std::string_view text, const match::Finding& finding) {
           .after = match::as_strict_utf8(after),
           .suffix = match::as_strict_utf8(text.substr(end, right - end)) +
                     (right < text.size() ? "…" : ""),
-          .near_miss = std::string(match::explain(finding.near_miss))};
+          .near_miss = std::string(match::explain(finding.near_miss)),
+          .rule = finding.rule};
 }
 
 std::string describe_left(std::string_view text, const match::Finding& finding,

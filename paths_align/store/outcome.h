@@ -23,7 +23,8 @@ struct Change {
   std::string before;
   std::string after;  // empty for a near miss
   std::string suffix;
-  std::string near_miss;  // why the text was left; empty for a replacement
+  std::string near_miss;   // why the text was left; empty for a replacement
+  std::uint32_t rule = 0;  // as in match::Finding
 };
 
 // The file holds an old path that by its nature cannot be rewritten safely.

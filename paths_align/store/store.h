@@ -30,15 +30,6 @@ class Sink {
   virtual void record_edits(std::string_view piece) = 0;
 };
 
-// For a caller that wants only the outcome.
-class DroppingSink final : public Sink {
- public:
-  bool wants_content() const override { return false; }
-  void keep(std::string_view /*bytes*/) override {}
-  void replace(std::string_view /*before*/, std::string_view /*after*/) override {}
-  void record_edits(std::string_view /*piece*/) override {}
-};
-
 using PathVisitor = std::function<void(std::string_view text)>;
 
 // Made for one Policy, and keeps its buffers: use one per thread. Both functions throw os::Error or

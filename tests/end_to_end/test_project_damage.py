@@ -120,7 +120,9 @@ def test_the_first_command_of_the_readme(home):
 
     run("paths_migrate", old, new, "--all", "--move")
     run("paths_migrate", old, new, "--all", "--check")
-    assert str(new / ".venv") in tool("env", "PYTHONDONTWRITEBYTECODE=1", new / ".venv/bin/pip", "-V")
+    assert str(new / ".venv") in tool(
+        "env", "PYTHONDONTWRITEBYTECODE=1", new / ".venv/bin/pip", "-V"
+    )
     assert tool(new / ".venv/bin/python", "-B", "-m", "shop") == str(new / "src/shop.py")
     assert tool(new / "node_modules/.bin/till") == f"{new}/stock"
     assert f"+dir: {new}/a" in tool("svn", "diff", cwd=new)

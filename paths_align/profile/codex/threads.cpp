@@ -54,14 +54,15 @@ class ThreadPlan {
   void search_unindexed() {
     os::FileSystem& fs = planning_.fs();
     const plan::Planner::Setting& setting = job_.planner.setting();
-    std::deque<Prober> probers;
-    while (probers.size() < setting.jobs) probers.emplace_back(fs, policy_);
+    std::deque<store::Reader> readers;
+    while (readers.size() < setting.jobs) readers.emplace_back(fs, policy_);
     parallel_for(rollouts_.size(), setting.jobs, 4, [&](std::size_t at, unsigned worker) {
       Rollout& rollout = rollouts_[at];
       if (rollout.is_indexed || rollout.names_old_place || rollout.fault) return;
       setting.check_cancelled();
       rollout.fault = plan::fault_of([&] {
-        rollout.names_old_place = probers[worker].plan(rollout.path, job_.matcher).replacements > 0;
+        rollout.names_old_place =
+            readers[worker].open(rollout.path).preview(job_.matcher).replacements > 0;
         if (rollout.names_old_place && !rollout.header)
           rollout.header = parse_header(read_first_line(fs, rollout.path), name_of(rollout.path));
       });

@@ -4,9 +4,9 @@
 #include <iterator>
 
 #include "profile/engine/json_merge.h"
-#include "profile/engine/text_sink.h"
 #include "store/json/json_string.h"
 #include "store/json/rewriter.h"
+#include "store/text_sink.h"
 
 namespace paths_align::profile {
 namespace {
@@ -57,7 +57,7 @@ std::string as_document(const JsonNode& entry, const store::Field& at) {
 void rewrite_into(std::string& text, store::json::Rewriter& rewriter, const match::Matcher& rules,
                   store::Outcome& total) {
   const std::string padded = text + std::string(store::kPadding, '\0');
-  TextSink sink;
+  store::TextSink sink;
   store::Outcome outcome = rewriter.rewrite({padded.data(), text.size()}, rules, &sink);
   if (outcome.replacements > 0) text = sink.result(text);
   total.replacements += outcome.replacements;

@@ -21,9 +21,7 @@ std::string md5_of(std::string_view text) { return digest_of(Digest::md5, text);
 
 std::string md5_name(const NameInput& input) { return md5_of(input.path.text()); }
 
-std::string sha1_name(const NameInput& input) {
-  return digest_of(Digest::sha1, input.path.text());
-}
+std::string sha1_name(const NameInput& input) { return digest_of(Digest::sha1, input.path.text()); }
 
 // Claude Code works on a JavaScript string, so a character outside the basic plane counts twice.
 std::string claude_slug(const NameInput& input) {

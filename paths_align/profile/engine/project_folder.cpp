@@ -4,8 +4,8 @@
 
 #include "profile/engine/file_merge.h"
 #include "profile/engine/names.h"
-#include "profile/engine/text_sink.h"
 #include "store/stores.h"
+#include "store/text_sink.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
@@ -108,7 +108,7 @@ bool plan_copies(Planning& planning, const FolderRule& rule, const Transfer& tra
       store::Input input(fs);
       input.open_file(file.path);
       std::string content(input.bytes());
-      TextSink sink;
+      store::TextSink sink;
       store::Stores stores(planning.policy_for(file_rule, file.path));
       if (!file_rule.changes_nothing() &&
           stores.of(input).plan(input, rules, sink).replacements > 0)

@@ -8,22 +8,12 @@
 
 namespace paths_align::profile {
 
-store::Outcome Prober::plan(const std::string& file, const match::Matcher& rules) {
-  input_.open_file(file);
-  store::DroppingSink sink;
-  store::Outcome outcome = stores_.of(input_).plan(input_, rules, sink);
-  input_.close();
-  return outcome;
-}
-
 std::vector<match::Path> paths_in(os::FileSystem& fs, const std::string& file,
                                   const std::vector<store::Field>& fields) {
   store::Policy policy{.blobs = true};
   if (!fields.empty()) policy.take = {{.fields = fields}};
-  store::Input input(fs);
-  input.open_file(file);
   std::vector<match::Path> paths;
-  store::Stores(policy).of(input).list_paths(input, [&](std::string_view text) {
+  store::Reader(fs, policy).open(file).list_paths([&](std::string_view text) {
     if (!paths.empty() && paths.back().text() == text) return;
     if (auto path = match::whole_path(text)) paths.push_back(std::move(*path));
   });
@@ -32,7 +22,7 @@ std::vector<match::Path> paths_in(os::FileSystem& fs, const std::string& file,
 
 bool would_change(os::FileSystem& fs, const std::string& file, const store::Policy& policy,
                   const match::Matcher& rules) {
-  const store::Outcome outcome = Prober(fs, policy).plan(file, rules);
+  const store::Outcome outcome = store::Reader(fs, policy).open(file).preview(rules);
   return outcome.replacements > 0 || !outcome.problems.empty() || outcome.leftover.has_value();
 }
 

@@ -5,21 +5,10 @@
 
 #include "match/matcher.h"
 #include "os/file_system.h"
-#include "store/stores.h"
+#include "store/reader.h"
 
 // Questions about one file, of any kind. They change nothing, and may be asked from any thread.
 namespace paths_align::profile {
-
-// Tells what a plan would do to files. It keeps its buffers: use one per thread.
-class Prober {
- public:
-  Prober(os::FileSystem& fs, const store::Policy& policy) : input_(fs), stores_(policy) {}
-  store::Outcome plan(const std::string& file, const match::Matcher& rules);
-
- private:
-  store::Input input_;
-  store::Stores stores_;
-};
 
 // The paths in these fields, or anywhere if none is given, in the file's order.
 std::vector<match::Path> paths_in(os::FileSystem& fs, const std::string& file,

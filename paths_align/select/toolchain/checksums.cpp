@@ -48,8 +48,8 @@ std::vector<std::string_view> hex_runs(std::string_view text, std::size_t least)
 }
 
 bool Checksums::may_be_in(std::string_view name) {
-  static constexpr std::array<std::string_view, 7> kWords{"sha",    "md",      "hashes",  "digest",
-                                                          "digests", "manifest", "integrity"};
+  static constexpr std::array<std::string_view, 7> kWords{
+      "sha", "md", "hashes", "digest", "digests", "manifest", "integrity"};
   for (std::size_t at = 0, end = 0; at < name.size(); at = end + 1) {
     end = match::skip_while(name, at, match::is_letter);
     const std::string_view word = name.substr(at, end - at);

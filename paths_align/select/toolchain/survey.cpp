@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "match/path.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "match/path.h"
 
 namespace paths_align::selection {
 namespace {
@@ -95,7 +95,9 @@ Survey::Folder Survey::read(const std::string& path) const {
   const auto ends_path = [&](const std::string& ending) { return slashed.ends_with('/' + ending); };
   const auto exists = [&](const std::string& relative) {
     bool is_there = false;
-    look_if_open([&] { is_there = fs_.status(whole->joined(relative).text()).type != os::FileType::missing; });
+    look_if_open([&] {
+      is_there = fs_.status(whole->joined(relative).text()).type != os::FileType::missing;
+    });
     return is_there;
   };
   for (const Toolchain& toolchain : knowledge_.toolchains) {

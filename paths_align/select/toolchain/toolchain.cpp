@@ -83,10 +83,10 @@ std::string Toolchain::command(const std::string& folder) const {
   const match::Path path = typed_path(folder);
   const bool windows = os::is_windows();
   // The `cd` of cmd stays on its drive.
-  std::string line = remedy->in.empty()
-                         ? ""
-                         : command_line({windows ? "pushd" : "cd", path.joined(remedy->in).text()},
-                                        windows);
+  std::string line =
+      remedy->in.empty()
+          ? ""
+          : command_line({windows ? "pushd" : "cd", path.joined(remedy->in).text()}, windows);
   for (std::vector<std::string> words : remedy->run) {
     for (std::string& word : words) {
       if (word == "{name}") {

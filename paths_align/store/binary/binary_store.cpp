@@ -47,10 +47,10 @@ std::unique_ptr<Store> make_store(const Policy& /*policy*/) {
 
 Outcome plan(Input& input, const match::Matcher& rules) {
   if (!holds_old_path(input, rules)) return {};
-  return {.leftover = Leftover{
-              .kind = "binary file",
-              .remedy = "build it again, or set the new path in the program that wrote it",
-              .is_binary = true}};
+  return {.leftover =
+              Leftover{.kind = "binary file",
+                       .remedy = "build it again, or set the new path in the program that wrote it",
+                       .is_binary = true}};
 }
 
 }  // namespace paths_align::store::binary

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "match/finder.h"
 #include "match/whole_path.h"
 #include "os/process.h"
 
@@ -36,7 +37,10 @@ class LinkStore final : public Store {
     const std::string new_target = head->text() + target.substr(end);
     sink.replace(target, new_target);
     Outcome outcome{.replacements = 1};
-    if (collect_changes_) outcome.changes.push_back({.before = target, .after = new_target});
+    if (collect_changes_) {
+      const std::uint32_t rule = match::Finder().find_all(rules, target).at(0).rule;
+      outcome.changes.push_back({.before = target, .after = new_target, .rule = rule});
+    }
     return outcome;
   }
 

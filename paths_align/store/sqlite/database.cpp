@@ -61,13 +61,21 @@ KeptRows rehearse_plan(Connection& original, Spool& spool) {
   return kept;
 }
 
+// A project's database that refuses the new path is only a leftover, if that is known before the
+// commit. A rehearsal copies the database, so a large one is left to fail there.
+bool is_worth_rehearsing(Connection& connection, const Request& request) {
+  const auto number = [&](const char* pragma) { return connection.run(pragma).at(0).at(0).number; };
+  return !request.policy.is_history &&
+         number("PRAGMA main.page_count") * number("PRAGMA main.page_size") <= 16 << 20;
+}
+
 }  // namespace
 
 Outcome plan(const std::string& path, const Request& request, Sink& sink) {
   const bool is_preview = !sink.wants_content();
   Connection connection = open_for_planning(path, is_preview);
   KeptRows kept;
-  if (is_preview || request.policy.keep_existing_rows) {
+  if (is_preview || request.policy.keep_existing_rows || is_worth_rehearsing(connection, request)) {
     Spool spool;
     Outcome outcome =
         write_record(connection, request, {}, [&](std::string_view piece) { spool.append(piece); });

@@ -5,10 +5,10 @@
 
 #include "store/store.h"
 
-namespace paths_align::profile {
+namespace paths_align::store {
 
 // Collects a store's plan as the file's new content.
-class TextSink final : public store::Sink {
+class TextSink final : public Sink {
  public:
   bool wants_content() const override { return true; }
   void keep(std::string_view bytes) override { replace(bytes, bytes); }
@@ -27,4 +27,4 @@ class TextSink final : public store::Sink {
   std::string text_;
 };
 
-}  // namespace paths_align::profile
+}  // namespace paths_align::store

@@ -1,0 +1,44 @@
+#include "profile/project_python.h"
+
+#include "match/ascii.h"
+#include "profile/git_files.h"
+#include "support/digest.h"
+
+namespace paths_align::profile {
+namespace {
+
+// The digest is in URL-safe base 64, without padding.
+std::string record_fields(std::string_view content) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+  const std::string hex = digest_of(Digest::sha256, content) + "00";
+  std::string digits;
+  for (std::size_t at = 0; at < hex.size(); at += 3) {
+    const auto twelve_bits = static_cast<std::size_t>(match::hex_at(hex, at, 3));
+    digits += {kDigits[twelve_bits >> 6], kDigits[twelve_bits & 63]};
+  }
+  digits.pop_back();
+  return ",sha256=" + digits + "," + std::to_string(content.size());
+}
+
+}  // namespace
+
+bool is_python_record(std::string_view path) { return path.ends_with(".dist-info/RECORD"); }
+
+git::Repairs::File update_python_record(
+    std::string content,
+    const std::function<std::optional<Rewritten>(std::string_view path)>& rewritten) {
+  git::Repairs::File record{std::move(content)};
+  for (const git::Value& line : git::line_values(record.content)) {
+    const std::size_t fields = line.text.rfind(",sha256=");
+    if (fields == std::string::npos) continue;
+    std::string_view path = std::string_view(line.text).substr(0, fields);
+    if (path.starts_with('"')) path = path.substr(1, path.size() - 2);
+    const std::optional<Rewritten> file = rewritten(path);
+    if (file && line.text.ends_with(record_fields(file->before)))
+      record.splices[line.begin + fields] = {line.end, record_fields(file->after)};
+  }
+  return record;
+}
+
+}  // namespace paths_align::profile

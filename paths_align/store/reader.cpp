@@ -1,0 +1,68 @@
+#include "store/reader.h"
+
+#include <utility>
+
+namespace paths_align::store {
+namespace {
+
+class DroppingSink final : public Sink {
+ public:
+  bool wants_content() const override { return false; }
+  void keep(std::string_view /*bytes*/) override {}
+  void replace(std::string_view /*before*/, std::string_view /*after*/) override {}
+  void record_edits(std::string_view /*piece*/) override {}
+};
+
+// A store reports a mention only if it could replace it. So each rule leads to a plain path of its
+// own, which any syntax can hold.
+match::Stage with_plain_ends(match::Stage rules, std::span<const match::Path> settled) {
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    match::Path& to = rules[i].to;
+    to = to.without_last(to.names().size()).joined("paths_align_" + std::to_string(i) + "_");
+  }
+  for (const match::Path& path : settled) {
+    if (path.text() != "/") rules.push_back({path, path});
+  }
+  return rules;
+}
+
+Policy with_changes(Policy policy) {
+  policy.collect_changes = true;
+  return policy;
+}
+
+}  // namespace
+
+Sought::Sought(match::Stage rules, std::span<const match::Path> settled)
+    : count_(rules.size()), matcher_({with_plain_ends(std::move(rules), settled)}) {}
+
+Reader::Reader(os::FileSystem& fs, Policy policy, std::function<void()> check_cancelled)
+    : input_(fs, std::move(check_cancelled)),
+      stores_(policy),
+      stores_with_changes_(with_changes(std::move(policy))) {}
+
+Reader& Reader::open(const std::string& path, bool is_link) {
+  is_link ? input_.open_link(path) : input_.open_file(path);
+  return *this;
+}
+
+std::optional<Fault> Reader::list_paths(const PathVisitor& visit) {
+  return stores_.of(input_).list_paths(input_, visit);
+}
+
+Outcome Reader::preview(const match::Matcher& rules) {
+  DroppingSink sink;
+  return stores_.of(input_).plan(input_, rules, sink);
+}
+
+Mentions Reader::mentions(const Sought& sought) {
+  DroppingSink sink;
+  const Outcome outcome = stores_with_changes_.of(input_).plan(input_, sought.matcher_, sink);
+  Mentions found{.is_unclear = !outcome.problems.empty() || outcome.leftover.has_value()};
+  for (const Change& change : outcome.changes) {
+    if (change.near_miss.empty() && change.rule < sought.count_) found.rules.insert(change.rule);
+  }
+  return found;
+}
+
+}  // namespace paths_align::store
