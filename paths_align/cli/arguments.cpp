@@ -167,7 +167,7 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
                       "--undo, --history and --prune reach such runs");
   app.add_flag("--move", request.options.move, "Also rename the folder OLD to NEW; needs --all");
   app.add_flag("--force", request.options.force,
-               "With --all: take OLD and NEW as given, even if they\nlook like a slip or a copy");
+               "Take OLD and NEW as given, even if they look like\na slip or a copy; needs --all");
   const auto* profiles =
       app.add_flag("--profiles")->description("List the profiles, and where each was found");
   app.add_flag("--record", request.options.record,

@@ -14,7 +14,8 @@ bool is_never_scanned(std::string_view name) {
   static constexpr std::array<std::string_view, 7> kNames{
       ".git",     "node_modules", "_playwright",  "SECRET.json",
       kStateName, kConfigName,    kAliasTableName};
-  return name.starts_with(".paths_align-staging-") ||
+  // The commit names its folders on other disks so.
+  return name.starts_with(".paths_align-") ||
          std::ranges::any_of(kNames, [&](auto never) { return equal_ignoring_case(name, never); });
 }
 

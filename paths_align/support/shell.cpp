@@ -34,9 +34,13 @@ std::string posix_word(std::string_view word) {
   if (needs_no_quotes(word, "/:,+@")) return std::string(word);
   if (printable(word) != word) return through_printf(word);
   std::string quoted = "'";
-  for (const char c : word) {
-    if (c == '\'') quoted += "'\\'";
-    quoted += c;
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    // Even inside quotes, csh reads `!`, and fish a backslash before another or before a quote.
+    const char c = word[at];
+    const bool escapes_in_fish =
+        c == '\\' && (at + 1 == word.size() || match::is_one_of(word[at + 1], "\\'!"));
+    quoted += c == '\'' || c == '!' || escapes_in_fish ? std::string{'\'', '\\', c, '\''}
+                                                       : std::string(1, c);
   }
   return quoted + '\'';
 }

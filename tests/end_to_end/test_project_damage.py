@@ -10,7 +10,7 @@ from harness import needs_program, run
 from projects import align, changed, contents, git, make_venv, migrate, tool, write
 
 BROKEN = {
-    "logs/app.json": '{"cwd":"@"}\n{"cwd":"@"}\n',
+    "logs/app.json": '{"cwd":"@"}{"cwd":"@"}\n',
     "cut.json": '{"cwd":"@/a", "x',
     "cut.jsonl": '{"cwd":"@/a"}\n{"cwd":"@/a", "x',
     "junit.xml": "<testsuite><out>\033[31m @/a \033[0m</out></testsuite>\n",

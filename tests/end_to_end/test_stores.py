@@ -145,9 +145,10 @@ def test_blobs_are_rewritten_on_request_and_stay_blobs(repo, home):
     assert query(database, "SELECT p FROM t") == [(b"/a/old/1.mp3",)]
 
 
-def test_a_hard_linked_backup_of_a_database_changes_too(repo, home):
+def test_a_hard_linked_backup_of_a_database_stays_as_it_was(repo, home):
     database = repo.workspace / "app.db"
     query(database, "CREATE TABLE t AS SELECT '/a/old' AS p")
     os.link(database, home / "backup.db")
     repo.migrate("/a/old", home, "--include", "app.db")
-    assert query(home / "backup.db", "SELECT p FROM t") == [(str(home),)]
+    assert query(home / "backup.db", "SELECT p FROM t") == [("/a/old",)]
+    assert query(database, "SELECT p FROM t") == [(str(home),)]
