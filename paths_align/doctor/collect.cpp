@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "doctor/appearance.h"
-#include "run/mentions.h"
+#include "run/workspace/mentions.h"
 #include "support/failure.h"
 
 namespace paths_align::doctor_detail {

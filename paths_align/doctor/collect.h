@@ -4,7 +4,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "run/session.h"
+#include "run/workspace/session.h"
 
 namespace paths_align::doctor_detail {
 

@@ -8,8 +8,8 @@
 #include "doctor/unselected.h"
 #include "os/process.h"
 #include "paths_align/paths_align.h"
-#include "run/recovery.h"
-#include "run/survey.h"
+#include "run/workspace/recovery.h"
+#include "run/workspace/survey.h"
 #include "select/config.h"
 
 namespace paths_align {

@@ -9,7 +9,7 @@
 #include "drift/memory.h"
 #include "match/matcher.h"
 #include "profile/project_files.h"
-#include "run/session.h"
+#include "run/workspace/session.h"
 
 namespace paths_align::doctor_detail {
 

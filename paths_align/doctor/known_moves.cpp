@@ -4,7 +4,7 @@
 
 #include "doctor/appearance.h"
 #include "drift/drift.h"
-#include "run/aliases.h"
+#include "run/workspace/aliases.h"
 #include "support/text.h"
 
 namespace paths_align::doctor_detail {

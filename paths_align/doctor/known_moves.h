@@ -9,8 +9,8 @@
 #include "doctor/path_index.h"
 #include "drift/memory.h"
 #include "match/matcher.h"
-#include "run/session.h"
-#include "run/survey.h"
+#include "run/workspace/session.h"
+#include "run/workspace/survey.h"
 #include "store/json/rewriter.h"
 
 namespace paths_align::doctor_detail {

@@ -12,7 +12,7 @@
 #include "plan/leftover.h"
 #include "profile/git_ties.h"
 #include "profile/project_leftovers.h"
-#include "run/mentions.h"
+#include "run/workspace/mentions.h"
 #include "support/failure.h"
 #include "support/files.h"
 

@@ -2,7 +2,7 @@
 
 #include "drift/memory.h"
 #include "match/matcher.h"
-#include "run/session.h"
+#include "run/workspace/session.h"
 
 namespace paths_align::doctor_detail {
 

@@ -6,7 +6,7 @@
 
 #include "doctor/path_index.h"
 #include "match/ascii.h"
-#include "run/mentions.h"
+#include "run/workspace/mentions.h"
 #include "select/config.h"
 #include "support/files.h"
 #include "support/json_file.h"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "match/matcher.h"
-#include "run/session.h"
+#include "run/workspace/session.h"
 
 namespace paths_align::doctor_detail {
 

@@ -2,9 +2,9 @@
 #include <optional>
 #include <utility>
 
-#include "run/profile_commands.h"
+#include "run/project/commands.h"
 #include "run/runs.h"
-#include "run/workspace_commands.h"
+#include "run/workspace/commands.h"
 
 namespace paths_align::run {
 namespace {

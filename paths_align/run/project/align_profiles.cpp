@@ -1,0 +1,213 @@
+// What paths_align does with profiles.
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "os/process.h"
+#include "profile/identity.h"
+#include "profile/project.h"
+#include "run/guard.h"
+#include "run/project/commands.h"
+#include "run/project/move_recovery.h"
+#include "run/project/project_origin.h"
+#include "run/project/project_records.h"
+#include "run/runs.h"
+#include "run/workspace/outside_workspace.h"
+#include "support/failure.h"
+#include "support/shell.h"
+
+namespace paths_align::run {
+namespace {
+
+using match::Path;
+
+// Where the two records say that the project was. Only the user's is proof.
+struct Sighting {
+  MoveIntent::Project records;
+  std::optional<profile::Move> proven_move;
+  bool is_settled = false;  // both say that it is where it is
+};
+
+Sighting last_sighting(os::FileSystem& fs, const Path& root) {
+  Sighting sighting{plan_records(fs, {root, root}, "")};
+  const auto& own = sighting.records.own_before;
+  const auto& users = sighting.records.users_before;
+  if (!own || !users) return sighting;
+  if (selection::same_folder(fs, users->root, root)) {
+    sighting.is_settled = selection::same_folder(fs, own->root, root);
+  } else if (profile::occupant_of_old_place(fs, {users->root, root}) == profile::Occupant::none) {
+    sighting.proven_move = {users->root, root};
+  }
+  return sighting;
+}
+
+class ProjectHealer {
+ public:
+  ProjectHealer(Session& session, UserRuns& runs, std::vector<std::string> profiles,
+                ProjectHeal& heal)
+      : session_(session),
+        runs_(runs),
+        profiles_(std::move(profiles)),
+        heal_(heal),
+        root_(session.location.top()),
+        is_asked_(has_profiles(session.options) || session.options.full || session.options.check) {}
+
+  void heal() {
+    if (!is_asked_ && !runs_.is_interrupted() && has_nothing_to_do()) return;
+    runs_.lock(true);
+    runs_.name_files_from(root_, root_);
+    recover(runs_, std::nullopt, [this](Errand errand) { perform(std::move(errand)); });
+    if (std::optional<MoveIntent> intent = find_move()) perform({std::move(*intent)});
+    if (!runs_.report().ok() && heal_.follows_a_move) return;  // what it has just left can wait
+    for (Errand& retry : retries_in(runs_, root_, profiles_)) perform(std::move(retry));
+  }
+
+ private:
+  bool has_nothing_to_do() const {
+    const Sighting sighting = last_sighting(session_.fs, root_);
+    const auto is_chosen = [&](const profile::Missed& one) {
+      return std::ranges::count(profiles_, one.what.starts_with('/')
+                                               ? profile::kProject
+                                               : std::string_view(one.what)) > 0;
+    };
+    return sighting.is_settled &&
+           std::ranges::none_of(sighting.records.users_before->missed, is_chosen);
+  }
+
+  // A workspace outside the root is healed by itself, on its own evidence.
+  void perform(Errand errand) {
+    heal_.follows_a_move = true;
+    if (!heal_.has_healed_workspace && errand.intent.move.to.same_as(root_) &&
+        session_.has_workspace() && !lies_outside_root(session_)) {
+      heal_.has_healed_workspace = true;
+      errand.workspace = &session_;
+    }
+    run_move(runs_, std::move(errand));
+  }
+
+  std::optional<MoveIntent> find_move() {
+    os::FileSystem& fs = session_.fs;
+    const Sighting sighting = last_sighting(fs, root_);
+    const auto& own = sighting.records.own_before;
+    const bool is_healed =
+        (!is_asked_ || heal_.follows_a_move) && own && selection::same_folder(fs, own->root, root_);
+    const Origin origin = is_healed ? Origin() : find_origin(session_, own);
+    if (!origin.others.empty()) report_disagreement(origin);
+    if (origin.roots.empty() && !sighting.proven_move) {
+      if (runs_.ledger().dry_run || sighting.is_settled) return std::nullopt;
+      runs_.warn_of_error(root_, [&] {
+        profile::write_own_record(fs, root_, sighting.records.after);
+        profile::write_users_record(fs, sighting.records.after);
+      });
+      return std::nullopt;
+    }
+
+    MoveIntent intent{.move = origin.roots.empty() ? *sighting.proven_move
+                                                   : profile::Move{origin.roots[0], root_},
+                      .source = drift::kDrift,
+                      .proven_move = sighting.proven_move,
+                      .profiles = profiles_,
+                      .choices = MoveIntent::Choices::of(session_.options)};
+    for (std::size_t i = 1; i < origin.roots.size(); ++i)
+      intent.earlier_moves.push_back({origin.roots[i], root_});
+    const bool has_applications = profiles_.size() > (intent.applies(profile::kProject) ? 1 : 0);
+    if (origin.roots.empty()) std::erase(intent.profiles, profile::kProject);
+    if (has_applications && !sighting.is_settled && !sighting.records.users_before &&
+        profile::occupant_of_old_place(fs, intent.move) != profile::Occupant::original) {
+      runs_.report().warnings.push_back(
+          {"", "unproven",
+           "this project's files say that it was at " + intent.move.from.text() +
+               ", but your own state folder has no record of that, so no application's history or "
+               "trust was moved. If it is true, run: " +
+               profile::migrate_all_command(intent.move)});
+    }
+    return intent;
+  }
+
+  void report_disagreement(const Origin& origin) {
+    const std::string candidates = describe_candidates(origin.others, root_);
+    if (origin.roots.empty() && has_profiles(session_.options)) {
+      heal_.is_refused = true;
+      throw Failure("drift",
+                    "this project's files disagree on where it was, so nothing was "
+                    "changed. Run the command for each place that is right: " +
+                        candidates);
+    }
+    runs_.report().warnings.push_back(
+        {"", "drift",
+         "these files name a place where this project is not known to have been, and were left: " +
+             candidates});
+  }
+
+  Session& session_;
+  UserRuns& runs_;
+  const std::vector<std::string> profiles_;
+  ProjectHeal& heal_;
+  const Path& root_;
+  const bool is_asked_;
+};
+
+}  // namespace
+
+ProjectHeal heal_project(Session& session) {
+  const Options& options = session.options;
+  ProjectHeal heal;
+  heal.report = run_guarded(options, [&](Report& report) {
+    UserRuns runs(session.fs, options, report, {session.location.top()});
+    const std::vector<std::string> all;
+    std::vector<std::string> profiles =
+        has_profiles(options) ? choose_profiles(runs, options.all ? all : options.profiles, "usage")
+                              : choose_profiles(runs, session.config.profiles, "config");
+    ProjectHealer(session, runs, std::move(profiles), heal).heal();
+    if (heal.follows_a_move || !has_profiles(options) || session.has_workspace()) return;
+    report.notes.emplace_back(
+        "No memory, virtual environment, CMake cache or worktree shows that this project has "
+        "moved. If it has, run paths_migrate OLD NEW --all.");
+  });
+  const auto is_mistake = [](const Report::Problem& one) { return one.kind == "usage"; };
+  heal.is_refused = heal.is_refused || std::ranges::any_of(heal.report.problems, is_mistake);
+  return heal;
+}
+
+Report joined(ProjectHeal project, Report workspace) {
+  Report& report = project.report;
+  if (!project.follows_a_move) {
+    report.root = workspace.root;
+    report.workspace = workspace.workspace;
+  } else if (!report.dry_run && (!workspace.files.empty() || workspace.aliases_changed)) {
+    report.undo_commands.insert(report.undo_commands.begin(),
+                                command_line({"paths_migrate", "--undo", "--root", workspace.root,
+                                              "--workspace", workspace.workspace},
+                                             os::is_windows()));
+  }
+  const auto append = [](auto& list, auto& more) {
+    std::ranges::move(more, std::back_inserter(list));
+  };
+  const auto append_named = [&](auto& list, auto& more) {
+    for (auto& item : more) {
+      if (!project.follows_a_move || item.path.empty() || Path::parse(item.path)) continue;
+      const Path root = selection::typed_path(report.root);
+      const Path file = selection::typed_path(workspace.workspace).joined(item.path);
+      item.path = root.contains(file) ? selection::relative_to(root, file) : file.text();
+    }
+    append(list, more);
+  };
+  std::erase_if(workspace.rules, [&](const Report::Rule& rule) {
+    return std::ranges::count(report.rules, rule.old_path, &Report::Rule::old_path) > 0;
+  });
+  append(report.rules, workspace.rules);
+  append(report.notes, workspace.notes);
+  append_named(report.files, workspace.files);
+  append_named(report.changes, workspace.changes);
+  append_named(report.problems, workspace.problems);
+  append_named(report.warnings, workspace.warnings);
+  append_named(report.leftovers, workspace.leftovers);
+  append_named(report.kept, workspace.kept);
+  report.files_scanned += workspace.files_scanned;
+  report.near_misses += workspace.near_misses;
+  report.aliases_changed = report.aliases_changed || workspace.aliases_changed;
+  put_in_order(report);
+  return std::move(report);
+}
+
+}  // namespace paths_align::run

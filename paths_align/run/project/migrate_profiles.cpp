@@ -1,0 +1,205 @@
+// What paths_migrate does with --all or --profile.
+#include <algorithm>
+#include <utility>
+
+#include "profile/identity.h"
+#include "profile/project.h"
+#include "run/guard.h"
+#include "run/project/commands.h"
+#include "run/project/move_recovery.h"
+#include "run/project/move_undo.h"
+#include "run/project/slips.h"
+#include "run/runs.h"
+#include "run/sources/folder_rename.h"
+#include "run/typed_move.h"
+#include "select/user_state.h"
+#include "support/failure.h"
+#include "support/text.h"
+
+namespace paths_align::run {
+namespace {
+
+Report run_in_order(const Options& options, const std::function<void(Report&)>& body) {
+  Report report = run_guarded(options, body);
+  put_in_order(report);
+  return report;
+}
+
+// Calls `body` with the runs that --root chooses, oldest first, or else with all.
+Report with_user_runs(
+    os::FileSystem& fs, const Options& options,
+    const std::function<void(UserRuns&, const std::vector<commit::RunNumber>&)>& body) {
+  return run_in_order(options, [&](Report& report) {
+    std::vector<match::Path> root;
+    if (!options.root.empty()) root.push_back(selection::typed_path(options.root));
+    UserRuns runs(fs, options, report, root);
+    runs.lock(false);
+    body(runs, root.empty() ? runs.folder().all_runs() : runs.runs_at(root.front()));
+  });
+}
+
+bool is_same_move(const profile::Move& a, const profile::Move& b) {
+  return a.from.same_as(b.from) && a.to.same_as(b.to);
+}
+
+// Whoever repeats a --move that was cut short finds the folder renamed, and has made no mistake.
+bool has_been_renamed(const UserRuns& runs, const profile::Move& move) {
+  if (!selection::folder_exists(runs.fs(), move.to)) return false;
+  const std::vector<commit::RunNumber> numbers = runs.runs_at(move.to);
+  const std::optional<UserRun> last = numbers.empty() ? std::nullopt : runs.read(numbers.back());
+  return last && last->intent.is_renamed && is_same_move(last->intent.move, move) &&
+         (last->is_pending || !selection::may_exist(runs.fs(), move.from));
+}
+
+// Returns the move that is left to make. Throws Failure if it cannot be made.
+profile::Move checked(const UserRuns& runs, profile::Move move) {
+  move.is_pending = move.is_pending && !has_been_renamed(runs, move);
+  if (move.is_pending) {
+    require_renamable(runs.fs(), move, selection::require_user_state_folder());
+  } else {
+    require_destination(runs.fs(), move);
+  }
+  return move;
+}
+
+void leave_applications_to_original(const UserRuns& runs, MoveIntent& intent) {
+  std::vector<std::string> names = intent.profiles;
+  std::erase(names, profile::kProject);
+  std::erase_if(intent.profiles, [](const std::string& name) { return name != profile::kProject; });
+  if (names.empty()) return;
+  const std::string message =
+      intent.move.from.text() + " still holds this project, so this is a copy, and the state of " +
+      listed(names) + " stays with the original. If it was a move, run: " +
+      profile::migrate_all_command({intent.move.from, intent.move.to, false, true});
+  if (runs.options().all) return runs.report().notes.push_back(message);
+  runs.report().warnings.push_back({"", "copy", message});
+}
+
+void migrate_in(UserRuns& runs, const profile::Move& typed, std::vector<std::string> profiles) {
+  // A refusal makes no state folder. The checks come again once no other run can interfere.
+  runs.lock(false);
+  if (!runs.is_interrupted()) checked(runs, typed);
+  runs.lock(true);
+  Errand errand{.intent = {typed}, .is_typed = true};
+  recover(runs, typed, [&](Errand unfinished) {
+    if (!is_same_move(unfinished.intent.move, typed)) return run_move(runs, std::move(unfinished));
+    errand = std::move(unfinished);
+  });
+  MoveIntent& intent = errand.intent;
+  intent.proven_move = intent.move = checked(runs, typed);
+  intent.source = drift::kArgument;
+  intent.choices = MoveIntent::Choices::of(runs.options());
+  intent.only.clear();
+
+  for (Errand& retry : retries_in(runs, intent.folder(), profiles)) {
+    if (!errand.interrupted && !retry.intent.move.from.same_as(typed.from))
+      run_move(runs, std::move(retry));
+  }
+  intent.profiles = std::move(profiles);
+  if (!intent.move.is_pending && !selection::folder_exists(runs.fs(), typed.to)) {
+    runs.report().warnings.push_back({"", "not_found",
+                                      typed.to.text() +
+                                          " is not a folder here. If that is a mistake, " +
+                                          undo_command(typed.to) + " takes a real run back"});
+  }
+  if (profile::occupant_of_old_place(runs.fs(), intent.move) == profile::Occupant::original)
+    leave_applications_to_original(runs, intent);
+  const bool checks_project = runs.options().check && intent.applies(profile::kProject);
+  run_move(runs, std::move(errand));
+  if (checks_project && runs.report().files_scanned == 0)
+    runs.report().problems.push_back(nothing_to_check());
+}
+
+// Says why there is nothing to undo, if a project that had runs has left the folder.
+void require_no_run_left_behind(const UserRuns& runs) {
+  for (const commit::RunNumber number : runs.folder().all_runs()) {
+    const std::optional<UserRun> run = runs.try_to_read(number);
+    if (!run || !run->intent.move.to.same_as(runs.folders().front())) continue;
+    throw Failure("changed", "the folder at " + run->intent.move.to.text() +
+                                 " is not the project that was moved there. Give --root the "
+                                 "folder where that is now");
+  }
+}
+
+}  // namespace
+
+Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
+                             std::string_view new_path, const Options& options) {
+  return run_in_order(options, [&](Report& report) {
+    if (!has_profiles(options))
+      throw Failure("usage", "--move and --force go with --all or --profile");
+    if (options.record || !options.workspace.empty()) {
+      throw Failure("usage",
+                    "--all and --profile repair all that is under NEW, and do not go with --record "
+                    "or --workspace");
+    }
+    const drift::Alias typed = typed_move(fs, old_path, new_path).shown;
+    // Without --move, whatever is at OLD is not this command's business.
+    std::vector<match::Path> folders{typed.to};
+    if (options.move) folders.push_back(typed.from);
+    UserRuns runs(fs, options, report, folders);
+    std::vector<std::string> profiles =
+        choose_profiles(runs, options.all ? std::vector<std::string>() : options.profiles, "usage");
+    if (options.move && !report.ok()) return;
+    runs.name_files_from(typed.to, typed.to);
+    migrate_in(runs, {typed.from, typed.to, options.move, options.force}, std::move(profiles));
+  });
+}
+
+Report undo_with_profiles(os::FileSystem& fs, const Options& options) {
+  return with_user_runs(fs, options, [&](UserRuns& runs, const auto& numbers) {
+    // Whoever repeats an undo that was cut short does not mean to go back a second run.
+    if (finish_owed_repair(runs))
+      return runs.report().notes.push_back("Finished an interrupted undo.");
+    if (numbers.empty() && !options.root.empty()) require_no_run_left_behind(runs);
+    for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
+      const UserRun run = runs.read(*number).value();
+      if (run.is_pending && runs.ledger().dry_run) return runs.ledger().report_interruption();
+      if (!finish_undo(runs, run)) return undo_move(runs, run);
+      if (!run.journal.undoes_failed_groups) return;
+    }
+  });
+}
+
+Report history_with_profiles(os::FileSystem& fs, const Options& options) {
+  Options reading = options;
+  reading.dry_run = true;
+  Report report = with_user_runs(fs, reading, [](UserRuns& runs, const auto& numbers) {
+    runs.report().history.emplace();
+    runs.ledger().list_history(numbers);
+    for (const commit::RunNumber number : numbers) {
+      if (const std::optional<UserRun> run = runs.read(number); run && run->is_pending)
+        warn_of_interrupted(runs, *run);
+    }
+  });
+  report.dry_run = options.dry_run;
+  if (!report.history) report.history.emplace();
+  return report;
+}
+
+Report prune_with_profiles(os::FileSystem& fs, const Options& options) {
+  return with_user_runs(fs, options, [](UserRuns& runs, const auto& numbers) {
+    for (const commit::RunNumber number : numbers) {
+      const std::optional<UserRun> run = runs.try_to_read(number);
+      if (!run || !run->is_pending) continue;
+      runs.report().warnings.push_back(
+          {"", "interrupted",
+           "the move of " + run->intent.move.from.text() + " to " + run->intent.move.to.text() +
+               " was cut short, and is given up. Files may name either place, so run paths_migrate "
+               "--all from each to where the project is"});
+    }
+    runs.ledger().prune(numbers);
+  });
+}
+
+Report list_profiles(os::FileSystem& fs, const Options& options) {
+  return run_in_order(options, [&](Report& report) {
+    report.profiles = {{std::string(profile::kProject)}};
+    const profile::Applications known = profile::load_applications(fs);
+    report.problems = known.problems;
+    for (const auto& one : known.all)
+      report.profiles->push_back({one->name(), one->source(), one->homes()});
+  });
+}
+
+}  // namespace paths_align::run

@@ -1,0 +1,2 @@
+target_sources(paths_align PRIVATE
+  application_source.cpp folder_rename.cpp inner_workspaces.cpp project_source.cpp)

@@ -1,0 +1,84 @@
+#include "run/sources/folder_rename.h"
+
+#include "plan/replaceable.h"
+#include "profile/project.h"
+#include "select/location.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace paths_align::run {
+namespace {
+
+using match::Path;
+using os::FileType;
+
+constexpr const char* kByHand = "Move the folder by hand, and run again without --move";
+
+// On a disk that ignores letter case, a folder also answers to the name that it is to get.
+bool is_taken(os::FileSystem& fs, const Path& name, const Path& folder) {
+  const FileType type = fs.status(name.text()).type;
+  return type != FileType::missing &&
+         !(type == FileType::directory && selection::same_folder(fs, name, folder) &&
+           selection::same_folder(fs, name.without_last(1), folder.without_last(1)) &&
+           name.names().back() != folder.names().back());
+}
+
+}  // namespace
+
+void require_renamable(os::FileSystem& fs, const profile::Move& move,
+                       const std::string& state_folder) {
+  const Path& from = move.from;
+  const Path& to = move.to;
+  const auto refuse = [](const std::string& message) { throw Failure("usage", message); };
+  if (!selection::is_native(from) || !selection::is_native(to) || from.names().empty() ||
+      to.names().empty()) {
+    refuse("--move needs two folders of this system. " + std::string(kByHand));
+  }
+  const FileType source = fs.status(from.text()).type;
+  if (source == FileType::missing) {
+    refuse(from.text() + " does not exist. If it has been moved already, run again without --move");
+  }
+  if (source != FileType::directory)
+    refuse(from.text() + " is a link or a file, not a folder. " + kByHand);
+  if (is_taken(fs, to, from)) {
+    refuse(to.text() +
+           " exists already, and --move overwrites nothing. Choose another name or, if "
+           "that is the project, run again without --move");
+  }
+  const profile::Move real = profile::real_move(fs, move);
+  if (real.from.contains(real.to))
+    refuse("a folder cannot be renamed into itself. " + std::string(kByHand));
+
+  const Path state = selection::typed_path(state_folder);
+  if (real.from.contains(profile::real_move(fs, {from, state}).to) || from.contains(state)) {
+    refuse("this run would be kept for undo in " + state_folder + ", which is inside " +
+           from.text() + ". " + kByHand);
+  }
+  const os::Status target = fs.target_status(nearest_folder(fs, to.without_last(1).text()));
+  if (!plan::is_same_mount(fs.status(from.text()), target)) {
+    throw Failure("io", to.text() + " is on another disk than " + from.text() + ". " + kByHand);
+  }
+}
+
+void FolderRename::plan(Run& run) {
+  if (!move_.is_pending) return;
+  plan::Planner& planner = run.planner();
+  const auto reference_to = [&](const Path& path) {
+    const Path above =
+        selection::typed_path(nearest_folder(planner.setting().fs, path.without_last(1).text()));
+    return plan::FileRef{run.places().add(std::string(plan::kParentPlace), above.text()),
+                         selection::relative_to(above, path)};
+  };
+  planner.move(run.group(), reference_to(move_.from), reference_to(move_.to));
+  for (const plan::Moves::Obstacle& obstacle : planner.plan_moves().obstacles)
+    run.refuse({run.places().absolute(obstacle.file), obstacle.fault.kind, obstacle.fault.message});
+}
+
+void require_way_back(os::FileSystem& fs, const profile::Move& move) {
+  if (!is_taken(fs, move.from, move.to)) return;
+  throw Failure("io", move.to.text() + " cannot get its old name back, as " + move.from.text() +
+                          " exists again. Move that away and undo again");
+}
+
+}  // namespace paths_align::run
