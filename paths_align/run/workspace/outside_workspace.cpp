@@ -21,7 +21,7 @@ bool looks_like_workspace(const Session& session) {
   };
   return has("agents") || has(selection::kAliasTableName) || has(".paths_align/version") ||
          !profile::is_occupied(session.fs, location.workspace) ||
-         !selection::find_files(session.fs, location, selection::Selection({}),
+         !selection::find_files(session.fs, location, selection::Selection(session.fs, {}),
                                 {.with_also = false})
               .files.empty();
 }
