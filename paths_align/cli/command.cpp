@@ -9,6 +9,7 @@
 #include "cli/summary.h"
 #include "os/file_system.h"
 #include "os/process.h"
+#include "support/problem_kind.h"
 
 namespace paths_align::cli {
 namespace {
@@ -46,7 +47,7 @@ Report perform(const Request& request, const std::atomic<bool>& interrupted) {
       return list_profiles(options);
     default:
       return {.dry_run = options.dry_run || options.check,
-              .problems = {{"", "usage", request.text}}};
+              .problems = {{"", kind_name(ProblemKind::usage), request.text}}};
   }
 }
 

@@ -67,7 +67,7 @@ void give_own_file(os::FileSystem& fs, const std::string& path) {
 }  // namespace
 
 store::Fault changed_meanwhile() {
-  return {"busy",
+  return {ProblemKind::busy,
           "it changed during the run, so it was left. Stop the program that writes it and run "
           "again"};
 }
@@ -156,9 +156,10 @@ bool Applier::change_name(const Operation& operation, const std::string& target)
   }
   const std::string to = folders_.journal.places.absolute(operation.to);
   if (fs_.rename_unless_taken(target, to)) return true;
-  throw store::Error("busy", "it was not renamed, since " + to +
-                                 " appeared during the run. Stop the program that made it and run "
-                                 "again");
+  throw store::Error(ProblemKind::busy,
+                     "it was not renamed, since " + to +
+                         " appeared during the run. Stop the program that made it and run "
+                         "again");
 }
 
 std::optional<store::Fault> Applier::edit_values(Operation& operation, const std::string& target) {
@@ -166,7 +167,7 @@ std::optional<store::Fault> Applier::edit_values(Operation& operation, const std
   const std::unique_ptr<os::File> record =
       plan::open_record(fs_, back ? undone_folder_ : folders_.own, operation.record);
   if (fs_.status(target).type != os::FileType::file) {
-    throw store::Error("changed", "it is no longer there, so it was left");
+    throw store::Error(ProblemKind::changed, "it is no longer there, so it was left");
   }
   require_closed_here(target);
   for (const char* ending : {"", "-wal", "-shm", "-journal"}) give_own_file(fs_, target + ending);

@@ -55,10 +55,8 @@ void remove_unless_held(Remove remove) {
 }  // namespace
 
 void Salvage::report_to(Report& report) const {
-  for (const store::Fault& fault : put_back)
-    report.warnings.push_back({"", fault.kind, fault.message});
-  for (const store::Fault& fault : set_aside)
-    report.problems.push_back({"", fault.kind, fault.message});
+  for (const store::Fault& fault : put_back) report.warnings.push_back(fault.about(""));
+  for (const store::Fault& fault : set_aside) report.problems.push_back(fault.about(""));
 }
 
 Copies::Copies(const Context& context, RunFolders folders, Salvage& salvage, bool may_append)
@@ -170,9 +168,10 @@ bool Copies::put_back_lines(const Operation& operation, const std::string& file)
   }
   const std::scoped_lock lock(mutex_);
   salvage_.put_back.push_back(
-      {"busy", counted(lines.size(), "byte") + " reached " + target +
-                   " just as it was replaced. They are now at its end, with any old path in them. "
-                   "Stop the program that writes it and run again"});
+      {ProblemKind::busy,
+       counted(lines.size(), "byte") + " reached " + target +
+           " just as it was replaced. They are now at its end, with any old path in them. "
+           "Stop the program that writes it and run again"});
   return true;
 }
 
@@ -189,10 +188,11 @@ void Copies::set_aside(const Operation& operation, const std::string& file) {
   }
   fs_.flush({}, {folder, std::string(parent_of(folder))});
   const std::scoped_lock lock(mutex_);
-  salvage_.set_aside.push_back({"state", "another program wrote to " +
-                                             join(place.folder, operation.file.relative) +
-                                             " just as it was replaced. What it wrote is kept in " +
-                                             kept + ". Compare the two, then delete that file"});
+  salvage_.set_aside.push_back(
+      {ProblemKind::state, "another program wrote to " +
+                               join(place.folder, operation.file.relative) +
+                               " just as it was replaced. What it wrote is kept in " + kept +
+                               ". Compare the two, then delete that file"});
 }
 
 }  // namespace paths_align::commit

@@ -77,7 +77,7 @@ void set_aside_all(const Context& context, const std::string& copies, Salvage& s
        ++number) {
     kept = join(folder, std::to_string(number) + "-copies");
   }
-  salvage.put_back.push_back({"state",
+  salvage.put_back.push_back({ProblemKind::state,
                               "the journal of an earlier run is damaged, so the files "
                               "that it replaced are kept in " +
                                   kept + ". Delete that folder if you miss nothing"});
@@ -100,7 +100,7 @@ Journal read_run(const Context& context, RunNumber run, Phase phase) {
     context.vet(journal);
     return journal;
   } catch (const std::invalid_argument& error) {
-    throw Failure("state",
+    throw Failure(ProblemKind::state,
                   "the journal " + context.state.journal_file(run, phase) +
                       " was not acted on: " + error.what() +
                       ". Every file is whole. Unless a newer release or the right --root can use "

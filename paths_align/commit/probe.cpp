@@ -50,7 +50,7 @@ void require_disk(os::FileSystem& fs, const RunFolders& folders, const plan::Ope
       (!operation.is_staged_in_place || exists(fs, folders.copies_for(operation)))) {
     return;
   }
-  throw Failure("interrupted",
+  throw Failure(ProblemKind::interrupted,
                 "an interrupted run is still pending, because its files in " + folder +
                     " are not there. Connect that disk and run again. If they are gone for good, "
                     "--prune gives the run up");

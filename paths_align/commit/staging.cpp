@@ -59,7 +59,7 @@ std::string RunFolders::slot(const plan::Operation& operation) const {
 }
 
 void fail_to_stage(const os::Error& error) {
-  throw Failure("io",
+  throw Failure(ProblemKind::io,
                 std::string(error.what()) +
                     ". No file was replaced. Free some space or mend the disk, and run again");
 }

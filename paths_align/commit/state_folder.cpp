@@ -35,7 +35,7 @@ StateFolder::StateFolder(os::FileSystem& fs, std::string path, std::string shown
     look_at_runs();
   } catch (const os::Error& error) {
     if (error.cause() != os::Cause::denied) throw;
-    throw Failure("io",
+    throw Failure(ProblemKind::io,
                   std::string(error.what()) + ". If another account or computer made " + path_ +
                       ", take ownership of it, or move it away and lose only undo and the memory "
                       "of earlier roots");
@@ -48,8 +48,8 @@ bool StateFolder::is_real_folder(const std::string& path) const {
   if (type == os::FileType::directory || type == os::FileType::missing) {
     return type == os::FileType::directory;
   }
-  throw Failure("state", path + " is a link or a file, not a folder. Move it away and run again",
-                shown_);
+  throw Failure(ProblemKind::state,
+                path + " is a link or a file, not a folder. Move it away and run again", shown_);
 }
 
 unsigned StateFolder::checked_version() const {
@@ -57,7 +57,7 @@ unsigned StateFolder::checked_version() const {
   const unsigned version =
       to_number<unsigned>(text.substr(0, text.find_first_of("\r\n"))).value_or(0);
   if (version > kVersion) {
-    throw Failure("state",
+    throw Failure(ProblemKind::state,
                   "a newer release wrote this folder (version " + std::to_string(version) +
                       "). Upgrade paths_align",
                   shown_);
@@ -72,8 +72,9 @@ void StateFolder::lock(std::chrono::milliseconds patience,
   while (!(lock_ = fs_.try_lock(join(path_, "lock")))) {
     check_cancelled();
     if (std::chrono::steady_clock::now() >= deadline) {
-      throw Failure("busy", "another paths_align or paths_migrate is still at work with " + path_ +
-                                ". Let it finish and run again");
+      throw Failure(ProblemKind::busy,
+                    "another paths_align or paths_migrate is still at work with " + path_ +
+                        ". Let it finish and run again");
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

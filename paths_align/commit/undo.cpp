@@ -106,7 +106,7 @@ Undone undo(const Context& context, RunNumber run, const Journal& journal,
 }
 
 bool may_pass(const store::Fault& fault) {
-  return fault.kind != "changed" && fault.kind != "state";
+  return fault.kind != ProblemKind::changed && fault.kind != ProblemKind::state;
 }
 
 std::vector<Setback> take_back_failed_groups(const Context& context, RunNumber run,

@@ -21,12 +21,12 @@ struct Tally {
       const std::string path = session.location.absolute(file.key);
       if (const std::optional<store::Fault> fault =
               reader.open(path, file.is_link).list_paths(count)) {
-        warnings.push_back({file.key, fault->kind, fault->message});
+        warnings.push_back(fault->about(file.key));
       }
     } catch (const os::Error& error) {
       if (error.cause() != os::Cause::missing) problems.push_back(problem_from(error, file.key));
     } catch (const store::Error& error) {
-      problems.push_back({file.key, error.kind(), error.what()});
+      problems.push_back(error.fault().about(file.key));
     }
   }
 

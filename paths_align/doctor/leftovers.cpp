@@ -124,10 +124,11 @@ class LeftoverSearch {
     } catch (const store::Error& error) {
       if (!plan::kept_as(survey_, path).empty()) return;
       // A file that cannot be changed may still be readable.
-      if (error.kind() == "key_conflict" || lists_earlier_root(path, file.is_link, reader)) {
-        return add({file.path, error.kind(), error.what()});
+      if (error.kind() == ProblemKind::key_conflict ||
+          lists_earlier_root(path, file.is_link, reader)) {
+        return add({file.path, kind_name(error.kind()), error.what()});
       }
-      warn(file.path, {"", error.kind(), error.what()});
+      warn(file.path, error.fault().about(""));
     }
   }
 
@@ -153,7 +154,7 @@ class LeftoverSearch {
     // A store finds fault only with what may hold an old path.
     const auto& faults = outcome.problems.empty() ? outcome.warnings : outcome.problems;
     if (!faults.empty() && outcome.replacements == 0) {
-      add({file.path, faults.front().kind, faults.front().message});
+      add({file.path, kind_name(faults.front().kind), faults.front().message});
     }
     if (outcome.replacements == 0) return;
     if (rules.empty()) rules.insert(0);

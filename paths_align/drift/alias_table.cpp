@@ -64,7 +64,8 @@ AliasTable::AliasTable(const std::optional<std::string>& text)
     : document_(std::make_unique<Document>()) {
   if (!text) return;
   const auto unusable = [](const BadJson& error, const std::string& remedy) {
-    return Failure("config", error.what() + (". " + remedy) + "; until then no alias is applied",
+    return Failure(ProblemKind::config,
+                   error.what() + (". " + remedy) + "; until then no alias is applied",
                    std::string(selection::kAliasTableName));
   };
   try {

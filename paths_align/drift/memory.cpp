@@ -150,7 +150,8 @@ auto read_state(std::string_view text, Read read) -> std::optional<decltype(read
     return read(parse_versioned(text, kStateVersion));
   } catch (const NewerVersion& error) {
     throw Failure(
-        "state", std::string("its state cannot be used: ") + error.what() + ". Upgrade paths_align",
+        ProblemKind::state,
+        std::string("its state cannot be used: ") + error.what() + ". Upgrade paths_align",
         std::string(selection::kStateName));
   } catch (const BadJson&) {
     return std::nullopt;

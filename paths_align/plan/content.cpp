@@ -87,7 +87,7 @@ Side side_of(os::FileSystem& fs, const std::string& path, const Operation& opera
 }
 
 void fail_for_damaged_record() {
-  throw store::Error("state",
+  throw store::Error(ProblemKind::state,
                      "the record of its changes is damaged or gone, so it was left. To move the "
                      "paths in it, run paths_migrate with the old and the new path");
 }

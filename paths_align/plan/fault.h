@@ -17,23 +17,25 @@ std::optional<store::Fault> fault_of(Attempt attempt) {
     attempt();
     return std::nullopt;
   } catch (const store::Error& error) {
-    return store::Fault{error.kind(), error.what()};
+    return error.fault();
   } catch (const os::Error& error) {
     const Report::Problem problem = problem_from(error, "");
-    return store::Fault{problem.kind, problem.message};
+    return store::Fault{kind_of(problem), problem.message};
   }
 }
 
 // For values of a database that another program has changed.
 inline store::Fault values_left(std::uint64_t count, bool in_undo) {
   if (in_undo) {
-    return {"changed", counted(count, "value") +
-                           " changed since that run and stayed so. To move the paths there back, "
-                           "run paths_migrate NEW OLD"};
+    return {ProblemKind::changed,
+            counted(count, "value") +
+                " changed since that run and stayed so. To move the paths there back, "
+                "run paths_migrate NEW OLD"};
   }
-  return {"busy", counted(count, "value") +
-                      " changed during the run and stayed so. Stop the program that writes them "
-                      "and run again"};
+  return {ProblemKind::busy,
+          counted(count, "value") +
+              " changed during the run and stayed so. Stop the program that writes them "
+              "and run again"};
 }
 
 }  // namespace paths_align::plan

@@ -14,7 +14,8 @@ using selection::Survey;
 using selection::Toolchain;
 
 bool is_parse_fault(const store::Fault& fault) {
-  return fault.kind.starts_with("invalid_") || fault.kind == "limit" || fault.kind == "encoding";
+  return (fault.kind >= ProblemKind::invalid_json && fault.kind <= ProblemKind::invalid_zstd) ||
+         fault.kind == ProblemKind::limit || fault.kind == ProblemKind::encoding;
 }
 
 bool is_plain(const match::Matcher::Move& move) {
@@ -35,12 +36,14 @@ bool has_key(std::string_view text, std::string_view key) {
 }  // namespace
 
 bool leaves_old_path(const store::Fault& fault) {
-  return fault.kind != "busy" && fault.kind != "io";
+  return fault.kind != ProblemKind::busy && fault.kind != ProblemKind::io;
 }
 
 bool may_read_as_text(store::Input& input, const store::Outcome& outcome,
                       const store::Policy& policy, const match::Matcher& rules) {
-  const auto is_damaged_line = [](const store::Fault& one) { return one.kind == "invalid_json"; };
+  const auto is_damaged_line = [](const store::Fault& one) {
+    return one.kind == ProblemKind::invalid_json;
+  };
   if ((std::ranges::none_of(outcome.problems, is_parse_fault) &&
        std::ranges::none_of(outcome.warnings, is_damaged_line)) ||
       input.file() == nullptr || !std::ranges::all_of(rules.moves(), is_plain)) {
@@ -58,7 +61,7 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
                                           store::Outcome& outcome) {
   // Every other fault is found only in a file that holds one.
   const auto is_blind = [](const store::Fault& fault) {
-    return fault.kind == "limit" || fault.kind == "database";
+    return fault.kind == ProblemKind::limit || fault.kind == ProblemKind::database;
   };
   if (outcome.replacements > 0 || std::ranges::none_of(outcome.problems, is_blind)) return;
   const bool is_database = input.file() == nullptr;
@@ -80,7 +83,7 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
 void find_remedy(Survey& survey, const std::string& path, const std::string& top,
                  const std::string& top_after, store::Outcome& outcome) {
   const auto is_unwritable = [](const store::Fault& fault) {
-    return fault.kind == "unsafe_command" || fault.kind == "unwritable";
+    return fault.kind == ProblemKind::unsafe_command || fault.kind == ProblemKind::unwritable;
   };
   const bool is_binary = outcome.leftover && outcome.leftover->is_binary;
   if (!is_binary && std::ranges::none_of(outcome.problems, is_unwritable)) return;

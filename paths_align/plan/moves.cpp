@@ -100,10 +100,11 @@ class MovePlayer {
     const FileType source = type(from);
     const FileType target = type(to);
     if (source == FileType::missing) {
-      throw store::Error("changed", "it is no longer there, so it was not moved to " + path(to));
+      throw store::Error(ProblemKind::changed,
+                         "it is no longer there, so it was not moved to " + path(to));
     }
     if (path(to).starts_with(path(from) + '/')) {
-      throw store::Error("usage", "a folder cannot move into itself, to " + path(to));
+      throw store::Error(ProblemKind::usage, "a folder cannot move into itself, to " + path(to));
     }
     if (target == FileType::missing) return rename(from, to);
     if (is_same_thing(from, to)) {
@@ -127,8 +128,9 @@ class MovePlayer {
     const bool is_mount_point = type(from) == FileType::directory && !present.empty() &&
                                 fs_.status(present).mount != here.mount;
     if (is_mount_point || !is_same_mount(here, fs_.target_status(writable_folder(to)))) {
-      throw store::Error("io", "it cannot be renamed to " + path(to) +
-                                   ", which is on another disk. Move it by hand and run again");
+      throw store::Error(ProblemKind::io,
+                         "it cannot be renamed to " + path(to) +
+                             ", which is on another disk. Move it by hand and run again");
     }
     make_folder(folder_of(to));
     perform(Action::rename, from, to);
@@ -165,7 +167,7 @@ class MovePlayer {
   }
 
   store::Error taken(const FileRef& file) const {
-    return {"io", path(file) + " is in the way. Move it elsewhere and run again"};
+    return {ProblemKind::io, path(file) + " is in the way. Move it elsewhere and run again"};
   }
 
   os::FileSystem& fs_;

@@ -80,14 +80,15 @@ class Planner::Worker {
     try {
       planned = fill(operation, path);
     } catch (const store::Error& error) {
-      planned.outcome.problems.push_back({error.kind(), error.what()});
-      if (error.kind() == "key_conflict" || error.kind() == "database") {
+      planned.outcome.problems.push_back(error.fault());
+      if (error.kind() == ProblemKind::key_conflict || error.kind() == ProblemKind::database) {
         planned.faulty_content = status_hash(input_.status());
       }
     } catch (const os::Error& error) {
       planned.is_absent = error.cause() == os::Cause::missing;
       const Report::Problem problem = problem_from(error, "");
-      if (!planned.is_absent) planned.outcome.problems.push_back({problem.kind, problem.message});
+      if (!planned.is_absent)
+        planned.outcome.problems.push_back({kind_of(problem), problem.message});
     }
     return {std::move(planned), std::move(operation)};
   }
@@ -170,7 +171,8 @@ class Planner::Worker {
 
   void check_replaceable(const Task& task, Operation& operation) {
     // Nothing is staged for a kept file. judge() takes this problem back.
-    if (task.survey != nullptr && !kept(task).empty()) throw store::Error("kept", "");
+    if (task.survey != nullptr && !kept(task).empty())
+      throw store::Error(ProblemKind::leftover, "");
     check_.choose_staging(operation);
     // Better to learn of a writer now than when half of the group has been applied.
     if (operation.group != 0 && !input_.is_link()) fs_.open_unshared(input_.path());

@@ -21,7 +21,7 @@ struct FileHistory {
 };
 
 [[noreturn]] void fail_as_changed() {
-  throw store::Error("changed",
+  throw store::Error(ProblemKind::changed,
                      "it was changed or removed since that run, so it was left. To move the paths "
                      "in it back, run paths_migrate NEW OLD");
 }

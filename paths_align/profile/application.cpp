@@ -36,7 +36,7 @@ Applications load_applications(os::FileSystem& fs) {
       add_user_profile(fs, file, applications);
     } catch (const BadJson& error) {
       applications.problems.push_back(
-          {file, "config",
+          {file, kind_name(ProblemKind::config),
            std::string("this profile cannot be used: ") + error.what() + ". Mend or remove it"});
     } catch (const os::Error& error) {
       applications.problems.push_back(problem_from(error, file));

@@ -26,7 +26,7 @@ store::Outcome splice(store::Input& input, store::Sink& sink, const git::Repairs
                       bool collect_changes) {
   const std::string_view content = input.bytes();
   if (content != file.content)
-    throw store::Error("busy", "another program is changing it. Run again");
+    throw store::Error(ProblemKind::busy, "another program is changing it. Run again");
   store::Outcome outcome{.replacements = file.splices.size()};
   std::size_t done = 0;
   for (const auto& [begin, edit] : file.splices) {
@@ -128,7 +128,7 @@ class ProjectPlanner {
   // What a store could not rewrite stops nothing.
   void leave_instead(const std::string& path, store::Outcome& outcome) {
     const auto leave = [&](const store::Fault& fault) {
-      leftovers_.push_back({path, fault.kind, fault.message});
+      leftovers_.push_back({path, kind_name(fault.kind), fault.message});
       return true;
     };
     std::erase_if(outcome.problems, [&](const store::Fault& fault) {
@@ -136,7 +136,8 @@ class ProjectPlanner {
     });
     // The other warnings are about what has been written, or could not be seen.
     std::erase_if(outcome.warnings, [&](const store::Fault& fault) {
-      return (fault.kind == "invalid_json" || fault.kind == "link") && leave(fault);
+      return (fault.kind == ProblemKind::invalid_json || fault.kind == ProblemKind::link) &&
+             leave(fault);
     });
   }
 
@@ -218,8 +219,7 @@ class ProjectPlanner {
                               " stays with the original, and this copy lets go of it.");
     }
     for (const plan::Moves::Obstacle& obstacle : job_.planner.plan_moves().obstacles) {
-      repair_.problems.push_back(
-          {job_.places.absolute(obstacle.file), obstacle.fault.kind, obstacle.fault.message});
+      repair_.problems.push_back(obstacle.fault.about(job_.places.absolute(obstacle.file)));
     }
     std::ranges::copy(repairs.leftovers, std::back_inserter(repair_.leftovers));
     std::ranges::copy(repairs.problems, std::back_inserter(repair_.problems));

@@ -27,7 +27,7 @@ std::optional<ProjectRecord> read_record(os::FileSystem& fs, const match::Path& 
     if (!text) return std::nullopt;
     return record_from(parse_versioned(*text));
   } catch (const NewerVersion& error) {
-    throw Failure("state", file.text() + ": " + error.what() + ". Upgrade paths_align");
+    throw Failure(ProblemKind::state, file.text() + ": " + error.what() + ". Upgrade paths_align");
   } catch (const std::runtime_error&) {
     return std::nullopt;
   } catch (const Json::exception&) {

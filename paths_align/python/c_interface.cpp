@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "paths_align/paths_align.h"
+#include "support/problem_kind.h"
 #include "support/text.h"
 
 #if defined(_WIN32)
@@ -73,7 +74,8 @@ std::string answer(const char* request) {
   try {
     return to_json(perform(nlohmann::json::parse(request)));
   } catch (const std::exception& error) {
-    return to_json({.problems = {{.kind = "internal", .message = error.what()}}});
+    return to_json(
+        {.problems = {{.kind = kind_name(ProblemKind::internal), .message = error.what()}}});
   }
 }
 

@@ -12,7 +12,8 @@ namespace {
 // Whoever finds no root probably has a whole project to move, so the problem suggests --all.
 Report suggesting_all(Report report, const Options& options, std::string_view advice) {
   const bool found_no_root = report.root.empty() && options.root.empty() &&
-                             report.problems.size() == 1 && report.problems[0].kind == "config";
+                             report.problems.size() == 1 &&
+                             kind_of(report.problems[0]) == ProblemKind::config;
   if (found_no_root && options.workspace.empty())
     report.problems[0].message.append(". ").append(advice);
   return report;

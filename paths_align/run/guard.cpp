@@ -40,7 +40,8 @@ unsigned jobs_for(const Options& options) {
 
 void check_cancelled(const Options& options) {
   if (options.cancel != nullptr && *options.cancel) {
-    throw Failure("interrupted", "interrupted before it replaced any file. Run it again");
+    throw Failure(ProblemKind::interrupted,
+                  "interrupted before it replaced any file. Run it again");
   }
 }
 
@@ -58,9 +59,11 @@ Report run_guarded(const Options& options, const std::function<void(Report&)>& b
   } catch (const os::Error& error) {
     report.problems.push_back(problem_from(error, ""));
   } catch (const std::bad_alloc&) {
-    report.problems.push_back({"", "limit", "out of memory. Free some, or run with -j 1"});
+    report.problems.push_back(
+        {"", kind_name(ProblemKind::limit), "out of memory. Free some, or run with -j 1"});
   } catch (const std::exception& error) {
-    report.problems.push_back({"", "internal", std::string(error.what()) + ". Please report this"});
+    report.problems.push_back(
+        {"", kind_name(ProblemKind::internal), std::string(error.what()) + ". Please report this"});
   }
   return report;
 }

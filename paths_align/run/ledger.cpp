@@ -59,7 +59,7 @@ void Ledger::report_changes(const std::string& name, store::Outcome& outcome) co
 }
 
 void Ledger::report_interruption() const {
-  report().problems.push_back({context.state.shown(), "interrupted",
+  report().problems.push_back({context.state.shown(), kind_name(ProblemKind::interrupted),
                                "a run was interrupted, or is still at work, so this preview may be "
                                "wrong. Any real run finishes it first"});
 }
@@ -80,7 +80,7 @@ void Ledger::undo(commit::RunNumber run, const commit::Journal& journal,
     report_file(path, role, outcome.replacements);
     if (role != plan::Role::bookkeeping) report_changes(name, outcome);
     for (const store::Fault& fault : outcome.problems)
-      report().problems.push_back({name, fault.kind, fault.message});
+      report().problems.push_back(fault.about(name));
   }
 }
 
@@ -123,7 +123,7 @@ void report_rules(Report& report, const std::vector<drift::Chain>& chains) {
         report.rules.push_back({from, to, step.source});
         if (is_utf8(from) && is_utf8(to)) continue;
         throw Failure(
-            "encoding",
+            ProblemKind::encoding,
             (from + " -> ")
                 .append(to)
                 .append(" is not valid UTF-8, so JSON cannot hold it. Rename the folder"));

@@ -44,7 +44,7 @@ void Run::report_planned(const std::string& name, store::Outcome& outcome) {
   if (outcome.replacements > 0 && outcome.has_signed_reasoning) add_note(kSignedReasoningNote);
   for (const std::string& note : outcome.notes) add_note((name + ": ").append(note));
   for (store::Fault& fault : outcome.warnings)
-    add_unverified(report(), ledger_.options, {name, fault.kind, std::move(fault.message)});
+    add_unverified(report(), ledger_.options, fault.about(name));
 }
 
 bool Run::perform(const std::vector<Source*>& sources,
@@ -79,8 +79,7 @@ void Run::commit(const std::vector<Source*>& sources, std::vector<plan::Operatio
     return;
   }
   const auto report_setback = [&](const commit::Setback& setback) {
-    report().problems.push_back(
-        {ledger_.name_of(setback.path), setback.fault.kind, setback.fault.message});
+    report().problems.push_back(setback.fault.about(ledger_.name_of(setback.path)));
   };
   const auto on_applied = [&](const std::vector<commit::Setback>& setbacks) {
     for (const commit::Setback& setback : setbacks) {

@@ -58,9 +58,10 @@ Config read_config(os::FileSystem& fs, const match::Path& root) {
     const Json json = parse_versioned(read_all(*fs.open(fs.real_path(path).value_or(path))));
     for (const auto& [key, value] : json.items()) set(config, key, value);
   } catch (const NewerVersion& error) {
-    throw Failure("config", path + ": " + error.what() + ". Upgrade paths_align");
+    throw Failure(ProblemKind::config, path + ": " + error.what() + ". Upgrade paths_align");
   } catch (const std::runtime_error& error) {
-    throw Failure("config", path + ": " + error.what() + ". Correct the file and run again");
+    throw Failure(ProblemKind::config,
+                  path + ": " + error.what() + ". Correct the file and run again");
   }
   return config;
 }

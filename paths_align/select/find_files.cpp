@@ -123,7 +123,7 @@ class Finder {
       if (selection_.links && !outside_) found.files.push_back({std::move(key), true, marker});
     } else if (entry.type != FileType::file) {
       if (!entry.is_selected) return;
-      found.hidden.push_back({{std::move(key), "io",
+      found.hidden.push_back({{std::move(key), kind_name(ProblemKind::io),
                                "it is a pipe, socket or device, so it was not read. Remove it, or "
                                "pass it over with --exclude"},
                               marker});
@@ -140,7 +140,8 @@ class Finder {
     const bool is_folder = type == FileType::directory;
     if (is_folder ? !selection_.takes(key, true) : !is_selected) return std::nullopt;
     if (!is_folder && type != FileType::file) {
-      return Report::Problem{key, "link", "this link leads to no file. Mend or remove it"};
+      return Report::Problem{key, kind_name(ProblemKind::link),
+                             "this link leads to no file. Mend or remove it"};
     }
     if (is_reached_by_its_own_name(*real, is_folder)) return std::nullopt;
     // A link that the user has asked to keep pointing right is expected to lead elsewhere.
@@ -148,7 +149,7 @@ class Finder {
         (options_.known != nullptr || !holds_selected_file(key, *real))) {
       return std::nullopt;
     }
-    return Report::Problem{key, "link",
+    return Report::Problem{key, kind_name(ProblemKind::link),
                            "this link to " + *real +
                                " was not followed. Give that place its own --workspace, or pass "
                                "the link over with --exclude"};

@@ -157,9 +157,10 @@ GlobSet::GlobSet(const std::vector<std::string>& patterns) {
     if (text.starts_with('/') || text.starts_with("./")) take_until(text, '/');
     for (const std::string_view name : split(text, '/')) glob.names.emplace_back(name);
     if (!std::ranges::all_of(glob.names, is_well_formed)) {
-      throw Failure("config", "the glob \"" + pattern +
-                                  "\" can match nothing. Write it as in .gitignore, with no empty "
-                                  "name, `..` or unclosed `[`");
+      throw Failure(ProblemKind::config,
+                    "the glob \"" + pattern +
+                        "\" can match nothing. Write it as in .gitignore, with no empty "
+                        "name, `..` or unclosed `[`");
     }
     if (glob.names.back() == "**") glob.names.emplace_back("*");  // `a/**` is not `a` itself
   }

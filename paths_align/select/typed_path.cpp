@@ -30,13 +30,15 @@ std::optional<Path> path_in_url(std::string_view text) {
   const std::string_view rest = text.substr(scheme.size());
   if (equal_ignoring_case(scheme, "file") && rest.starts_with(":/")) {
     if (std::optional<Path> path = match::whole_path(text)) return path;
-    throw Failure("usage", std::string(text) + " names no folder. Give the folder's path");
+    throw Failure(ProblemKind::usage,
+                  std::string(text) + " names no folder. Give the folder's path");
   }
   if (scheme.size() < 2 || !match::is_letter(scheme[0]) || !rest.starts_with("://"))
     return std::nullopt;
-  throw Failure("usage", std::string(text) +
-                             " is a URL, and only paths can be rewritten. Give a folder's path, "
-                             "or a file: URL");
+  throw Failure(ProblemKind::usage,
+                std::string(text) +
+                    " is a URL, and only paths can be rewritten. Give a folder's path, "
+                    "or a file: URL");
 }
 
 // `//host/share`, unless this is POSIX and that is a doubled slash before a real `/host`.
@@ -55,17 +57,18 @@ void refuse_quote_in_windows_path(const std::string& text) {
   if (quote == std::string::npos) return;
   const std::optional<Path> before = Path::parse(std::string_view(text).substr(0, quote));
   if (!os::is_windows() && !(before && before->is_windows())) return;
-  throw Failure("usage", text +
-                             " holds a quote, which no Windows path can. A backslash just before a "
-                             "closing quote makes the shell pass that quote on, with the arguments "
-                             "after it. Leave out the trailing backslash");
+  throw Failure(ProblemKind::usage,
+                text +
+                    " holds a quote, which no Windows path can. A backslash just before a "
+                    "closing quote makes the shell pass that quote on, with the arguments "
+                    "after it. Leave out the trailing backslash");
 }
 
 }  // namespace
 
 Path typed_path(std::string_view text) {
   if (text.empty() || text.find('\0') != std::string_view::npos) {
-    throw Failure("usage", "a path is empty or holds a NUL. Give a folder's path");
+    throw Failure(ProblemKind::usage, "a path is empty or holds a NUL. Give a folder's path");
   }
   std::string path(text);
   if (const std::optional<Path> named = path_in_url(text)) return *named;
@@ -73,14 +76,16 @@ Path typed_path(std::string_view text) {
   refuse_quote_in_windows_path(path);
   if (!os::is_windows() && text.size() > 2 && text[0] != '/' && Path::parse(text.substr(0, 2)) &&
       text[2] != '/' && text[2] != '\\') {
-    throw Failure("usage", path +
-                               " looks like a Windows path whose backslashes the shell took. "
-                               "Put it in single quotes, or write ./" +
-                               path);
+    throw Failure(ProblemKind::usage,
+                  path +
+                      " looks like a Windows path whose backslashes the shell took. "
+                      "Put it in single quotes, or write ./" +
+                      path);
   }
   if (text == "~" || text.starts_with("~/") || (os::is_windows() && text.starts_with("~\\"))) {
     const std::optional<std::string> home = os::home_directory();
-    if (!home) throw Failure("usage", "there is no home folder for ~. Give the path in full");
+    if (!home)
+      throw Failure(ProblemKind::usage, "there is no home folder for ~. Give the path in full");
     path = *home + path.substr(1);
   }
   std::optional<Path> parsed = Path::parse(path);
@@ -88,7 +93,8 @@ Path typed_path(std::string_view text) {
   if (!parsed || (is_native(*parsed) && path.find("..") != std::string::npos)) {
     parsed = Path::parse(os::absolute_path(path));
   }
-  if (!parsed) throw Failure("usage", path + " is not a folder's path. Give an absolute one");
+  if (!parsed)
+    throw Failure(ProblemKind::usage, path + " is not a folder's path. Give an absolute one");
   return *parsed;
 }
 
@@ -113,8 +119,8 @@ Path find_root(os::FileSystem& fs, const std::string& given, const std::string& 
   if (!named.empty()) {
     Path root = typed_path(named);
     if (folder_exists(fs, root)) return root;
-    throw Failure("config", "the root " + root.text() + " is not a folder. Correct " +
-                                (given.empty() ? "PATHS_ALIGN_ROOT" : "--root"));
+    throw Failure(ProblemKind::config, "the root " + root.text() + " is not a folder. Correct " +
+                                           (given.empty() ? "PATHS_ALIGN_ROOT" : "--root"));
   }
 
   const Path first = typed_path(start.empty() ? "." : start);
@@ -123,9 +129,10 @@ Path find_root(os::FileSystem& fs, const std::string& given, const std::string& 
     if (is_root(fs, folder)) return folder;
     if (folder.names().empty() || (home && same_folder(fs, folder, *home))) break;
   }
-  throw Failure("config", "no root found: no folder at or above " + first.text() +
-                              " holds .paths_align.json or workspace/agents. Run inside the "
-                              "repository, or pass --root");
+  throw Failure(ProblemKind::config,
+                "no root found: no folder at or above " + first.text() +
+                    " holds .paths_align.json or workspace/agents. Run inside the "
+                    "repository, or pass --root");
 }
 
 }  // namespace paths_align::selection

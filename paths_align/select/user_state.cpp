@@ -49,7 +49,7 @@ std::optional<std::string> user_state_folder() {
 
 std::string require_user_state_folder() {
   if (std::optional<std::string> folder = user_state_folder()) return std::move(*folder);
-  throw Failure("config",
+  throw Failure(ProblemKind::config,
                 "there is no home folder in which to keep this run for undo. Set HOME or "
                 "XDG_STATE_HOME to an absolute path");
 }

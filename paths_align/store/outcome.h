@@ -7,12 +7,18 @@
 #include <utility>
 #include <vector>
 
+#include "support/problem_kind.h"
+
 // What a store has to say about one file. The caller adds the file's name.
 namespace paths_align::store {
 
 struct Fault {
-  std::string kind;     // one of the report's kinds
+  ProblemKind kind = ProblemKind::internal;
   std::string message;  // position, cause and remedy
+
+  Report::Problem about(std::string path) const {
+    return {std::move(path), kind_name(kind), message};
+  }
 };
 
 // One match, or one near miss, with the decoded text around it cut to about 40 characters a side.
@@ -53,20 +59,20 @@ struct Outcome {
 // A fault that stops the work on one file. Nothing in it was changed.
 class Error : public std::runtime_error {
  public:
-  Error(std::string kind, const std::string& message)
-      : std::runtime_error(message), kind_(std::move(kind)) {}
-  const std::string& kind() const { return kind_; }
+  Error(ProblemKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+  ProblemKind kind() const { return kind_; }
+  Fault fault() const { return {kind_, what()}; }
 
  private:
-  std::string kind_;
+  ProblemKind kind_;
 };
 
 // The disk is full or refuses writes, which concerns more than this file.
 class DiskError : public Error {
  public:
   explicit DiskError(const std::string& cause)
-      : Error("io", "cannot write to the database (" + cause +
-                        "). Free some space or mend the disk, and run again") {}
+      : Error(ProblemKind::io, "cannot write to the database (" + cause +
+                                   "). Free some space or mend the disk, and run again") {}
 };
 
 }  // namespace paths_align::store

@@ -28,8 +28,9 @@ struct Folder {
 };
 
 bool has_problem(const store::Outcome& outcome, std::string_view start) {
-  return std::ranges::any_of(
-      outcome.problems, [start](const store::Fault& each) { return each.kind.starts_with(start); });
+  return std::ranges::any_of(outcome.problems, [start](const store::Fault& each) {
+    return kind_name(each.kind).starts_with(start);
+  });
 }
 
 void check(store::Stores& stores, std::string_view name, std::string_view bytes,

@@ -18,7 +18,7 @@ std::string merged_entries(std::string_view text) {
   std::string result;
   const store::Outcome outcome =
       merge_entries(text, {.false_is_unset = {"trust"}}, {}, rules, result);
-  return outcome.problems.empty() ? result : outcome.problems[0].kind;
+  return outcome.problems.empty() ? result : kind_name(outcome.problems[0].kind);
 }
 
 TEST(JsonMerge, TheNewEntryWinsAndGainsWhatItLacks) {

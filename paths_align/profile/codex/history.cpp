@@ -38,7 +38,7 @@ void correct(Row& row, const OffsetColumn& column, const LineTables& rollouts) {
                                                  ? lines.start_of(ordinal, row[2].number)
                                                  : lines.end_of(ordinal, row[2].number);
   if (!offset && lines.has_shifted()) {
-    throw store::Error("unknown_shape",
+    throw store::Error(ProblemKind::unknown_shape,
                        std::string(column.table) + "." + column.offset + " of the thread " +
                            row[0].bytes +
                            " points to no line of its rollout. Resume that thread once in Codex, "

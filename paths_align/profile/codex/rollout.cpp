@@ -38,7 +38,8 @@ class RolloutRewriter {
     store::json::LineBuffer buffer;
     store::json::LineReader reader(source);
     if (!reader.bom().empty())
-      throw store::Error("encoding", "it begins with a byte order mark, which Codex never writes");
+      throw store::Error(ProblemKind::encoding,
+                         "it begins with a byte order mark, which Codex never writes");
     for (auto block = reader.next(buffer); !block.bytes.empty(); block = reader.next(buffer)) {
       while (!block.bytes.empty()) {
         const std::string_view line = block.take();

@@ -198,7 +198,7 @@ std::vector<Report::Problem> open_threads(os::FileSystem& fs, const Installation
     const std::string_view name = name_of(lock);
     const std::string thread(name.substr(0, name.rfind('.')));
     if (!threads.contains(thread) || fs.try_lock(lock) != nullptr) continue;
-    problems.push_back({lock, "busy",
+    problems.push_back({lock, kind_name(ProblemKind::busy),
                         installation.title + " is running, and has the thread " + thread +
                             " open. " + rule.remedy + " and run again"});
   }

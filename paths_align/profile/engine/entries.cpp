@@ -112,7 +112,8 @@ store::Outcome merge_entries(std::string_view text, const Entries& entries,
         document && piece ? document->find(entries.at)->find(other->key) : nullptr;
     if (kept == nullptr && outcome.problems.empty()) {
       outcome.problems.push_back(
-          {"key_conflict", "its entries for the two folders cannot be merged. Remove one of them"});
+          {ProblemKind::key_conflict,
+           "its entries for the two folders cannot be merged. Remove one of them"});
     }
     if (kept == nullptr || !outcome.problems.empty()) return {.problems = outcome.problems};
     JsonMerge merge(entries.false_is_unset);

@@ -105,7 +105,8 @@ void plan_file_merge(Planning& planning, const FileRule& rule, const std::string
   if (merger.additions == 0) return;
   planning.edit(kept, [&](store::Input& input, store::Sink& sink) {
     if (input.bytes() != before)
-      throw store::Error("busy", "it changed during the run. Close its program and run again");
+      throw store::Error(ProblemKind::busy,
+                         "it changed during the run. Close its program and run again");
     sink.replace(input.bytes(), after);
     return store::Outcome{.replacements = merger.additions,
                           .notes = {"merged the old folder's file into this one" +

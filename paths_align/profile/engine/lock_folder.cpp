@@ -110,8 +110,8 @@ std::unique_ptr<os::Lock> hold_lock_folder(os::FileSystem& fs, const std::string
     auto lock = std::make_unique<LockFolder>(fs, path);
     if (lock->take()) return lock;
   }
-  throw Failure("busy", "the application is writing the file that this folder guards. Run again",
-                path);
+  throw Failure(ProblemKind::busy,
+                "the application is writing the file that this folder guards. Run again", path);
 }
 
 void clear_abandoned_lock(os::FileSystem& fs, const std::string& path) {

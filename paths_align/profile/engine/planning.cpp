@@ -181,13 +181,12 @@ void Planning::note(const std::string& sentence) {
   repair_.notes.push_back(installation_.title + ": " + sentence);
 }
 
-void Planning::refuse(const std::string& path, const std::string& kind,
-                      const std::string& message) {
-  repair_.problems.push_back({path, kind, message});
+void Planning::refuse(const std::string& path, ProblemKind kind, const std::string& message) {
+  repair_.problems.push_back({path, kind_name(kind), message});
 }
 
 void Planning::refuse_shape(const std::string& path, const std::string& cause) {
-  refuse(path, "unknown_shape",
+  refuse(path, ProblemKind::unknown_shape,
          cause + ". The profile " + installation_.definition.name +
              " does not know this shape, so it has changed nothing. Update paths_align, or move "
              "this aside and run again, or choose the other profiles with --profile");

@@ -70,7 +70,7 @@ class Planning {
   void remove_if_emptied(const std::string& folder);
 
   void note(const std::string& sentence);
-  void refuse(const std::string& path, const std::string& kind, const std::string& message);
+  void refuse(const std::string& path, ProblemKind kind, const std::string& message);
   void refuse_shape(const std::string& path, const std::string& cause);
 
  private:

@@ -41,7 +41,7 @@ std::vector<Report::Problem> signs_of_running(os::FileSystem& fs, const Installa
       }
       if (!sign) continue;
       const bool may_be_stale = !rule.is_database && rule.start.empty();
-      problems.push_back({file, "busy",
+      problems.push_back({file, kind_name(ProblemKind::busy),
                           installation.title + " is running" + *sign + ". Close it and run again" +
                               (may_be_stale ? ", or delete this file if it has crashed" : "")});
     }

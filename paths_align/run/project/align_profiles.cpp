@@ -115,7 +115,7 @@ class ProjectHealer {
     if (has_applications && !sighting.is_settled && !sighting.records.users_before &&
         profile::occupant_of_old_place(fs, intent.move) != profile::Occupant::original) {
       runs_.report().warnings.push_back(
-          {"", "unproven",
+          {"", kind_name(ProblemKind::unproven),
            "this project's files say that it was at " + intent.move.from.text() +
                ", but your own state folder has no record of that, so no application's history or "
                "trust was moved. If it is true, run: " +
@@ -128,13 +128,13 @@ class ProjectHealer {
     const std::string candidates = describe_candidates(origin.others, root_);
     if (origin.roots.empty() && has_profiles(session_.options)) {
       heal_.is_refused = true;
-      throw Failure("drift",
+      throw Failure(ProblemKind::drift,
                     "this project's files disagree on where it was, so nothing was "
                     "changed. Run the command for each place that is right: " +
                         candidates);
     }
     runs_.report().warnings.push_back(
-        {"", "drift",
+        {"", kind_name(ProblemKind::drift),
          "these files name a place where this project is not known to have been, and were left: " +
              candidates});
   }
@@ -156,15 +156,18 @@ ProjectHeal heal_project(Session& session) {
     UserRuns runs(session.fs, options, report, {session.location.top()});
     const std::vector<std::string> all;
     std::vector<std::string> profiles =
-        has_profiles(options) ? choose_profiles(runs, options.all ? all : options.profiles, "usage")
-                              : choose_profiles(runs, session.config.profiles, "config");
+        has_profiles(options)
+            ? choose_profiles(runs, options.all ? all : options.profiles, ProblemKind::usage)
+            : choose_profiles(runs, session.config.profiles, ProblemKind::config);
     ProjectHealer(session, runs, std::move(profiles), heal).heal();
     if (heal.follows_a_move || !has_profiles(options) || session.has_workspace()) return;
     report.notes.emplace_back(
         "No memory, virtual environment, CMake cache or worktree shows that this project has "
         "moved. If it has, run paths_migrate OLD NEW --all.");
   });
-  const auto is_mistake = [](const Report::Problem& one) { return one.kind == "usage"; };
+  const auto is_mistake = [](const Report::Problem& one) {
+    return kind_of(one) == ProblemKind::usage;
+  };
   heal.is_refused = heal.is_refused || std::ranges::any_of(heal.report.problems, is_mistake);
   return heal;
 }

@@ -72,7 +72,7 @@ void leave_applications_to_original(const UserRuns& runs, MoveIntent& intent) {
       listed(names) + " stays with the original. If it was a move, run: " +
       profile::migrate_all_command({intent.move.from, intent.move.to, false, true});
   if (runs.options().all) return runs.report().notes.push_back(message);
-  runs.report().warnings.push_back({"", "copy", message});
+  runs.report().warnings.push_back({"", kind_name(ProblemKind::copy), message});
 }
 
 void migrate_in(UserRuns& runs, const profile::Move& typed, std::vector<std::string> profiles) {
@@ -97,7 +97,7 @@ void migrate_in(UserRuns& runs, const profile::Move& typed, std::vector<std::str
   }
   intent.profiles = std::move(profiles);
   if (!intent.move.is_pending && !selection::folder_exists(runs.fs(), typed.to)) {
-    runs.report().warnings.push_back({"", "not_found",
+    runs.report().warnings.push_back({"", kind_name(ProblemKind::not_found),
                                       typed.to.text() +
                                           " is not a folder here. If that is a mistake, " +
                                           undo_command(typed.to) + " takes a real run back"});
@@ -115,9 +115,10 @@ void require_no_run_left_behind(const UserRuns& runs) {
   for (const commit::RunNumber number : runs.folder().all_runs()) {
     const std::optional<UserRun> run = runs.try_to_read(number);
     if (!run || !run->intent.move.to.same_as(runs.folders().front())) continue;
-    throw Failure("changed", "the folder at " + run->intent.move.to.text() +
-                                 " is not the project that was moved there. Give --root the "
-                                 "folder where that is now");
+    throw Failure(ProblemKind::changed,
+                  "the folder at " + run->intent.move.to.text() +
+                      " is not the project that was moved there. Give --root the "
+                      "folder where that is now");
   }
 }
 
@@ -127,9 +128,9 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
                              std::string_view new_path, const Options& options) {
   return run_in_order(options, [&](Report& report) {
     if (!has_profiles(options))
-      throw Failure("usage", "--move and --force go with --all or --profile");
+      throw Failure(ProblemKind::usage, "--move and --force go with --all or --profile");
     if (options.record || !options.workspace.empty()) {
-      throw Failure("usage",
+      throw Failure(ProblemKind::usage,
                     "--all and --profile repair all that is under NEW, and do not go with --record "
                     "or --workspace");
     }
@@ -138,8 +139,8 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
     std::vector<match::Path> folders{typed.to};
     if (options.move) folders.push_back(typed.from);
     UserRuns runs(fs, options, report, folders);
-    std::vector<std::string> profiles =
-        choose_profiles(runs, options.all ? std::vector<std::string>() : options.profiles, "usage");
+    std::vector<std::string> profiles = choose_profiles(
+        runs, options.all ? std::vector<std::string>() : options.profiles, ProblemKind::usage);
     if (options.move && !report.ok()) return;
     runs.name_files_from(typed.to, typed.to);
     migrate_in(runs, {typed.from, typed.to, options.move, options.force}, std::move(profiles));
@@ -183,7 +184,7 @@ Report prune_with_profiles(os::FileSystem& fs, const Options& options) {
       const std::optional<UserRun> run = runs.try_to_read(number);
       if (!run || !run->is_pending) continue;
       runs.report().warnings.push_back(
-          {"", "interrupted",
+          {"", kind_name(ProblemKind::interrupted),
            "the move of " + run->intent.move.from.text() + " to " + run->intent.move.to.text() +
                " was cut short, and is given up. Files may name either place, so run paths_migrate "
                "--all from each to where the project is"});

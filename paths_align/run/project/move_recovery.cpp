@@ -73,7 +73,7 @@ void recover_run(UserRuns& runs, UserRun run, const std::optional<profile::Move>
   before.problems = std::move(runs.report().problems);
   runs.report() = std::move(before);
   if (commit::phase_of(runs.ledger().context, run.number))
-    throw Failure("interrupted",
+    throw Failure(ProblemKind::interrupted,
                   "an interrupted run could not be taken back. Run: " + undo_command(here));
   runs.report().notes.push_back("Took back the interrupted move of " + intent.move.from.text() +
                                 " to " + intent.move.to.text() + ".");
@@ -162,7 +162,7 @@ void warn_of_interrupted(UserRuns& runs, const UserRun& run) {
   const bool is_undo = run.journal.undoes != 0 || run.intent.undone_run_time != 0;
   const std::string undo = undo_command(run.here.value_or(move.to));
   runs.report().warnings.push_back(
-      {"", "interrupted",
+      {"", kind_name(ProblemKind::interrupted),
        (is_undo ? "the undo of the move of " : "the move of ") + move.from.text() + " to " +
            move.to.text() + " was cut short. To finish it, run: " +
            (is_undo ? undo

@@ -119,8 +119,7 @@ store::Policy Moving::policy() const {
 
 std::vector<std::string> Moving::report_problems(profile::Repair& repair) const {
   for (const auto& [path, outcome] : repair.files) {
-    for (const store::Fault& fault : outcome.problems)
-      repair.problems.push_back({path, fault.kind, fault.message});
+    for (const store::Fault& fault : outcome.problems) repair.problems.push_back(fault.about(path));
   }
   std::vector<std::string> paths;
   for (const Report::Problem& problem : repair.problems) {
@@ -142,7 +141,7 @@ void Moving::report_repair(Run& run, profile::Repair& repair) const {
 }
 
 std::vector<std::string> choose_profiles(UserRuns& runs, const std::vector<std::string>& names,
-                                         const char* failure_kind) {
+                                         ProblemKind failure_kind) {
   std::vector<std::string> known{std::string(profile::kProject)};
   std::vector<std::string> chosen = known;
   for (const auto& application : runs.applications().all) {
@@ -198,7 +197,7 @@ std::vector<Errand> retries_in(UserRuns& runs, const Path& folder,
     if (occupant == profile::Occupant::stranger ||
         (occupant == profile::Occupant::original && name != profile::kProject)) {
       add_unverified(runs.report(), runs.options(),
-                     {is_file ? missed.what.substr(1) : "", "retry",
+                     {is_file ? missed.what.substr(1) : "", kind_name(ProblemKind::retry),
                       (is_file ? "it" : name) + " missed the move from " + move.from.text() +
                           ", and that name is in use again. If all that names it is this "
                           "project's, run: " +

@@ -13,7 +13,7 @@ namespace paths_align::run {
 // The names of the chosen profiles that apply here. No names choose them all. Throws Failure, of
 // this kind, for a name that no profile has.
 std::vector<std::string> choose_profiles(UserRuns& runs, const std::vector<std::string>& names,
-                                         const char* failure_kind);
+                                         ProblemKind failure_kind);
 
 // One run with profiles that is yet to be made.
 struct Errand {

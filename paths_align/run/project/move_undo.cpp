@@ -24,7 +24,8 @@ void forgive_changed_files(Report& report, std::size_t first,
     const auto holds_it = [&](const std::string& home) {
       return selection::typed_path(home).contains(file);
     };
-    return problem.kind == "changed" && std::ranges::any_of(applications, [&](const auto* one) {
+    return kind_of(problem) == ProblemKind::changed &&
+           std::ranges::any_of(applications, [&](const auto* one) {
              return std::ranges::any_of(one->homes(), holds_it);
            });
   };
@@ -50,7 +51,7 @@ profile::Locks hold_applications(UserRuns& runs, const MoveIntent& intent, bool 
         profile::real_move(runs.fs(), intent.proven_move.value_or(intent.move));
     for (const Report::Problem& obstacle :
          must_rest ? application->obstacles_to_undo(move) : std::vector<Report::Problem>()) {
-      throw Failure(obstacle.kind, obstacle.message, obstacle.path);
+      throw Failure(kind_of(obstacle), obstacle.message, obstacle.path);
     }
     std::ranges::move(application->hold_locks(runs.ledger().dry_run), std::back_inserter(locks));
   }
@@ -64,10 +65,10 @@ void undo_move(UserRuns& runs, UserRun run) {
   const commit::RunNumber undone = run.journal.undoes != 0 ? run.journal.undoes : run.number;
   // An undo that has deleted its run has nothing left to do in the project.
   if (!run.here && commit::phase_of(ledger.context, undone)) {
-    throw Failure("changed", "the project that moved from " + move.from.text() + " to " +
-                                 move.to.text() +
-                                 " is in neither place now. Add --root with the folder where it "
-                                 "is. If it is gone, --prune --all gives the run up");
+    throw Failure(ProblemKind::changed,
+                  "the project that moved from " + move.from.text() + " to " + move.to.text() +
+                      " is in neither place now. Add --root with the folder where it "
+                      "is. If it is gone, --prune --all gives the run up");
   }
   const match::Path here = run.here.value_or(move.from);
   runs.name_files_from(move.to, here);

@@ -128,9 +128,10 @@ Path find_project_root(os::FileSystem& fs, const Options& options) {
   }
   const Path start = selection::typed_path(options.start.empty() ? "." : options.start);
   if (std::optional<Path> root = nearest_repository(fs, start)) return *root;
-  throw Failure("config", "no project found: no folder at or above " + start.text() +
-                              " holds .paths_align.json, workspace/agents or .git. Run inside the "
-                              "project, or pass --root");
+  throw Failure(ProblemKind::config,
+                "no project found: no folder at or above " + start.text() +
+                    " holds .paths_align.json, workspace/agents or .git. Run inside the "
+                    "project, or pass --root");
 }
 
 Origin find_origin(const Session& session, const std::optional<profile::ProjectRecord>& record) {

@@ -171,12 +171,14 @@ void require_destination(os::FileSystem& fs, const Move& move) {
   if (move.is_forced || selection::folder_exists(fs, move.to)) return;
   const std::string missing = move.to.text() + " is not a folder here";
   if (profile::is_occupied(fs, move.from)) {
-    throw Failure("usage", missing + ", and " + move.from.text() +
-                               " still is. Add --move to have it renamed, or move it first");
+    throw Failure(ProblemKind::usage,
+                  missing + ", and " + move.from.text() +
+                      " still is. Add --move to have it renamed, or move it first");
   }
   const std::optional<Path> meant =
       selection::is_native(move.to) ? nearly_named(fs, move.to) : std::nullopt;
-  throw Failure("usage", meant ? refusal(missing, Move{move.from, *meant}) : refusal(missing));
+  throw Failure(ProblemKind::usage,
+                meant ? refusal(missing, Move{move.from, *meant}) : refusal(missing));
 }
 
 void SlipCheck::plan(Run& run) {
@@ -215,7 +217,7 @@ void SlipCheck::plan(Run& run) {
     doubt = "another project is at " + move.from.text() + ", and nothing shows that " +
             move.to.text() + " was there before it";
   }
-  if (!doubt.empty()) run.refuse({"", "usage", refusal(doubt, meant)});
+  if (!doubt.empty()) run.refuse({"", kind_name(ProblemKind::usage), refusal(doubt, meant)});
 }
 
 }  // namespace paths_align::run

@@ -69,8 +69,7 @@ profile::Repair ApplicationSource::attempt(profile::Application& application,
     repair = application.plan(job);
     const plan::Moves::Result moves = job.planner.plan_moves();
     for (const plan::Moves::Obstacle& obstacle : moves.obstacles) {
-      repair.problems.push_back(
-          {job.places.absolute(obstacle.file), obstacle.fault.kind, obstacle.fault.message});
+      repair.problems.push_back(obstacle.fault.about(job.places.absolute(obstacle.file)));
     }
     for (const plan::Moves::Renamed& renamed : moves.renamed) {
       repair.notes.push_back("Both are kept: " + job.places.absolute(renamed.asked) +
@@ -87,7 +86,7 @@ profile::Repair ApplicationSource::attempt(profile::Application& application,
   } catch (const os::Error& error) {
     repair.problems.push_back(problem_from(error, ""));
   } catch (const Failure& failure) {
-    if (failure.problem().kind == "interrupted") throw;
+    if (failure.kind() == ProblemKind::interrupted) throw;
     repair.problems.push_back(failure.problem());
   }
   return repair;

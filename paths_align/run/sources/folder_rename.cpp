@@ -30,7 +30,9 @@ void require_renamable(os::FileSystem& fs, const profile::Move& move,
                        const std::string& state_folder) {
   const Path& from = move.from;
   const Path& to = move.to;
-  const auto refuse = [](const std::string& message) { throw Failure("usage", message); };
+  const auto refuse = [](const std::string& message) {
+    throw Failure(ProblemKind::usage, message);
+  };
   if (!selection::is_native(from) || !selection::is_native(to) || from.names().empty() ||
       to.names().empty()) {
     refuse("--move needs two folders of this system. " + std::string(kByHand));
@@ -57,7 +59,8 @@ void require_renamable(os::FileSystem& fs, const profile::Move& move,
   }
   const os::Status target = fs.target_status(nearest_folder(fs, to.without_last(1).text()));
   if (!plan::is_same_mount(fs.status(from.text()), target)) {
-    throw Failure("io", to.text() + " is on another disk than " + from.text() + ". " + kByHand);
+    throw Failure(ProblemKind::io,
+                  to.text() + " is on another disk than " + from.text() + ". " + kByHand);
   }
 }
 
@@ -72,13 +75,14 @@ void FolderRename::plan(Run& run) {
   };
   planner.move(run.group(), reference_to(move_.from), reference_to(move_.to));
   for (const plan::Moves::Obstacle& obstacle : planner.plan_moves().obstacles)
-    run.refuse({run.places().absolute(obstacle.file), obstacle.fault.kind, obstacle.fault.message});
+    run.refuse(obstacle.fault.about(run.places().absolute(obstacle.file)));
 }
 
 void require_way_back(os::FileSystem& fs, const profile::Move& move) {
   if (!is_taken(fs, move.from, move.to)) return;
-  throw Failure("io", move.to.text() + " cannot get its old name back, as " + move.from.text() +
-                          " exists again. Move that away and undo again");
+  throw Failure(ProblemKind::io, move.to.text() + " cannot get its old name back, as " +
+                                     move.from.text() +
+                                     " exists again. Move that away and undo again");
 }
 
 }  // namespace paths_align::run

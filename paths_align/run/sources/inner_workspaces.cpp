@@ -71,7 +71,7 @@ void InnerWorkspaces::finish_interrupted(const std::string& workspace) const {
   for (const Report::Problem& problem : finished.problems) {
     // Only a run that stays unfinished matters, since this one is about to read every file.
     if (problem.path.empty() || problem.path == kStateName)
-      throw Failure(problem.kind, problem.message, join(workspace, problem.path));
+      throw Failure(kind_of(problem), problem.message, join(workspace, problem.path));
   }
 }
 
@@ -86,12 +86,12 @@ void InnerWorkspaces::plan_alias_table(Run& run, const std::string& holder) cons
       drift::AliasTable table{std::string(input.bytes())};
       const drift::TableEdit drift{drift::chain_of(drift::kDrift, moving_.intent.rules)};
       for (std::string& warning : table.apply(drift, exists))
-        outcome.warnings.push_back({"alias", std::move(warning)});
+        outcome.warnings.push_back({ProblemKind::alias, std::move(warning)});
       if (!table.changed()) return outcome;
       sink.replace(input.bytes(), table.text());
       outcome.replacements = 1;
     } catch (const Failure& failure) {
-      outcome.problems.push_back({failure.problem().kind, failure.what()});
+      outcome.problems.push_back({failure.kind(), failure.what()});
     }
     return outcome;
   };
@@ -103,10 +103,8 @@ void InnerWorkspaces::plan_alias_table(Run& run, const std::string& holder) cons
   const store::Outcome outcome = run.planner().plan_file(task).outcome;
   Report& report = run.report();
   if (outcome.replacements > 0 && report.dry_run) report.aliases_changed = true;
-  for (const store::Fault& fault : outcome.warnings)
-    report.warnings.push_back({name, fault.kind, fault.message});
-  for (const store::Fault& fault : outcome.problems)
-    report.problems.push_back({name, fault.kind, fault.message});
+  for (const store::Fault& fault : outcome.warnings) report.warnings.push_back(fault.about(name));
+  for (const store::Fault& fault : outcome.problems) report.problems.push_back(fault.about(name));
 }
 
 void InnerWorkspaces::follow() {

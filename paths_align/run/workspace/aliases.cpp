@@ -14,7 +14,8 @@ namespace {
 using selection::kAliasTableName;
 
 void warn(const Session& session, std::string message) {
-  session.report.warnings.push_back({std::string(kAliasTableName), "alias", std::move(message)});
+  session.report.warnings.push_back(
+      {std::string(kAliasTableName), kind_name(ProblemKind::alias), std::move(message)});
 }
 
 }  // namespace
@@ -44,8 +45,8 @@ TableFile edit_table(const Session& session, const drift::TableEdit& edit) {
   } catch (const Failure& failure) {
     session.report.problems.push_back(failure.problem());
   } catch (const os::Error& error) {
-    session.report.problems.push_back(
-        {std::string(kAliasTableName), "config", problem_from(error, "").message});
+    session.report.problems.push_back({std::string(kAliasTableName), kind_name(ProblemKind::config),
+                                       problem_from(error, "").message});
   }
   if (!result.table || !result.table->changed()) result.file.reset();
   return result;
@@ -72,7 +73,7 @@ std::vector<AliasState> judge_aliases(const Session& session,
       }
     } catch (const os::Error& error) {
       state = AliasState::skipped;
-      session.add_unverified({std::string(kAliasTableName), "alias",
+      session.add_unverified({std::string(kAliasTableName), kind_name(ProblemKind::alias),
                               "skipped the alias " + alias.text() + ": " + error.what()});
     }
     if (was_missing || state == AliasState::active) {

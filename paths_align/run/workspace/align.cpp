@@ -164,7 +164,7 @@ class Aligner {
       const std::optional<match::Path> folder = drift::ambiguous_folder(session_.fs, rule);
       if (!folder) continue;
       session_.report.warnings.push_back(
-          {"", "drift",
+          {"", kind_name(ProblemKind::drift),
            folder->text() +
                " names one folder before this move and another after it. A path in it is healed if "
                "its file exists in only one of them. Search the files for any others"});
@@ -276,7 +276,7 @@ class Aligner {
     if (work_.jobs.empty()) return session_.report.problems.push_back(nothing_to_check());
     if (session_.options.drift && !state_.memory.location && survey_->places.empty()) {
       session_.report.problems.push_back(
-          {"", "config",
+          {"", kind_name(ProblemKind::config),
            "--check cannot tell whether the root has moved: no dialogue.json has a usable "
            "\"path\", and no earlier run is remembered. To check the aliases alone, add "
            "--no-drift"});

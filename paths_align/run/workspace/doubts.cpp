@@ -69,7 +69,7 @@ std::vector<Doubt> warn_of_other_roots(const Session& session, const OtherRoots&
     if (holders[i].count == 0) continue;
     const match::Rule& rule = standing.emplace_back(roots.doubts[i]).rule;
     session.report.warnings.push_back(
-        {"", "drift",
+        {"", kind_name(ProblemKind::drift),
          holders[i].text(session) + " " + rule.from.text() +
              ", which a dialogue stored as its root. That dialogue may be an import, so other "
              "files were left. If this workspace was once there, run: " +
@@ -87,7 +87,7 @@ std::vector<Doubt> warn_of_held_retries(const Session& session, const std::vecto
     if (!find_mentions(session, file, {rule})[0].may_hold_any()) continue;
     standing.push_back(doubt);
     session.add_unverified(
-        {doubt.key, "retry",
+        {doubt.key, kind_name(ProblemKind::retry),
          "it missed the move of " + rule.from.text() +
              ", and that name has been used again, so its paths there may be old or new and were "
              "left. If all are old, run: " +
@@ -107,7 +107,7 @@ void warn_of_earlier_roots(const Session& session, std::span<const selection::Fo
   for (std::size_t i = 0; i < rules.size(); ++i) {
     if (holders[i].count == 0) continue;
     session.report.warnings.push_back(
-        {"", "drift",
+        {"", kind_name(ProblemKind::drift),
          holders[i].text(session) + " " + rules[i].from.text() +
              ", where the root once was. Run: " + session.command({"paths_align", "--full"})});
   }

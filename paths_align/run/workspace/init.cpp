@@ -173,7 +173,8 @@ void write_configuration(const Session& session) {
   const Path& root = session.location.top();
   const std::string path = root.joined(selection::kConfigName).text();
   if (fs.status(path).type != os::FileType::missing)
-    throw Failure("config", path + " exists already. Edit it, or delete it and run --init again");
+    throw Failure(ProblemKind::config,
+                  path + " exists already. Edit it, or delete it and run --init again");
   const MoveIntent::Project records = plan_records(fs, {root, root}, "");
   const Origin origin = find_origin(session, records.own_before);
   const Json configuration = Chooser(session, origin.roots).configuration();

@@ -28,7 +28,7 @@ using selection::kAliasTableName;
 
 void warn_if_absent(const Session& session, const match::Path& to) {
   if (selection::may_exist(session.fs, to)) return;
-  session.report.warnings.push_back({"", "not_found",
+  session.report.warnings.push_back({"", kind_name(ProblemKind::not_found),
                                      to.text() + " does not exist here. If that is a mistake, "
                                                  "paths_migrate --undo takes a real run back"});
 }
@@ -46,7 +46,7 @@ void keep_watching(const drift::AliasTable& table, std::vector<drift::WatchedAli
 void record(const Session& session, const Alias& move, Work& work) {
   if (move.from.contains(move.to)) {
     return session.report.warnings.push_back(
-        {std::string(kAliasTableName), "alias",
+        {std::string(kAliasTableName), kind_name(ProblemKind::alias),
          move.text() + " was not recorded: " +
              (move.to.contains(move.from)
                   ? "an alias cannot tell these two spellings apart"
@@ -234,7 +234,7 @@ Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options
       }
       if (!cancel_retries(session, work.memory, is_from) && !had_doubts &&
           !work.table.table->changed()) {
-        throw Failure("usage",
+        throw Failure(ProblemKind::usage,
                       "no alias has " + from.text() + " as its OLD. See paths_migrate --list");
       }
       std::erase_if(work.memory.aliases,

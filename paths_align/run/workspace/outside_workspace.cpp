@@ -41,7 +41,7 @@ void require_own_evidence(const Session& session) {
       real_folder(session, workspace).contains(real_folder(session, session.location.top()));
   if (!holds_root && looks_like_workspace(session)) return;
   throw Failure(
-      "config",
+      ProblemKind::config,
       "the root's own files put the workspace at " + workspace.text() + ", which " +
           (holds_root ? "holds the root" : "is outside the root and shows no sign of one") +
           ". They cannot allow a change there. If it is right, run " + (holds_root ? "" : "once ") +
@@ -52,10 +52,11 @@ void require_root_gone(const Session& session, const match::Path& was) {
   const match::Path& root = session.location.top();
   if (!is_put_outside(session) || was.contains(root) || !profile::is_occupied(session.fs, was))
     return;
-  throw Failure("drift", "the workspace " + session.location.workspace.text() +
-                             " lies outside this root, and belongs to " + was.text() +
-                             ", which still exists. If it is to follow this root, run: " +
-                             session.command({"paths_migrate", was.text(), root.text()}));
+  throw Failure(ProblemKind::drift,
+                "the workspace " + session.location.workspace.text() +
+                    " lies outside this root, and belongs to " + was.text() +
+                    ", which still exists. If it is to follow this root, run: " +
+                    session.command({"paths_migrate", was.text(), root.text()}));
 }
 
 }  // namespace paths_align::run

@@ -90,7 +90,7 @@ State load_state(const Session& session, commit::StateFolder& folder) {
   if (memory) {
     state.memory = std::move(*memory);
   } else {
-    session.add_unverified({std::string(selection::kStateName), "state",
+    session.add_unverified({std::string(selection::kStateName), kind_name(ProblemKind::state),
                             "memory.json is damaged, so earlier roots and files to retry are "
                             "forgotten. Run paths_align --doctor to see if anything is stale"});
   }
@@ -128,8 +128,8 @@ void with_state(Session& session, const std::function<void(State&)>& body) {
   if (!read_only) return;
   Report& report = session.report;
   for (const Report::File& file : report.files) {
-    report.problems.push_back(
-        {file.path, "io", "it needs to change, but the workspace is read-only"});
+    report.problems.push_back({file.path, kind_name(ProblemKind::io),
+                               "it needs to change, but the workspace is read-only"});
   }
   (report.files.empty() && !report.aliases_changed ? report.warnings : report.problems)
       .push_back(*read_only);

@@ -14,7 +14,8 @@ namespace {
 using selection::kAliasTableName;
 
 std::optional<Hash> faulty_content(const Session& session, const Report::Problem& problem) {
-  if (problem.kind != "key_conflict" && problem.kind != "database") return std::nullopt;
+  if (kind_of(problem) != ProblemKind::key_conflict && kind_of(problem) != ProblemKind::database)
+    return std::nullopt;
   return status_hash(session.fs.status(session.location.absolute(problem.path)));
 }
 
@@ -96,18 +97,19 @@ void WorkspaceSource::plan_table(plan::Planner& planner) {
                         .edit = edit};
   Planned planned = exists ? planner.plan_file(task) : planner.create_file(task, text);
   if (planned.is_absent) {
-    planned.outcome.problems.push_back({"busy", "it was removed during the run. Run again"});
+    planned.outcome.problems.push_back(
+        {ProblemKind::busy, "it was removed during the run. Run again"});
   }
   if (session_.dry_run) session_.report.aliases_changed = planned.outcome.replacements > 0;
   for (const store::Fault& fault : planned.outcome.problems) {
-    work_.leave(session_, task.rules, {key, fault.kind, fault.message});
+    work_.leave(session_, task.rules, fault.about(key));
   }
 }
 
 bool WorkspaceSource::leave(const commit::Setback& setback) {
   if (setback.file.place != workspace_ && setback.file.place != root_) return false;
-  const Report::Problem problem{(setback.file.place == root_ ? "/" : "") + setback.file.relative,
-                                setback.fault.kind, setback.fault.message};
+  const Report::Problem problem =
+      setback.fault.about((setback.file.place == root_ ? "/" : "") + setback.file.relative);
   work_.leave(session_, setback.rules, problem, faulty_content(session_, problem));
   return true;
 }

@@ -70,8 +70,9 @@ bool Session::has_workspace() const { return selection::folder_exists(fs, locati
 
 void Session::require_workspace() const {
   if (has_workspace()) return;
-  throw Failure("config", "the workspace " + location.workspace.text() +
-                              " is not a folder. Name the folder to scan with --workspace");
+  throw Failure(ProblemKind::config,
+                "the workspace " + location.workspace.text() +
+                    " is not a folder. Name the folder to scan with --workspace");
 }
 
 selection::Found Session::find_files(selection::FindOptions walk_options) const {
@@ -79,12 +80,12 @@ selection::Found Session::find_files(selection::FindOptions walk_options) const 
   walk_options.check_cancelled = [this] { check_cancelled(); };
   selection::Found found = selection::find_files(fs, location, selection, walk_options);
   for (const selection::Obstacle& obstacle : found.unreadable) {
-    if (obstacle.problem.path.empty()) throw Failure("io", obstacle.problem.message);
+    if (obstacle.problem.path.empty()) throw Failure(ProblemKind::io, obstacle.problem.message);
     report.problems.push_back(obstacle.problem);
   }
   if (walk_options.known != nullptr) return found;  // a quiet boot repeats no advice
   for (const std::string& glob : found.idle_also) {
-    report.warnings.push_back({"", "config",
+    report.warnings.push_back({"", kind_name(ProblemKind::config),
                                "the \"also\" glob " + glob + " matches no file under " +
                                    location.top().text() +
                                    " outside the workspace. Correct or remove it"});
@@ -122,7 +123,7 @@ void Session::add_unverified(Report::Problem problem) const {
 }
 
 Report::Problem nothing_to_check() {
-  return {"", "config",
+  return {"", kind_name(ProblemKind::config),
           "--check found no file to read. Correct --workspace, --include or --exclude"};
 }
 

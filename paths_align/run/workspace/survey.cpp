@@ -136,12 +136,12 @@ void read_dialogues(const Session& session, const std::optional<Location>& previ
       if (!path || stored[index] || readers[worker]->path_has_parts(file)) return;
       origin.unclear = true;
       note(survey.unverified,
-           {dialogue.key, "drift",
+           {dialogue.key, kind_name(ProblemKind::drift),
             "its \"path\", " + path->text() +
                 ", does not end in the folder that it is in, so it tells nothing of a move. If the "
                 "folder was renamed, run paths_migrate OLD NEW"});
     } catch (const store::Error& error) {
-      origin = {.fault = store::Fault{error.kind(), error.what()}, .unclear = true};
+      origin = {.fault = error.fault(), .unclear = true};
     } catch (const os::Error& error) {
       origin.unclear = true;
       if (error.cause() != os::Cause::missing)

@@ -93,7 +93,7 @@ void reconcile(const Session& session, const Heal& heal, const Alias& move, matc
            ". Run this first, then migrate again: " + session.command({"paths_align"});
   };
   if (would_misread(session, heal.rules, move)) {
-    throw Failure("drift",
+    throw Failure(ProblemKind::drift,
                   unhealed("paths under " + move.to.text() + " would be taken for its own"));
   }
   const std::optional<match::Path> as_stored = move.from.moved(root.to, root.from);
@@ -101,7 +101,8 @@ void reconcile(const Session& session, const Heal& heal, const Alias& move, matc
   if (heal.is_for_every_file && !drift::overlap(root.from, root.to)) {
     if (!as_stored->same_as(move.to)) drift::add_rules(rules, {{*as_stored, move.to}});
   } else if (!session.options.record) {
-    session.add_unverified({"", "drift", unhealed("their paths may have been missed")});
+    session.add_unverified(
+        {"", kind_name(ProblemKind::drift), unhealed("their paths may have been missed")});
   }
 }
 

@@ -37,7 +37,7 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
     // Some programs save by renaming the old file away first.
     if (intent.chains.at(job.chain).empty()) return;
     remember_left(job.key, intent.whole_chain(job.chain));
-    return session.add_unverified({job.key, "busy",
+    return session.add_unverified({job.key, kind_name(ProblemKind::busy),
                                    "it vanished during the run. If it was only being saved, the "
                                    "next paths_align rewrites it"});
   }
@@ -48,13 +48,12 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
   if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
     session.report.leftovers.push_back(
         {job.key, leftover->kind, leftover->remedy, leftover->command});
-    session.add_unverified({job.key, "leftover",
+    session.add_unverified({job.key, kind_name(ProblemKind::leftover),
                             "it holds an old path that cannot be rewritten safely (" +
                                 leftover->kind + "). Remedy: " + leftover->remedy});
   }
-  for (store::Fault& fault : outcome.problems) {
-    leave(session, job.chain, {job.key, std::move(fault.kind), std::move(fault.message)},
-          planned.faulty_content);
+  for (const store::Fault& fault : outcome.problems) {
+    leave(session, job.chain, fault.about(job.key), planned.faulty_content);
   }
 }
 

@@ -108,7 +108,7 @@ std::vector<Toolchain> load_toolchains(os::FileSystem& fs) {
         add_toolchains(*text, all);
     } catch (const BadJson& error) {
       throw Failure(
-          "config",
+          ProblemKind::config,
           std::string("this toolchain cannot be used: ") + error.what() + ". Mend or remove it",
           path);
     }

@@ -30,7 +30,7 @@ class WideStore final : public Store {
     };
     if (!any_piece(input, holds_narrow_path)) return outcome;
     if (json::Encoding::detect(input.head()).bom_size == 0) return binary::plan(input, rules);
-    outcome.problems.push_back({"encoding",
+    outcome.problems.push_back({ProblemKind::encoding,
                                 "the file starts as UTF-16, but has the old path in UTF-8 too; "
                                 "save all of it in one encoding, and run again"});
     return outcome;

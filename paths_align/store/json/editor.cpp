@@ -115,9 +115,10 @@ void Editor::edit_command(std::string_view command, EditSink& sink) {
   if (paths.obstacles.empty()) {
     accept(command, paths.findings, sink);
   } else {
-    report("unsafe_command", "the command `" + match::as_strict_utf8(command) +
-                                 "` stays, because the new path needs quotes that cannot be added "
-                                 "safely; write the new path into it by hand");
+    report(ProblemKind::unsafe_command,
+           "the command `" + match::as_strict_utf8(command) +
+               "` stays, because the new path needs quotes that cannot be added "
+               "safely; write the new path into it by hand");
   }
 }
 
@@ -126,7 +127,8 @@ void Editor::edit_json(std::string_view text, std::span<const Route> routes, Edi
     scan_plainly(text, enter(text, routes, 0, sink));
     --depth_;
   } else if (may_hold_old_path(text, record_->matcher)) {
-    report("limit", "JSON in strings goes beyond the limit of 32 levels; edit the rest by hand");
+    report(ProblemKind::limit,
+           "JSON in strings goes beyond the limit of 32 levels; edit the rest by hand");
   }
 }
 
@@ -147,14 +149,15 @@ void Editor::accept_fitting(std::string_view text, std::span<const match::Findin
   if (is_history_) return accept(text, findings, sink);
   for (const match::Finding& finding : findings) {
     if (finding.near_miss == match::NearMiss::counted) {
-      report("unwritable", describe_left(text, finding, match::explain(finding.near_miss)));
+      report(ProblemKind::unwritable,
+             describe_left(text, finding, match::explain(finding.near_miss)));
     } else if (!finding.replaces() || text::is_portable_path(finding.head.text)) {
       accept(text, {&finding, 1}, sink);
     } else if (match::Finding fitted = finding;
                text::fit_into_string(text, fitted, use_of_string())) {
       accept(text, {&fitted, 1}, sink);
     } else {
-      report("unsafe_command", describe_left(text, finding, text::kMayBeCommand));
+      report(ProblemKind::unsafe_command, describe_left(text, finding, text::kMayBeCommand));
     }
   }
 }
@@ -201,11 +204,11 @@ void Editor::accept(std::string_view text, std::span<const match::Finding> findi
   }
 }
 
-void Editor::report(std::string kind, const std::string& message) {
+void Editor::report(ProblemKind kind, const std::string& message) {
   if (!has_room(outcome_->problems, kind)) return;
   // The position is that of the opening quote.
   const std::string place = positions_.describe(outermost_->string_offset() - 1);
-  outcome_->problems.push_back({std::move(kind), place + ": " + message});
+  outcome_->problems.push_back({kind, place + ": " + message});
 }
 
 void Editor::note(std::size_t offset) { noted_.insert(address_of(offset)); }

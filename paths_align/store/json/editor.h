@@ -95,7 +95,7 @@ class Editor {
   void accept_fitting(std::string_view text, std::span<const match::Finding> findings,
                       EditSink& sink);
   text::Use use_of_string() const;
-  void report(std::string kind, const std::string& message);
+  void report(ProblemKind kind, const std::string& message);
   // Marks a string of the innermost document for the next pass.
   void note(std::size_t offset);
   bool is_noted(std::size_t offset) const;

@@ -64,7 +64,7 @@ void Editor::edit_file_dependency(std::string_view text, EditSink& sink) {
     text::prefer_slashes(text, finding);
     // npm reads these as in a URI, and pnpm does not.
     if (text::holds_any(finding.head.text, "%#?")) {
-      report("unwritable", describe_left(text, finding, text::kMayBeMisread));
+      report(ProblemKind::unwritable, describe_left(text, finding, text::kMayBeMisread));
     } else {
       accept(text, {&finding, 1}, sink);
     }

@@ -78,46 +78,50 @@ Fault syntax_fault(const SyntaxError& error, std::string_view text, const Encodi
       Positions(text, std::max<std::uint64_t>(line, 1)).describe(error.offset) + ": ";
   const std::string cause = place + std::string(error.cause);
   if (error.kind == SyntaxError::too_deep) {
-    return {"limit", cause + "; flatten the document, or exclude the file"};
+    return {ProblemKind::limit, cause + "; flatten the document, or exclude the file"};
   }
   if (line > 0 && error.cause == kMoreTextFollows) {
     return {
-        "invalid_json",
+        ProblemKind::invalid_json,
         cause +
             ", but JSON Lines has one whole value on each line, ended by LF or CRLF; the line "
             "is kept as it is until it is repaired. If the file is one document, name it .json"};
   }
   if (error.kind != SyntaxError::not_utf8) {
-    return {"invalid_json",
+    return {ProblemKind::invalid_json,
             cause + (line == 0 ? "; repair the file, or exclude it"
                                : "; the line is kept as it is until it is repaired")};
   }
   if (encoding.unit_size == 2) {
-    return {"encoding", place + "the text is not valid UTF-16; repair it and save it as UTF-8"};
+    return {ProblemKind::encoding,
+            place + "the text is not valid UTF-16; repair it and save it as UTF-8"};
   }
-  return {"encoding", cause +
-                          " and may be in a legacy code page; convert the file, for example with "
-                          "`iconv -f GBK -t UTF-8` (name its real code page), or save it as UTF-8 "
-                          "in an editor"};
+  return {ProblemKind::encoding,
+          cause +
+              " and may be in a legacy code page; convert the file, for example with "
+              "`iconv -f GBK -t UTF-8` (name its real code page), or save it as UTF-8 "
+              "in an editor"};
 }
 
 Fault unsupported_encoding_fault(const Encoding& encoding) {
   std::string name = encoding.unit_size == 2 ? "UTF-16" : "UTF-32";
   if (encoding.bom_size == 0) name += encoding.big_endian ? "BE" : "LE";
-  return {"encoding", "line 1, column 1: the file is " + name +
-                          (encoding.bom_size == 0 ? " without a byte order mark" : "") +
-                          "; convert it, for example with `iconv -f " + name + " -t UTF-8`"};
+  return {ProblemKind::encoding, "line 1, column 1: the file is " + name +
+                                     (encoding.bom_size == 0 ? " without a byte order mark" : "") +
+                                     "; convert it, for example with `iconv -f " + name +
+                                     " -t UTF-8`"};
 }
 
 Fault too_large_fault(std::uint64_t line) {
-  return {"limit", (line == 0 ? "the document" : "line " + std::to_string(line)) +
-                       " is larger than the limit of 1 GiB; split it, or exclude the file"};
+  return {ProblemKind::limit,
+          (line == 0 ? "the document" : "line " + std::to_string(line)) +
+              " is larger than the limit of 1 GiB; split it, or exclude the file"};
 }
 
-bool has_room(std::vector<Fault>& faults, std::string_view kind) {
+bool has_room(std::vector<Fault>& faults, ProblemKind kind) {
   constexpr std::size_t kMaxListed = 1000;
   if (faults.size() == kMaxListed) {
-    faults.push_back({std::string(kind), "there are more faults than the 1,000 listed here"});
+    faults.push_back({kind, "there are more faults than the 1,000 listed here"});
   }
   return faults.size() < kMaxListed;
 }

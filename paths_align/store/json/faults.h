@@ -36,7 +36,7 @@ Fault too_large_fault(std::uint64_t line);
 
 // Whether another fault may be listed. The first that may not is replaced by a note that says so:
 // a huge log must not fill memory with messages.
-bool has_room(std::vector<Fault>& faults, std::string_view kind);
+bool has_room(std::vector<Fault>& faults, ProblemKind kind);
 
 // Whether text that is not valid JSON, or not UTF-8, may hold an old path in any spelling.
 bool may_hold_old_path(std::string_view text, const match::Matcher& matcher);

@@ -13,7 +13,7 @@ namespace paths_align::store::json {
 namespace {
 
 Fault size_fault() {
-  return {"limit",
+  return {ProblemKind::limit,
           "it is larger than 1 GiB, the limit for one document. Split it, save it as JSON Lines "
           "(*.jsonl), or pass it over with --exclude"};
 }

@@ -55,9 +55,10 @@ void Level::key(std::string_view raw) {
   if (!cursor_.takes_key() || !has_candidate(raw)) return;
   const std::string_view name = decode(raw, decoded_);
   if (editor_.is_noted(string_offset_)) {
-    editor_.report("key_conflict", "the key \"" + match::as_strict_utf8(name) +
-                                       "\" stays, because its object would have the new name "
-                                       "twice; merge the two entries or remove one");
+    editor_.report(ProblemKind::key_conflict,
+                   "the key \"" + match::as_strict_utf8(name) +
+                       "\" stays, because its object would have the new name "
+                       "twice; merge the two entries or remove one");
     return;
   }
   StringEscaper escaper(raw, string_offset_, outermost_, escaped_, *sink_);

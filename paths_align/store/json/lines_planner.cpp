@@ -86,7 +86,7 @@ Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Si
   pipeline.run(threads);
 
   if (outcome.replacements == 0) return outcome;
-  if (refusal != nullptr) return {.problems = {{"needs_profile", refusal->message}}};
+  if (refusal != nullptr) return {.problems = {{ProblemKind::needs_profile, refusal->message}}};
   outcome.has_signed_reasoning = is_signed;
   return outcome;
 }

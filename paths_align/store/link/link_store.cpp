@@ -30,8 +30,8 @@ class LinkStore final : public Store {
     const std::optional<match::Path> head = moved(rules, std::string_view(target).substr(0, end));
     if (!head || !moved(rules, target)) return {};
     if (head->is_windows() != os::is_windows()) {
-      return {.warnings = {{"link", "this link was left: it cannot lead to " + head->text() +
-                                        " on this system"}}};
+      return {.warnings = {{ProblemKind::link, "this link was left: it cannot lead to " +
+                                                   head->text() + " on this system"}}};
     }
 
     const std::string new_target = head->text() + target.substr(end);

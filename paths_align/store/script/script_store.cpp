@@ -78,9 +78,10 @@ void warn_of_code_page(text::Editor& editor, const Input& input, std::string_vie
     return !text::is_ascii_text(each.text) && text::holds_any(each.text, ":\\");
   });
   if (has_mark || edit == editor.edits().end() || !text::is_ascii_text(editor.text())) return;
-  editor.outcome().warnings.push_back({"encoding", editor.position(edit->begin) +
-                                                       ": the new path is written in UTF-8, but " +
-                                                       std::string(advice)});
+  editor.outcome().warnings.push_back(
+      {ProblemKind::encoding, editor.position(edit->begin) +
+                                  ": the new path is written in UTF-8, but " +
+                                  std::string(advice)});
 }
 
 void edit_script(text::Editor& editor, const Input& input) {

@@ -56,21 +56,23 @@ bool is_unknown_syntax(std::string_view cause) {
 }
 
 Error newer_database_error(const std::string& cause) {
-  return {"database", std::string("the database may be newer than this build, whose SQLite ") +
-                          sqlite3_libversion() + " cannot read its schema (" + cause +
-                          "). Use a paths_align that is built with a newer SQLite, change the "
-                          "paths with the database's application, or exclude the file"};
+  return {ProblemKind::database,
+          std::string("the database may be newer than this build, whose SQLite ") +
+              sqlite3_libversion() + " cannot read its schema (" + cause +
+              "). Use a paths_align that is built with a newer SQLite, change the "
+              "paths with the database's application, or exclude the file"};
 }
 
 }  // namespace
 
 Unsupported::Unsupported(const std::string& cause)
-    : Error("database", "SQLite cannot work with this database here (" + cause +
-                            "). If it needs an extension of its application's, change the paths "
-                            "with that application, or exclude the file") {}
+    : Error(ProblemKind::database,
+            "SQLite cannot work with this database here (" + cause +
+                "). If it needs an extension of its application's, change the paths "
+                "with that application, or exclude the file") {}
 
 Interrupted::Interrupted()
-    : Error("database",
+    : Error(ProblemKind::database,
             "a write to this database was interrupted, and reading it means rolling that back. "
             "Open it once with its application, or do a real run with leave to write to it") {}
 
@@ -113,8 +115,9 @@ void Connection::fail() const {
       throw DiskError(cause);
     case SQLITE_CONSTRAINT_PRIMARYKEY:
     case SQLITE_CONSTRAINT_UNIQUE:
-      throw Error("key_conflict", "the new path would repeat that of another row (" + cause +
-                                      "). Delete or merge one of the two rows, then run again");
+      throw Error(ProblemKind::key_conflict,
+                  "the new path would repeat that of another row (" + cause +
+                      "). Delete or merge one of the two rows, then run again");
     default:
       break;
   }
@@ -122,15 +125,17 @@ void Connection::fail() const {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
     case SQLITE_PROTOCOL:
-      throw Error("busy", "another program has locked the database. Stop it, then run again");
+      throw Error(ProblemKind::busy,
+                  "another program has locked the database. Stop it, then run again");
     case SQLITE_CONSTRAINT:
-      throw Error("database", "the schema does not allow the new path (" + cause +
-                                  "). Change the constraint, or exclude the file");
+      throw Error(ProblemKind::database, "the schema does not allow the new path (" + cause +
+                                             "). Change the constraint, or exclude the file");
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
       if (is_unknown_syntax(cause)) throw newer_database_error(cause);
-      throw Error("database", "the database is damaged (" + cause +
-                                  "). Restore it from a backup, or try `.recover` in sqlite3");
+      throw Error(ProblemKind::database,
+                  "the database is damaged (" + cause +
+                      "). Restore it from a backup, or try `.recover` in sqlite3");
     case SQLITE_CANTOPEN:
     case SQLITE_IOERR:
       if (const int reason = sqlite3_system_errno(handle()); reason != 0) {
@@ -140,9 +145,10 @@ void Connection::fail() const {
     case SQLITE_NOMEM:
     case SQLITE_PERM:
     case SQLITE_READONLY:
-      throw Error("io", "cannot use the database (" + cause +
-                            "). Check the free space and the permissions of the file and its "
-                            "folder, then run again");
+      throw Error(ProblemKind::io,
+                  "cannot use the database (" + cause +
+                      "). Check the free space and the permissions of the file and its "
+                      "folder, then run again");
     default:
       throw Unsupported(cause);
   }
@@ -167,7 +173,7 @@ int Statement::bind_text(int index, const std::string& text) {
   std::string wide;
   utf16.append(wide, marked);
   if (std::string buffer; utf16.to_utf8(wide, buffer) != marked) {
-    throw Error("database",
+    throw Error(ProblemKind::database,
                 "the new path is not valid Unicode, which a UTF-16 database needs. Rename the "
                 "folder, or exclude the file");
   }

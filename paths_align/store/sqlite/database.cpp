@@ -34,9 +34,10 @@ Outcome write_record(Connection& connection, const Request& request, const KeptR
   for (const std::string& index :
        plan_contentless_upkeep(connection, schema, writer.edits()).unreachable) {
     outcome.warnings.push_back(
-        {"database", "the contentless full-text index " + index +
-                         " has no triggers that could update it. If it covers the changed "
-                         "text, have the database's application build it again"});
+        {ProblemKind::database,
+         "the contentless full-text index " + index +
+             " has no triggers that could update it. If it covers the changed "
+             "text, have the database's application build it again"});
   }
   return outcome;
 }

@@ -34,10 +34,10 @@ void refuse_new_orphans(std::multiset<Row> before, const std::multiset<Row>& aft
   for (const Row& row : after) {
     const auto known = before.find(row);
     if (known == before.end()) {
-      throw Error("database", "a row of " + row.at(0).bytes + " would lose its parent in " +
-                                  row.at(2).bytes +
-                                  " (a foreign key). Make both spell the path alike, or delete "
-                                  "that row, then run again");
+      throw Error(ProblemKind::database,
+                  "a row of " + row.at(0).bytes + " would lose its parent in " + row.at(2).bytes +
+                      " (a foreign key). Make both spell the path alike, or delete "
+                      "that row, then run again");
     }
     before.erase(known);
   }

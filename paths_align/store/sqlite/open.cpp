@@ -102,7 +102,7 @@ Connection open_scratch() {
 
 Connection open_copy(const Connection& original) {
   if (!can_access(original, "", SQLITE_ACCESS_READWRITE)) {
-    throw Error("io", "the database is read-only. Make it writable, then run again");
+    throw Error(ProblemKind::io, "the database is read-only. Make it writable, then run again");
   }
   Connection copy = open_scratch();
   sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", original.handle(), "main");

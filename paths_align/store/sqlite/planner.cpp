@@ -46,9 +46,10 @@ void plan_table(Connection& connection, Table table, const Request& request,
     Outcome outcome = planner.plan(std::span(row).first(address_size), values, edit);
     if (!edit.cells.empty()) {
       if (!table.obstacle.empty()) {
-        total.problems.push_back({"database", "table " + table.name +
-                                                  " has old paths and was left: " + table.obstacle +
-                                                  ". Change them with the database's application"});
+        total.problems.push_back(
+            {ProblemKind::database, "table " + table.name +
+                                        " has old paths and was left: " + table.obstacle +
+                                        ". Change them with the database's application"});
         return;
       }
       if (const std::size_t number = changing++; number < kept.size() && kept[number]) {

@@ -13,7 +13,7 @@
 namespace paths_align::store::sqlite {
 
 void reject_record() {
-  throw Error("database",
+  throw Error(ProblemKind::database,
               "the record of this database's edits is damaged, or from another version of "
               "paths_align. To take the move back, migrate from the new path to the old one");
 }

@@ -16,9 +16,10 @@ void move_to_end(std::vector<Item>& items, std::vector<Item>& more) {
 }
 
 [[noreturn]] void reject_shape(const std::string& missing) {
-  throw Error("database", "it has no " + missing +
-                              ", so it may be from another version of its application. Update "
-                              "paths_align, or change the paths with that application");
+  throw Error(ProblemKind::database,
+              "it has no " + missing +
+                  ", so it may be from another version of its application. Update "
+                  "paths_align, or change the paths with that application");
 }
 
 bool is_set(const RowEdit& edit, std::size_t column) {

@@ -104,7 +104,8 @@ TableWriter::Progress TableWriter::update_row(const Row& address,
     }
     update->second.run(parameters);
     if (sqlite3_changes(connection_.handle()) != 1) {
-      throw Error("database", "the row cannot be updated. Run `PRAGMA integrity_check` on it");
+      throw Error(ProblemKind::database,
+                  "the row cannot be updated. Run `PRAGMA integrity_check` on it");
     }
   } catch (const DiskError&) {
     throw;

@@ -78,7 +78,7 @@ class Updater {
         result_.clashing[table][row] = false;
         has_progressed = true;
       } catch (const Error& error) {
-        if (error.kind() != "key_conflict") throw;
+        if (error.kind() != ProblemKind::key_conflict) throw;
         if (!clash_) clash_ = error;
       }
     });
@@ -91,7 +91,7 @@ class Updater {
     try {
       for_each_waiting(&TableWriter::step_aside);
     } catch (const Error& error) {
-      if (error.kind() == "io") throw;
+      if (error.kind() == ProblemKind::io) throw;
       throw Error(clash);
     }
     connection_.run("PRAGMA ignore_check_constraints = OFF");

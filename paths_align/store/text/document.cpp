@@ -161,7 +161,7 @@ class DocumentEdit {
                                         match::as_strict_utf8(new_name) +
                                         "\" has already are kept");
     } else {
-      editor_.add_problem("key_conflict", key.begin,
+      editor_.add_problem(ProblemKind::key_conflict, key.begin,
                           stays +
                               "because its table would have the new name twice; merge the two "
                               "entries or remove one");
@@ -188,7 +188,7 @@ class DocumentEdit {
     } catch (const Error&) {
       // The same message serves for a result that cannot be read at all.
     }
-    throw Error("unwritable",
+    throw Error(ProblemKind::unwritable,
                 "with the new path in it the file would not read back the same, so it stays; write "
                 "the new path into it by hand");
   }
@@ -209,20 +209,20 @@ class DocumentEdit {
 
 void edit_document(Editor& editor, const Grammar& grammar) { DocumentEdit(editor, grammar).run(); }
 
-void refuse_as_broken(std::string_view text, std::string_view kind, std::size_t line,
-                      std::size_t column, std::string_view cause) {
+void refuse_as_broken(std::string_view text, ProblemKind kind, std::size_t line, std::size_t column,
+                      std::string_view cause) {
   if (const std::size_t invalid = json::find_invalid_utf8(text); invalid < text.size()) {
     const Fault fault = code_page_fault(
         "line " + std::to_string(1 + std::ranges::count(text.substr(0, invalid), '\n')));
     throw Error(fault.kind, fault.message);
   }
-  throw Error(std::string(kind), "line " + std::to_string(line) + ", column " +
-                                     std::to_string(column) + ": " + match::as_strict_utf8(cause) +
-                                     "; repair the file, or exclude it");
+  throw Error(kind, "line " + std::to_string(line) + ", column " + std::to_string(column) + ": " +
+                        match::as_strict_utf8(cause) + "; repair the file, or exclude it");
 }
 
 void refuse_as_too_deep() {
-  throw Error("limit", "it nests more than 1,000 levels deep; flatten it, or exclude the file");
+  throw Error(ProblemKind::limit,
+              "it nests more than 1,000 levels deep; flatten it, or exclude the file");
 }
 
 }  // namespace paths_align::store::text

@@ -37,7 +37,7 @@ inline constexpr std::size_t kMaxDepth = 1000;
 void edit_document(Editor& editor, const Grammar& grammar);
 
 // Throws an `invalid_…` Error for this line, or an `encoding` one if the text is not UTF-8.
-[[noreturn]] void refuse_as_broken(std::string_view text, std::string_view kind, std::size_t line,
+[[noreturn]] void refuse_as_broken(std::string_view text, ProblemKind kind, std::size_t line,
                                    std::size_t column, std::string_view cause);
 [[noreturn]] void refuse_as_too_deep();
 

@@ -108,7 +108,7 @@ Found Editor::sift(const Value& value, std::span<const match::Finding> findings,
     if (accepts(finding)) {
       found.findings.push_back(finding);
     } else if (finding.near_miss == match::NearMiss::counted && !policy_.is_history) {
-      leave("unwritable", value.text(), finding, value.file_begin(finding.head.begin),
+      leave(ProblemKind::unwritable, value.text(), finding, value.file_begin(finding.head.begin),
             match::explain(finding.near_miss));
     } else {
       note(value.text(), finding, value.file_begin(finding.head.begin), found.pointer);
@@ -123,7 +123,7 @@ bool Editor::accepts(const match::Finding& finding) {
   has_found_ = true;
   // It would end a comment or a setting, and what follows it would be read as the next one.
   if (holds_any(finding.head.text, "\r\n")) {
-    throw Error("unwritable", "the new path has a line break in it; rename the folder");
+    throw Error(ProblemKind::unwritable, "the new path has a line break in it; rename the folder");
   }
   return true;
 }
@@ -140,7 +140,8 @@ void Editor::keep_without(const Value& value, Found& found, std::string_view byt
   keep_if(found, [&](match::Finding& finding) {
     if (holds_any(bytes, "\\")) prefer_slashes(value.text(), finding);
     if (!Found{{finding}, {}}.brings_any(value, bytes)) return true;
-    leave("unwritable", value.text(), finding, value.file_begin(finding.head.begin), kMayBeMisread);
+    leave(ProblemKind::unwritable, value.text(), finding, value.file_begin(finding.head.begin),
+          kMayBeMisread);
     return false;
   });
 }
@@ -179,12 +180,12 @@ void Editor::put(std::size_t begin, std::size_t end, std::string text) {
 
 void Editor::refuse(const Value& value, const Found& found, std::string_view why) {
   const match::Finding& first = found.findings.front();
-  leave("unsafe_command", value.text(), first, value.file_begin(first.head.begin), why);
+  leave(ProblemKind::unsafe_command, value.text(), first, value.file_begin(first.head.begin), why);
 }
 
-void Editor::leave(std::string kind, std::string_view decoded, const match::Finding& finding,
+void Editor::leave(ProblemKind kind, std::string_view decoded, const match::Finding& finding,
                    std::size_t offset, std::string_view why) {
-  add_problem(std::move(kind), offset, describe_left(decoded, finding, why));
+  add_problem(kind, offset, describe_left(decoded, finding, why));
 }
 
 void Editor::note(std::string_view decoded, const match::Finding& finding, std::size_t offset,
@@ -211,9 +212,9 @@ std::string Editor::position(std::size_t offset) {
   return "line " + std::to_string(line_at(offset));
 }
 
-void Editor::add_problem(std::string kind, std::size_t offset, const std::string& message) {
+void Editor::add_problem(ProblemKind kind, std::size_t offset, const std::string& message) {
   if (!json::has_room(outcome_.problems, kind)) return;
-  outcome_.problems.push_back({std::move(kind), position(offset) + ": " + message});
+  outcome_.problems.push_back({kind, position(offset) + ": " + message});
 }
 
 const std::vector<match::Edit>& Editor::edits() {
@@ -222,8 +223,9 @@ const std::vector<match::Edit>& Editor::edits() {
   }
   const auto overlap = [](const match::Edit& a, const match::Edit& b) { return a.end > b.begin; };
   if (const auto at = std::ranges::adjacent_find(edits_, overlap); at != edits_.end()) {
-    throw Error("unwritable", position(at->begin) +
-                                  ": one path is written inside another; edit the file by hand");
+    throw Error(
+        ProblemKind::unwritable,
+        position(at->begin) + ": one path is written inside another; edit the file by hand");
   }
   return edits_;
 }

@@ -95,7 +95,7 @@ class Editor {
   void heed_counts() { counted_lines_.start(text_); }
 
   std::string position(std::size_t offset);  // "line 3"
-  void add_problem(std::string kind, std::size_t offset, const std::string& message);
+  void add_problem(ProblemKind kind, std::size_t offset, const std::string& message);
   Outcome& outcome() { return outcome_; }
   // Whether find() has met a path to replace, whatever became of it.
   bool has_found() const { return has_found_; }
@@ -110,7 +110,7 @@ class Editor {
   void note(std::string_view decoded, const match::Finding& finding, std::size_t offset,
             const std::string& pointer);
   bool accepts(const match::Finding& finding);
-  void leave(std::string kind, std::string_view decoded, const match::Finding& finding,
+  void leave(ProblemKind kind, std::string_view decoded, const match::Finding& finding,
              std::size_t offset, std::string_view why);
   void edit_line(std::string_view line, std::size_t begin, Trust trust);
   void edit_escaped_line(const Value& line, std::size_t begin, Trust trust);

@@ -45,7 +45,8 @@ void Editor::edit_line(std::string_view line, std::size_t begin, Trust trust) {
     for (const match::Finding& finding : more) {
       const bool replaces = accepts(finding);
       if (is_counted(finding, begin, trust)) {
-        leave("unwritable", line, finding, begin, match::explain(match::NearMiss::counted));
+        leave(ProblemKind::unwritable, line, finding, begin,
+              match::explain(match::NearMiss::counted));
       } else if (!replaces || trust == Trust::history || is_portable_path(finding.head.text)) {
         take(finding);
       } else if (match::Finding fitted = finding; fit(line, begin, fitted, trust)) {
@@ -77,9 +78,11 @@ void Editor::edit_escaped_line(const Value& line, std::size_t begin, Trust trust
     }
     const bool has_drive = match::byte_at(head.text, 1) == ':';
     if (is_counted(finding, begin, trust)) {
-      leave("unwritable", line.text(), finding, begin, match::explain(match::NearMiss::counted));
+      leave(ProblemKind::unwritable, line.text(), finding, begin,
+            match::explain(match::NearMiss::counted));
     } else if (has_codes && !is_portable_path(head.text.substr(has_drive ? 2 : 0))) {
-      leave("unwritable", line.text(), finding, begin, "it has escapes of an unknown kind");
+      leave(ProblemKind::unwritable, line.text(), finding, begin,
+            "it has escapes of an unknown kind");
     } else if (fit(line.text(), begin, finding, trust)) {
       write(line, {{finding}, {}},
             [&](std::string_view piece) { return escaped(piece, escapes_slashes ? "/" : ""); });
@@ -106,9 +109,9 @@ bool Editor::fit(std::string_view line, std::size_t begin, match::Finding& findi
   if (trust == Trust::unknown && expands(name)) trust = Trust::none;
   if (fit_into_line(line, finding, trust, is_continued)) return true;
   if (trust == Trust::prose) {
-    leave("unsafe_command", line, finding, begin, kMayBeCommand);
+    leave(ProblemKind::unsafe_command, line, finding, begin, kMayBeCommand);
   } else {
-    leave("unwritable", line, finding, begin, kMayBeMisread);
+    leave(ProblemKind::unwritable, line, finding, begin, kMayBeMisread);
   }
   return false;
 }

@@ -11,7 +11,8 @@ constexpr std::size_t kBlockSize = std::size_t{256} << 10;
 constexpr std::size_t kLongLine = std::size_t{4} << 20;
 
 [[noreturn]] void refuse_as_too_large(const std::string& what) {
-  throw Error("limit", what + " is larger than the limit of 1 GiB; split it, or exclude the file");
+  throw Error(ProblemKind::limit,
+              what + " is larger than the limit of 1 GiB; split it, or exclude the file");
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ std::optional<Fault> TextStore::list_paths(Input& input, const PathVisitor& visi
       edit(editor, input);
     }
   } catch (const Error& error) {
-    return Fault{error.kind(), error.what()};
+    return error.fault();
   }
   return std::nullopt;
 }
@@ -88,7 +88,7 @@ Outcome TextStore::plan(Input& input, const match::Matcher& rules, Sink& sink) {
   try {
     return plan_edits(input, rules, sink);
   } catch (const Error& error) {
-    return {.problems = {{error.kind(), error.what()}}};
+    return {.problems = {error.fault()}};
   }
 }
 

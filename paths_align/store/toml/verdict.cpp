@@ -41,7 +41,7 @@ void require_valid(std::string_view source) {
   const ::toml::parse_result result = ::toml::parse(source);
   if (result) return;
   const ::toml::source_position& place = result.error().source().begin;
-  text::refuse_as_broken(source, "invalid_toml", place.line, place.column,
+  text::refuse_as_broken(source, ProblemKind::invalid_toml, place.line, place.column,
                          result.error().description());
 }
 

@@ -61,7 +61,7 @@ class PieceReader {
         XML_Parse(parser, source_.data(), static_cast<int>(source_.size()), 1);
     if (failure_) std::rethrow_exception(failure_);
     if (status == XML_STATUS_OK) return;
-    text::refuse_as_broken({}, "invalid_xml", XML_GetCurrentLineNumber(parser),
+    text::refuse_as_broken({}, ProblemKind::invalid_xml, XML_GetCurrentLineNumber(parser),
                            XML_GetCurrentColumnNumber(parser) + 1,
                            XML_ErrorString(XML_GetErrorCode(parser)));
   }

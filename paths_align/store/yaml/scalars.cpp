@@ -186,7 +186,8 @@ class ScalarReader {
       line = static_cast<std::size_t>(std::ranges::count(before, '\n'));
       column = before.size() - (before.rfind('\n') + 1);
     }
-    text::refuse_as_broken(source_, "invalid_yaml", line + 1, column + 1, parser_.problem);
+    text::refuse_as_broken(source_, ProblemKind::invalid_yaml, line + 1, column + 1,
+                           parser_.problem);
   }
 
   std::string_view source_;

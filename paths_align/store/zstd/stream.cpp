@@ -35,8 +35,8 @@ std::size_t Decompressor::read(char* buffer, std::size_t size) {
     }
   }
   if (fault_.empty() || out.pos > 0) return out.pos;
-  throw Error("invalid_zstd", "it cannot be decompressed (" + fault_ +
-                                  "); restore the file from a backup, or exclude it");
+  throw Error(ProblemKind::invalid_zstd, "it cannot be decompressed (" + fault_ +
+                                             "); restore the file from a backup, or exclude it");
 }
 
 Compressor::Compressor(Output output)
@@ -57,7 +57,7 @@ void Compressor::compress(std::string_view plain, bool is_last) {
     ZSTD_outBuffer out{buffer_.data(), buffer_.size(), 0};
     left = ZSTD_compressStream2(context_.get(), &out, &in, is_last ? ZSTD_e_end : ZSTD_e_continue);
     if (ZSTD_isError(left) != 0) {
-      throw Error("io", std::string("cannot compress it: ") + ZSTD_getErrorName(left));
+      throw Error(ProblemKind::io, std::string("cannot compress it: ") + ZSTD_getErrorName(left));
     }
     if (out.pos > 0) output_({buffer_.data(), out.pos});
   }

@@ -17,7 +17,7 @@ json::Source source_until_fault(Decompressor& plain, std::optional<Fault>& fault
     try {
       return plain.read(buffer, size);
     } catch (const Error& error) {
-      fault = {error.kind(), error.what()};
+      fault = error.fault();
       return 0;
     }
   };

@@ -107,7 +107,7 @@ class Cases : public testing::TestWithParam<Case> {
 
 std::string problem_kinds(const store::Outcome& outcome) {
   std::set<std::string> kinds;
-  for (const store::Fault& problem : outcome.problems) kinds.insert(problem.kind);
+  for (const store::Fault& problem : outcome.problems) kinds.insert(kind_name(problem.kind));
   std::string text;
   for (const std::string& kind : kinds) text += kind;
   return text;

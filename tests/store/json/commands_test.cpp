@@ -32,7 +32,8 @@ void expect_commands(const std::string& from, const std::string& to,
         harness::rewrite(hook(before), matcher, {.quote_commands = true});
     EXPECT_EQ(result.bytes, hook(after == kUnsafe ? before : after));
     ASSERT_EQ(result.outcome.problems.size(), after == kUnsafe ? 1U : 0U);
-    for (const auto& problem : result.outcome.problems) EXPECT_EQ(problem.kind, "unsafe_command");
+    for (const auto& problem : result.outcome.problems)
+      EXPECT_EQ(problem.kind, ProblemKind::unsafe_command);
     EXPECT_EQ(harness::rewrite(result.bytes, matcher, {.quote_commands = true}).bytes,
               result.bytes);
   }

@@ -63,7 +63,7 @@ TEST(Refusals, ARolloutWithOrdinalsIsLeftToItsProfile) {
     EXPECT_EQ(outcome.replacements, 0U);
     EXPECT_EQ(sink.new_bytes, sink.old_bytes);
     ASSERT_EQ(outcome.problems.size(), 1U);
-    EXPECT_EQ(outcome.problems[0].kind, "needs_profile");
+    EXPECT_EQ(outcome.problems[0].kind, ProblemKind::needs_profile);
     EXPECT_NE(outcome.problems[0].message.find("--profile codex"), std::string::npos);
   }
   store::Policy profile = store::default_policy();

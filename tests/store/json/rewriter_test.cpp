@@ -25,7 +25,7 @@ std::string repeated(std::string_view piece, std::size_t count) {
 
 // The kind and the message of the only fault.
 std::string only(const std::vector<store::Fault>& faults) {
-  return faults.size() == 1 ? faults[0].kind + ": " + faults[0].message
+  return faults.size() == 1 ? kind_name(faults[0].kind) + ": " + faults[0].message
                             : std::to_string(faults.size()) + " faults";
 }
 

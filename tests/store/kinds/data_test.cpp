@@ -83,14 +83,14 @@ TEST_F(Data, TomlCopesWithAnAccentWhereBlanksMayStand) {
   expect_rewrite("a.toml", "/old", "/new", "a = \"\"\"\\\n é /old\"\"\"",
                  "a = \"\"\"\\\n é /new\"\"\"");
   EXPECT_EQ(plan("a.toml", "a = '/old' é", "/old", "/new").outcome.problems.at(0).kind,
-            "invalid_toml");
+            ProblemKind::invalid_toml);
 }
 
 TEST_F(Data, DeepNestingIsALimitAndNoCrash) {
   for (const auto& [name, opener] :
        {std::pair{"a.toml", "a."}, {"a.yaml", "- "}, {"a.xml", "<a>"}}) {
     const PlannedFile planned = plan(name, repeated(opener, 99999) + "'/old'", "/old", "/new");
-    EXPECT_EQ(planned.outcome.problems.at(0).kind, "limit");
+    EXPECT_EQ(planned.outcome.problems.at(0).kind, ProblemKind::limit);
   }
 }
 

@@ -20,7 +20,7 @@ TEST_F(Scripts, BatchQuotesArgumentsAndTheVariablesThatCarryThePath) {
   expect("set V=C:\\old\r\nif x==x (set PATH=%v%\\Scripts;%PATH%)\r\nset A=1",
          "set \"V=D:\\R&D 5%%\"\r\nif x==x (set \"PATH=%v%\\Scripts;%PATH%\")\r\nset A=1");
   const PlannedFile refused = plan("a.bat", "set V=C:\\old\ncd %V%", "C:\\old", "D:\\R&D");
-  EXPECT_EQ(refused.outcome.problems.at(0).kind, "unsafe_command");
+  EXPECT_EQ(refused.outcome.problems.at(0).kind, ProblemKind::unsafe_command);
 }
 
 TEST_F(Scripts, ALegacyCodePageIsWarnedOf) {
@@ -50,7 +50,8 @@ TEST_F(Scripts, PowerShellWordsWithTypographicSignsAndNoPathStay) {
 TEST_F(Scripts, ABacktickInAnOpenSubstitutionIsNotUnderstood) {
   const std::string script = "a=`b $(c `d`)`\ncd /old\n";
   expect_rewrite("a.sh", "/old", "/new", script, "a=`b $(c `d`)`\ncd /new\n");
-  EXPECT_EQ(plan("a.sh", script, "/old", "/a b").outcome.problems.at(0).kind, "unsafe_command");
+  EXPECT_EQ(plan("a.sh", script, "/old", "/a b").outcome.problems.at(0).kind,
+            ProblemKind::unsafe_command);
 }
 
 TEST_F(Scripts, NushellFallsBackOnDoubleQuotes) {
@@ -113,7 +114,8 @@ TEST_F(Scripts, ABuildFileIsRewrittenWhereItNeedsNoNewQuotes) {
   const std::string rule = "a.o: /old/a.c\n";
   expect_rewrite("Makefile", "/old", "/新", rule, "a.o: /新/a.c\n");
   EXPECT_EQ(plan("Makefile", "a.o: /a\\ b/a.c\n", "/a b", "/old").bytes, rule);
-  EXPECT_EQ(plan("Makefile", rule, "/old", "/a b").outcome.problems.at(0).kind, "unsafe_command");
+  EXPECT_EQ(plan("Makefile", rule, "/old", "/a b").outcome.problems.at(0).kind,
+            ProblemKind::unsafe_command);
 
   expect_rewrite("build/CMakeCache.txt", "/old", "/a b", "A:PATH=/old\nCMAKE_C_FLAGS:STRING=-I/old",
                  "A:PATH=/a b\nCMAKE_C_FLAGS:STRING=-I\"/a b\"");

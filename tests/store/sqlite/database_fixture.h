@@ -172,7 +172,7 @@ class DatabaseTest : public ::testing::Test {
     try {
       action();
     } catch (const Error& error) {
-      return error.kind() + ": " + error.what();
+      return kind_name(error.kind()) + ": " + error.what();
     }
     return "none";
   }
