@@ -22,15 +22,17 @@ as_root() {
 
 # need GROUP...: installs the missing packages of these groups of scripts/debian-packages.txt.
 need() {
-  local wanted missing=() package
+  local wanted present missing=() package
   wanted=$(IFS='|' && sed -nE "s/^($*): *//p" scripts/debian-packages.txt | xargs)
   if ! command -v apt-get >/dev/null; then
     say "This needs your system's equivalents of these Debian packages: $wanted"
     return
   fi
+  # Another package may provide one, as Node's own does npm, and then conflicts with Debian's.
+  present=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+    sed -n 's/^installed //p' | tr -s ', ' '\n')
   for package in $wanted; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-      missing+=("$package")
+    grep -qxF "$package" <<<"$present" || missing+=("$package")
   done
   [ ${#missing[@]} != 0 ] || return 0
   say "Installing ${missing[*]}"
