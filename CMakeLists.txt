@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(paths_align VERSION 1.0.0 LANGUAGES C CXX
+project(paths_align VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Path migration and workspace self-healing")
 
 option(PATHS_ALIGN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -80,7 +80,7 @@ void set_aside_all(const Context& context, const std::string& copies, Salvage& s
   salvage.put_back.push_back({ProblemKind::state,
                               "the journal of an earlier run is damaged, so the files "
                               "that it replaced are kept in " +
-                                  kept + ". Delete that folder if you miss nothing"});
+                                  kept + ". Look there if you miss anything"});
 }
 
 }  // namespace

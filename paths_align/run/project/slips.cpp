@@ -132,7 +132,10 @@ class SlipFinder {
 
   // One of the paths that work today, if most of them would lead nowhere.
   std::optional<Path> path_that_would_break() const {
-    const auto works = [&](const std::string& tail) { return has(move_.from, tail); };
+    // OLD by itself works at any NEW, so it tells nothing.
+    const auto works = [&](const std::string& tail) {
+      return !tail.empty() && has(move_.from, tail);
+    };
     const auto breaks = [&](const std::string& tail) {
       return works(tail) && !has(move_.to, tail);
     };
