@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "match/ascii.h"
-#include "store/json/faults.h"
+#include "store/faults.h"
 #include "store/pieces.h"
 #include "support/files.h"
 
@@ -69,7 +69,7 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
     // Nothing stands between the values of a row.
     const auto is_spelled = [&](const auto& move) { return piece.find(move.from) != piece.npos; };
     return (is_database && std::ranges::any_of(rules.moves(), is_spelled)) ||
-           store::json::may_hold_old_path(piece, rules);
+           store::may_hold_old_path(piece, rules);
   };
   const std::string path = input.path();
   for (const std::string& part : {path + "-wal", path}) {

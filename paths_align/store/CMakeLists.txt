@@ -1,18 +1,19 @@
-target_sources(paths_align PRIVATE describe.cpp input.cpp names.cpp policy.cpp reader.cpp stores.cpp)
-
-add_subdirectory(binary)
-add_subdirectory(csv)
-add_subdirectory(detect)
-add_subdirectory(dialect)
-add_subdirectory(git)
+target_sources(paths_align PRIVATE
+  describe.cpp encoding.cpp faults.cpp input.cpp json_string.cpp names.cpp policy.cpp reader.cpp
+  stores.cpp
+  binary/binary_store.cpp binary/search.cpp
+  csv/csv_store.cpp
+  detect/json_or_text.cpp detect/wide_text.cpp
+  dialect/code.cpp dialect/dialect_store.cpp dialect/dialects.cpp dialect/settings.cpp
+  git/git_store.cpp
+  launcher/launcher_store.cpp
+  link/link_store.cpp
+  recipe/recipe_store.cpp
+  toml/tokens.cpp toml/toml_store.cpp toml/verdict.cpp
+  xml/pieces.cpp xml/xml_store.cpp
+  yaml/scalars.cpp yaml/yaml_store.cpp
+  zstd/stream.cpp zstd/zstd_store.cpp)
 add_subdirectory(json)
-add_subdirectory(launcher)
-add_subdirectory(link)
-add_subdirectory(recipe)
 add_subdirectory(script)
 add_subdirectory(sqlite)
 add_subdirectory(text)
-add_subdirectory(toml)
-add_subdirectory(xml)
-add_subdirectory(yaml)
-add_subdirectory(zstd)

@@ -11,7 +11,7 @@
 
 #include "fuzz/require.h"
 #include "store/json/harness.h"
-#include "store/json/parser.h"
+#include "store/json/parse/parser.h"
 
 namespace paths_align {
 namespace {
@@ -44,8 +44,8 @@ std::optional<std::string> shape_of(const std::string& text) {
   Transcript fast;
   Transcript plain;
   const bool valid = !parser.scan(harness::Padded(text).view(), fast);
-  const bool plainly_valid = !store::json::scan_plainly(text, plain) &&
-                             store::json::find_invalid_utf8(text) == text.size();
+  const bool plainly_valid =
+      !store::json::scan_plainly(text, plain) && store::find_invalid_utf8(text) == text.size();
   require(valid == plainly_valid, "both scanners give one verdict");
   if (!valid) return std::nullopt;
   require(fast.shape == plain.shape && fast.strings == plain.strings, "both scanners see the same");

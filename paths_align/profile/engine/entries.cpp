@@ -4,8 +4,8 @@
 #include <iterator>
 
 #include "profile/engine/json_merge.h"
-#include "store/json/json_string.h"
 #include "store/json/rewriter.h"
+#include "store/json_string.h"
 #include "store/text_sink.h"
 
 namespace paths_align::profile {

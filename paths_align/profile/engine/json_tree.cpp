@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "store/json/json_string.h"
 #include "store/json/syntax.h"
+#include "store/json_string.h"
 
 namespace paths_align::profile {
 namespace {

@@ -4,14 +4,14 @@
 #include <string>
 
 #include "store/binary/search.h"
-#include "store/json/encoding.h"
+#include "store/encoding.h"
 
 namespace paths_align::store::binary {
 namespace {
 
 // UTF-16 and UTF-32 are full of NULs, but have hardly any control characters once decoded.
 bool is_wide_text(std::string_view start) {
-  const json::Encoding encoding = json::Encoding::detect(start);
+  const Encoding encoding = Encoding::detect(start);
   if (encoding.unit_size == 1) return false;
   std::string buffer;
   const std::size_t size = std::min<std::size_t>(start.size(), 512);

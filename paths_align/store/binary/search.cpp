@@ -9,7 +9,7 @@
 #include "match/ascii.h"
 #include "match/byte_search.h"
 #include "match/finder.h"
-#include "store/json/encoding.h"
+#include "store/encoding.h"
 #include "store/pieces.h"
 
 namespace paths_align::store::binary {
@@ -18,7 +18,7 @@ namespace {
 using match::byte_at;
 using match::to_lower;
 
-constexpr json::Encoding kUtf16{.unit_size = 2};
+constexpr Encoding kUtf16{.unit_size = 2};
 constexpr std::size_t kReach = kPieceOverlap / 2;  // of a path, either side of its last separator
 
 bool is_printable(char c) { return static_cast<unsigned char>(c) >= ' ' && c != '\x7F'; }

@@ -9,7 +9,7 @@
 #include "store/binary/binary_store.h"
 #include "store/dialect/dialect.h"
 #include "store/dialect/dialect_store.h"
-#include "store/json/encoding.h"
+#include "store/encoding.h"
 #include "store/json/json_store.h"
 #include "store/json/syntax.h"
 #include "store/names.h"
@@ -23,7 +23,7 @@ namespace paths_align::store::detect {
 namespace {
 
 std::string_view decoded(std::string_view bytes, std::string& buffer) {
-  const json::Encoding encoding = json::Encoding::detect(bytes);
+  const Encoding encoding = Encoding::detect(bytes);
   return encoding.to_utf8(bytes.substr(encoding.bom_size), buffer);
 }
 

@@ -4,7 +4,7 @@
 
 #include "match/finder.h"
 #include "store/binary/binary_store.h"
-#include "store/json/encoding.h"
+#include "store/encoding.h"
 #include "store/pieces.h"
 
 namespace paths_align::store::detect {
@@ -29,7 +29,7 @@ class WideStore final : public Store {
       });
     };
     if (!any_piece(input, holds_narrow_path)) return outcome;
-    if (json::Encoding::detect(input.head()).bom_size == 0) return binary::plan(input, rules);
+    if (Encoding::detect(input.head()).bom_size == 0) return binary::plan(input, rules);
     outcome.problems.push_back({ProblemKind::encoding,
                                 "the file starts as UTF-16, but has the old path in UTF-8 too; "
                                 "save all of it in one encoding, and run again"});
@@ -43,7 +43,7 @@ class WideStore final : public Store {
 }  // namespace
 
 bool starts_as_wide_text(const Input& input) {
-  return json::Encoding::detect(input.head()).unit_size > 1;
+  return Encoding::detect(input.head()).unit_size > 1;
 }
 
 std::unique_ptr<Store> make_wide_store(Store& store) { return std::make_unique<WideStore>(store); }

@@ -1,7 +1,11 @@
 target_sources(paths_align PRIVATE
-  block_index.cpp edit_list.cpp edit_sink.cpp editor.cpp editor_dialects.cpp
-  editor_uris.cpp encoding.cpp faults.cpp
-  field_cursor.cpp hit_level.cpp hit_lines.cpp hit_walk.cpp indexed_line.cpp json_store.cpp
-  json_string.cpp level.cpp line_reader.cpp lines_planner.cpp object_keys.cpp parser.cpp
-  path_lister.cpp pipeline.cpp record_planner.cpp records.cpp rewriter.cpp signatures.cpp
-  stretch_avx2.cpp stretch_avx512.cpp syntax.cpp uri_move.cpp uri_object.cpp valid_escapes.cpp)
+  json_store.cpp line_reader.cpp rewriter.cpp syntax.cpp
+  edit/edit_list.cpp edit/edit_sink.cpp edit/editor.cpp edit/editor_dialects.cpp
+  edit/editor_uris.cpp edit/hit_level.cpp edit/level.cpp edit/object_keys.cpp
+  edit/record_planner.cpp
+  fields/field_cursor.cpp fields/path_lister.cpp fields/records.cpp fields/signatures.cpp
+  index/block_index.cpp index/hit_lines.cpp index/hit_walk.cpp index/indexed_line.cpp
+  index/stretch_avx2.cpp index/stretch_avx512.cpp
+  lines/lines_planner.cpp lines/pipeline.cpp
+  parse/parser.cpp parse/valid_escapes.cpp
+  uri/uri_move.cpp uri/uri_object.cpp)

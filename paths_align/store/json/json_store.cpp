@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "store/json/encoding.h"
+#include "store/encoding.h"
 #include "store/json/rewriter.h"
 #include "store/json/syntax.h"
 #include "support/text.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "store/json/block_index.h"
+#include "store/json/index/block_index.h"
 
 namespace paths_align::store::json {
 namespace {

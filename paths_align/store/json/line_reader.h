@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "store/json/encoding.h"
+#include "store/encoding.h"
 #include "store/json/rewriter.h"
 
 namespace paths_align::store::json {

@@ -2,15 +2,15 @@
 
 #include <utility>
 
-#include "store/json/encoding.h"
-#include "store/json/faults.h"
+#include "store/encoding.h"
+#include "store/faults.h"
+#include "store/json/edit/record_planner.h"
+#include "store/json/fields/path_lister.h"
+#include "store/json/fields/records.h"
+#include "store/json/fields/signatures.h"
 #include "store/json/line_reader.h"
-#include "store/json/lines_planner.h"
-#include "store/json/parser.h"
-#include "store/json/path_lister.h"
-#include "store/json/record_planner.h"
-#include "store/json/records.h"
-#include "store/json/signatures.h"
+#include "store/json/lines/lines_planner.h"
+#include "store/json/parse/parser.h"
 
 namespace paths_align::store::json {
 

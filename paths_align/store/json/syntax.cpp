@@ -4,7 +4,7 @@
 
 #include "match/ascii.h"
 #include "match/byte_search.h"
-#include "store/json/json_string.h"
+#include "store/json_string.h"
 
 namespace paths_align::store::json {
 namespace {

@@ -4,14 +4,13 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include "store/json_string.h"
 
 // JSON as it is really saved: with comments, trailing commas, NaN, Infinity, numbers of any size
 // and lone surrogates.
 namespace paths_align::store::json {
 
 inline constexpr std::size_t kMaxDepth = 1000;
-// Of JSON in strings. Backslashes double at each level, so no real document gets this far.
-inline constexpr std::size_t kMaxStringNesting = 32;
 
 // Receives a document's parts in order. Strings are views of the text between their quotes.
 class JsonVisitor {

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "store/json/encoding.h"
+#include "store/encoding.h"
 #include "store/sqlite/sql_text.h"
 
 namespace paths_align::store::sqlite {
@@ -16,7 +16,7 @@ namespace {
 constexpr int kBusyMilliseconds = 2000;
 
 // SQLite's own conversion would alter lone surrogates and U+FFFF.
-json::Encoding utf16_of(Connection::Encoding encoding) {
+Encoding utf16_of(Connection::Encoding encoding) {
   return {.unit_size = 2, .big_endian = encoding == Connection::Encoding::utf16be};
 }
 
@@ -167,7 +167,7 @@ int Statement::bind_text(int index, const std::string& text) {
     return sqlite3_bind_text64(handle_.get(), index, text.data(), text.size(), SQLITE_TRANSIENT,
                                SQLITE_UTF8);
   }
-  const json::Encoding utf16 = utf16_of(connection_.encoding());
+  const Encoding utf16 = utf16_of(connection_.encoding());
   // SQLite drops a leading byte order mark, so it gets one that is not the value's own.
   const std::string marked = "\xEF\xBB\xBF" + text;
   std::string wide;

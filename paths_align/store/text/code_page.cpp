@@ -4,8 +4,8 @@
 
 #include "match/ascii.h"
 #include "match/path_scan.h"
-#include "store/json/faults.h"
-#include "store/json/parser.h"
+#include "store/encoding.h"
+#include "store/faults.h"
 
 namespace paths_align::store::text {
 namespace {
@@ -18,7 +18,7 @@ bool may_be_second_byte(std::string_view text, std::size_t at) {
   while (at - first < kLookBack &&
          static_cast<unsigned char>(match::byte_at(text, first - 1)) >= '@')
     --first;
-  if (json::find_invalid_utf8(text.substr(first, at - first)) == at - first) return false;
+  if (find_invalid_utf8(text.substr(first, at - first)) == at - first) return false;
   for (const bool has_kana_of_one_byte : {false, true}) {
     std::size_t next = first;
     std::size_t pairs = 0;
@@ -63,7 +63,7 @@ void CodePageCheck::add(Editor& editor) {
       needs_unicode_ = true;
     }
   }
-  const std::size_t invalid = json::find_invalid_utf8(text);
+  const std::size_t invalid = find_invalid_utf8(text);
   if (invalid == text.size()) return;
   if (position_.empty()) position_ = editor.position(invalid);
   needs_unicode_ = needs_unicode_ || hides_old_path(text) ||
@@ -81,11 +81,11 @@ bool CodePageCheck::hides_old_path(std::string_view text) const {
   if (std::ranges::all_of(rules_.moves(), is_ascii_text, &match::Matcher::Move::from)) return false;
   for (std::size_t at = 0; at < text.size(); at = line_end(text, at) + 1) {
     const std::string_view line = text.substr(at, line_end(text, at) - at);
-    if (json::find_invalid_utf8(line) == line.size()) continue;
+    if (find_invalid_utf8(line) == line.size()) continue;
     match::PathScan scan;
     match::PathScan::Item item;
     scan.reset(rules_, line);
-    if (!scan.next(item) && json::may_hold_old_path(line, rules_)) return true;
+    if (!scan.next(item) && may_hold_old_path(line, rules_)) return true;
   }
   return false;
 }

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "match/unicode.h"
-#include "store/json/parser.h"
+#include "store/encoding.h"
 #include "store/text/code_page.h"
 #include "support/text.h"
 
@@ -211,7 +210,7 @@ void edit_document(Editor& editor, const Grammar& grammar) { DocumentEdit(editor
 
 void refuse_as_broken(std::string_view text, ProblemKind kind, std::size_t line, std::size_t column,
                       std::string_view cause) {
-  if (const std::size_t invalid = json::find_invalid_utf8(text); invalid < text.size()) {
+  if (const std::size_t invalid = find_invalid_utf8(text); invalid < text.size()) {
     const Fault fault = code_page_fault(
         "line " + std::to_string(1 + std::ranges::count(text.substr(0, invalid), '\n')));
     throw Error(fault.kind, fault.message);

@@ -6,7 +6,7 @@
 #include "match/ascii.h"
 #include "match/path.h"
 #include "store/describe.h"
-#include "store/json/faults.h"
+#include "store/faults.h"
 
 namespace paths_align::store::text {
 namespace {
@@ -213,7 +213,7 @@ std::string Editor::position(std::size_t offset) {
 }
 
 void Editor::add_problem(ProblemKind kind, std::size_t offset, const std::string& message) {
-  if (!json::has_room(outcome_.problems, kind)) return;
+  if (!has_room(outcome_.problems, kind)) return;
   outcome_.problems.push_back({kind, position(offset) + ": " + message});
 }
 

@@ -1,7 +1,5 @@
 #include "store/text/text_reader.h"
 
-#include <algorithm>
-
 #include "store/outcome.h"
 
 namespace paths_align::store::text {
@@ -18,7 +16,7 @@ constexpr std::size_t kLongLine = std::size_t{4} << 20;
 }  // namespace
 
 TextReader::TextReader(Input& input)
-    : input_(input), encoding_(json::Encoding::detect(input.head())), offset_(encoding_.bom_size) {}
+    : input_(input), encoding_(Encoding::detect(input.head())), offset_(encoding_.bom_size) {}
 
 std::string_view TextReader::next_block() {
   if (input_.is_head_whole() && input_.head().size() <= kLongLine) return all();

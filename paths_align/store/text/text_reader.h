@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "store/encoding.h"
 #include "store/input.h"
-#include "store/json/encoding.h"
 
 namespace paths_align::store::text {
 
@@ -15,7 +15,7 @@ class TextReader {
  public:
   explicit TextReader(Input& input);
 
-  const json::Encoding& encoding() const { return encoding_; }
+  const Encoding& encoding() const { return encoding_; }
   // The next lines; empty at the end. A line of many megabytes is cut where no path can be.
   std::string_view next_block();
   // All the text at once, and nothing after that.
@@ -26,7 +26,7 @@ class TextReader {
   std::size_t find_cut(std::size_t searched) const;
 
   Input& input_;
-  json::Encoding encoding_;
+  Encoding encoding_;
   std::uint64_t offset_;
   bool exhausted_ = false;
   std::string text_;

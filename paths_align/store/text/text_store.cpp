@@ -5,7 +5,7 @@
 
 #include "match/byte_search.h"
 #include "store/binary/binary_store.h"
-#include "store/json/faults.h"
+#include "store/faults.h"
 #include "store/pieces.h"
 #include "store/text/code_page.h"
 #include "store/text/text_reader.h"
@@ -16,7 +16,7 @@ namespace {
 // Hands blocks of text and their edits to a sink, in the file's own encoding.
 class Output {
  public:
-  Output(Sink& sink, const json::Encoding& encoding, std::string_view head)
+  Output(Sink& sink, const Encoding& encoding, std::string_view head)
       : sink_(sink), encoding_(encoding) {
     if (sink_.wants_content()) sink_.keep(head.substr(0, encoding.bom_size));
   }
@@ -42,7 +42,7 @@ class Output {
   }
 
   Sink& sink_;
-  json::Encoding encoding_;
+  Encoding encoding_;
   std::string before_;
   std::string after_;
 };
@@ -61,7 +61,7 @@ class FunctionStore final : public TextStore {
 }  // namespace
 
 bool may_mention(Input& input, const match::Matcher& rules) {
-  if (json::Encoding::detect(input.head()).unit_size > 1) return true;
+  if (Encoding::detect(input.head()).unit_size > 1) return true;
   return any_piece(input, [&](std::string_view piece, bool /*is_first*/, bool /*is_last*/) {
     return rules.filter().passes(piece);
   });
@@ -69,7 +69,7 @@ bool may_mention(Input& input, const match::Matcher& rules) {
 
 std::optional<Fault> TextStore::list_paths(Input& input, const PathVisitor& visit) {
   TextReader reader(input);
-  if (!reader.encoding().is_supported()) return json::unsupported_encoding_fault(reader.encoding());
+  if (!reader.encoding().is_supported()) return unsupported_encoding_fault(reader.encoding());
   Editor editor(policy_, visit);
   try {
     const auto next = [&] { return traits_.streams ? reader.next_block() : reader.all(); };
@@ -101,14 +101,14 @@ Outcome TextStore::plan_edits(Input& input, const match::Matcher& rules, Sink& s
   for (std::string_view text = next(); !text.empty(); text = next()) {
     if (is_binary(text)) return binary::plan(input, rules);
     if (!reader.encoding().is_supported()) {
-      if (!json::may_hold_old_path(text, rules)) continue;
-      return {.problems = {json::unsupported_encoding_fault(reader.encoding())}};
+      if (!may_hold_old_path(text, rules)) continue;
+      return {.problems = {unsupported_encoding_fault(reader.encoding())}};
     }
     editor.start(text);
     try {
       edit(editor, input);
     } catch (const Error&) {
-      if (editor.has_found() || json::may_hold_old_path(text, rules)) throw;
+      if (editor.has_found() || may_hold_old_path(text, rules)) throw;
       return {};
     }
     if (reader.encoding().unit_size == 1) code_page.add(editor);

@@ -10,7 +10,7 @@
 
 #include "match/ascii.h"
 #include "match/unicode.h"
-#include "store/json/parser.h"
+#include "store/encoding.h"
 #include "support/text.h"
 
 namespace paths_align::store::xml {
@@ -39,9 +39,9 @@ class PieceReader {
       : source_(source),
         visit_(visit),
         // UTF-16 has been decoded, whatever the file declares. Any byte is valid in Latin-1.
-        parser_(XML_ParserCreate(json::find_invalid_utf8(source) == source.size() ? "UTF-8"
-                                                                                  : "ISO-8859-1"),
-                XML_ParserFree) {
+        parser_(
+            XML_ParserCreate(find_invalid_utf8(source) == source.size() ? "UTF-8" : "ISO-8859-1"),
+            XML_ParserFree) {
     if (!parser_) throw std::bad_alloc();
   }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "store/json/harness.h"
-#include "store/json/json_string.h"
+#include "store/json_string.h"
 
 namespace paths_align {
 namespace {

@@ -10,9 +10,9 @@
 
 #include "match/vector_search.h"
 #include "store/json/harness.h"
-#include "store/json/json_string.h"
-#include "store/json/parser.h"
-#include "store/json/valid_escapes.h"
+#include "store/json/parse/parser.h"
+#include "store/json/parse/valid_escapes.h"
+#include "store/json_string.h"
 #include "support/hash.h"
 
 namespace paths_align {

@@ -11,9 +11,9 @@
 
 #include "match/avx2.h"
 #include "store/json/harness.h"
-#include "store/json/hit_lines.h"
-#include "store/json/indexed_line.h"
-#include "store/json/parser.h"
+#include "store/json/index/hit_lines.h"
+#include "store/json/index/indexed_line.h"
+#include "store/json/parse/parser.h"
 
 namespace paths_align {
 namespace {
@@ -223,7 +223,7 @@ TEST_P(IndexedLines, TakeLinesAsProgramsWriteThemAndNoInvalidOne) {
     ASSERT_EQ(count_taken(std::string(line).append("\r\n").append(line)), 2U) << line;
     const std::string damaged = logs.damaged(line);
     store::json::JsonVisitor nobody;
-    if (store::json::find_invalid_utf8(damaged) < damaged.size()) {
+    if (store::find_invalid_utf8(damaged) < damaged.size()) {
       ASSERT_EQ(count_taken(damaged), 0U) << damaged;
     } else if (store::json::scan_plainly(damaged, nobody)) {
       ASSERT_EQ(count_taken(std::string(damaged).append("\n").append(line)), 1U) << damaged;

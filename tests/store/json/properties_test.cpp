@@ -12,7 +12,7 @@
 
 #include "match/ascii.h"
 #include "store/json/harness.h"
-#include "store/json/parser.h"
+#include "store/json/parse/parser.h"
 
 namespace paths_align {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "store/json/fields/records.h"
 #include "store/json/harness.h"
-#include "store/json/records.h"
 
 namespace paths_align {
 namespace {

@@ -1,1 +1,0 @@
-target_sources(paths_align PRIVATE csv_store.cpp)

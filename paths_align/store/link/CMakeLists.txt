@@ -1,1 +1,0 @@
-target_sources(paths_align PRIVATE link_store.cpp)
