@@ -141,8 +141,4 @@ Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
   return result;
 }
 
-char in_case_of(char model, char letter) {
-  return is_upper(model) ? to_upper(letter) : to_lower(letter);
-}
-
 }  // namespace paths_align::match

@@ -20,7 +20,4 @@ struct Answer {
 Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
               std::string_view neutral, bool keeps_home);
 
-// `letter` in the case of `model`.
-char in_case_of(char model, char letter);
-
 }  // namespace paths_align::match

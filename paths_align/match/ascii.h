@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 // Character tests that, unlike <cctype>, ignore the locale and take any byte.
@@ -21,6 +22,17 @@ constexpr bool is_quote(char c) { return c == '"' || c == '\'' || c == '`'; }
 constexpr bool is_portable(char c) { return is_alnum(c) || c == '.' || c == '_' || c == '-'; }
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c + 32) : c; }
 constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 32) : c; }
+
+// `letter` in the case of `model`.
+constexpr char in_case_of(char model, char letter) {
+  return is_upper(model) ? to_upper(letter) : to_lower(letter);
+}
+
+inline std::string lowered(std::string_view text) {
+  std::string out(text);
+  for (char& c : out) c = to_lower(c);
+  return out;
+}
 
 constexpr bool is_one_of(char c, std::string_view set) {
   return std::find(set.begin(), set.end(), c) != set.end();
@@ -60,6 +72,18 @@ constexpr int hex_at(std::string_view text, std::size_t at, std::size_t digits) 
     value = value * 16 | kHexValues[static_cast<unsigned char>(text[at + i])];
   }
   return std::max(value, -1);
+}
+
+enum class HexCase : bool { lower, upper };
+
+// Appends `mark`, and then the lowest hexadecimal digits of `value`.
+inline void append_hex(std::string& out, std::string_view mark, char32_t value, int digits,
+                       HexCase letters = HexCase::lower) {
+  out += mark;
+  while (digits-- > 0) {
+    const char digit = "0123456789abcdef"[(value >> (4 * digits)) & 15];
+    out += letters == HexCase::upper ? to_upper(digit) : digit;
+  }
 }
 
 // Where the bytes that pass `test` end.

@@ -41,12 +41,8 @@ std::size_t shell_escape_at(std::string_view text, std::size_t at) {
 }
 
 void append_escaped(std::string& out, char byte, Escapes escapes, std::size_t backslashes) {
-  if (needs_percent(byte, escapes)) {
-    constexpr std::string_view kHex = "0123456789ABCDEF";
-    const auto value = static_cast<unsigned char>(byte);
-    out += {'%', kHex[value >> 4], kHex[value & 15]};
-    return;
-  }
+  if (needs_percent(byte, escapes))
+    return append_hex(out, "%", static_cast<unsigned char>(byte), 2, HexCase::upper);
   if (escapes == Escapes::shell && (byte == '\\' || is_one_of(byte, kSpecialInShell))) {
     out.append(backslashes, '\\');
   }

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "match/answer.h"
 #include "match/ascii.h"
 
 namespace paths_align::match {

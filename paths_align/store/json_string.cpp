@@ -53,12 +53,6 @@ inline CodePoint read_escape(std::string_view raw, std::size_t at) {
 
 std::size_t utf8_size(char32_t c) { return c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4; }
 
-void append_code_unit(std::string& out, char32_t unit, bool upper_hex) {
-  const std::string_view digits = upper_hex ? "0123456789ABCDEF" : "0123456789abcdef";
-  out += "\\u";
-  for (int shift = 12; shift >= 0; shift -= 4) out += digits[(unit >> shift) & 15];
-}
-
 }  // namespace
 
 std::size_t escape_size(std::string_view raw, std::size_t at) {
@@ -125,7 +119,8 @@ EscapeStyle style_of(std::string_view raw) {
     if (escape == "\\/") style.escapes_slashes = true;
     if (c.value >= 0x80) {
       if (style.non_ascii == EscapeStyle::unknown) style.non_ascii = EscapeStyle::escaped;
-      if (std::any_of(escape.begin(), escape.end(), match::is_upper)) style.upper_hex = true;
+      if (std::any_of(escape.begin(), escape.end(), match::is_upper))
+        style.hex_case = match::HexCase::upper;
     }
     at += c.size;
   }
@@ -152,10 +147,10 @@ void append_encoded(std::string& out, std::string_view decoded, const EscapeStyl
     } else if (stays_raw) {
       out += decoded.substr(at, c.size);
     } else if (c.value < 0x10000) {
-      append_code_unit(out, c.value, style.upper_hex);
+      match::append_hex(out, "\\u", c.value, 4, style.hex_case);
     } else {
-      append_code_unit(out, match::high_surrogate_of(c.value), style.upper_hex);
-      append_code_unit(out, match::low_surrogate_of(c.value), style.upper_hex);
+      match::append_hex(out, "\\u", match::high_surrogate_of(c.value), 4, style.hex_case);
+      match::append_hex(out, "\\u", match::low_surrogate_of(c.value), 4, style.hex_case);
     }
     at += c.size;
   }

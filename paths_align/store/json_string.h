@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "match/ascii.h"
+
 // The text between a JSON string's quotes: reading it, and writing more of it in the same style.
 namespace paths_align::store::json {
 
@@ -25,7 +27,7 @@ struct EscapeStyle {
   enum NonAscii : std::uint8_t { unknown, raw, escaped };
 
   bool escapes_slashes = false;
-  bool upper_hex = false;
+  match::HexCase hex_case = match::HexCase::lower;
   NonAscii non_ascii = unknown;  // written raw while unknown
 };
 

@@ -9,6 +9,8 @@
 
 #include <vector>
 
+#include "match/ascii.h"
+
 namespace paths_align {
 namespace {
 
@@ -24,10 +26,7 @@ std::string hex_digest(Digest kind, const Pieces& content, void (*start)(Context
   });
   finish(digest.data(), &context);
   std::string hex;
-  for (const std::uint8_t byte : digest) {
-    hex += "0123456789abcdef"[byte >> 4];
-    hex += "0123456789abcdef"[byte & 15];
-  }
+  for (const std::uint8_t byte : digest) match::append_hex(hex, "", byte, 2);
   return hex;
 }
 

@@ -28,13 +28,6 @@ void for_each_character(std::string_view text, Visit visit) {
   }
 }
 
-void append_hex(std::string& out, std::string_view mark, std::uint32_t value, int digits) {
-  out += mark;
-  for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) {
-    out += "0123456789abcdef"[(value >> shift) & 0xf];
-  }
-}
-
 bool steers_a_terminal(std::int32_t code) {
   const utf8proc_property_t* property = utf8proc_get_property(code);
   const auto direction = property->bidi_class;
@@ -68,7 +61,7 @@ std::string escape_bytes(std::string_view bytes) {
   std::string out;
   for_each_character(bytes, [&](std::int32_t code, std::string_view character) {
     if (code < ' ' || code == '%') {
-      append_hex(out, "%", static_cast<unsigned char>(character.front()), 2);
+      match::append_hex(out, "%", static_cast<unsigned char>(character.front()), 2);
     } else {
       out += character;
     }
@@ -82,11 +75,11 @@ std::string printable(std::string_view bytes) {
   std::string out;
   for_each_character(bytes, [&](std::int32_t code, std::string_view character) {
     if (code == kStrayByte) {
-      append_hex(out, "\\x", static_cast<unsigned char>(character.front()), 2);
+      match::append_hex(out, "\\x", static_cast<unsigned char>(character.front()), 2);
     } else if (code == '\n' || code == '\r' || code == '\t') {
       out += code == '\n' ? "↵" : code == '\r' ? "␍" : "⇥";  // `\n` would read as a Windows path
     } else if (steers_a_terminal(code)) {
-      append_hex(out, "\\u", static_cast<std::uint32_t>(code), 4);
+      match::append_hex(out, "\\u", static_cast<char32_t>(code), 4);
     } else {
       out += character;
     }

@@ -11,12 +11,6 @@ namespace {
 
 bool is_hex(char c) { return match::hex_at({&c, 1}, 0, 1) >= 0; }
 
-std::string in_small_letters(std::string_view text) {
-  std::string small(text);
-  std::ranges::transform(small, small.begin(), match::to_lower);
-  return small;
-}
-
 // The name of the file that a signature of this name would sign. Empty if it is none.
 std::string_view name_signed_by(std::string_view name) {
   for (const std::string_view ending :
@@ -78,7 +72,7 @@ void Checksums::add(std::string_view name, std::string text) {
     }
     for (const std::string_view run : hex_runs(line, 32)) {
       if (!is_digest_size(run.size())) continue;
-      list.digests.insert(in_small_letters(run));
+      list.digests.insert(match::lowered(run));
       list.kinds.insert(static_cast<Digest>(run.size()));
     }
   }

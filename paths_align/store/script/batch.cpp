@@ -26,12 +26,6 @@ struct Statement {
   text::Value value;
 };
 
-std::string lowered(std::string_view name) {
-  std::string out(name);
-  std::ranges::transform(out, out.begin(), match::to_lower);
-  return out;
-}
-
 // Reads the statement at `at`, and moves past it. Quotes stay in its text, as cmd leaves them.
 Statement read_statement(std::string_view source, std::size_t& at, bool is_in_block) {
   at = match::skip_while(source, at, [](char c) { return match::is_one_of(c, " \t\r\n@&|"); });
@@ -72,7 +66,7 @@ Statement read_statement(std::string_view source, std::size_t& at, bool is_in_bl
   const std::string& words = statement.value.text();
   if (statement.kind == Statement::set && words.find('=') != std::string::npos) {
     const std::size_t first = words.starts_with('"') ? 1 : 0;
-    statement.variable = lowered(words.substr(first, words.find('=') - first));
+    statement.variable = match::lowered(words.substr(first, words.find('=') - first));
     statement.value.remove_prefix(words.find('=') + 1);
   }
   return statement;
@@ -128,7 +122,7 @@ class BatchEdit {
 
   // Whatever stands between two `%` is taken for a name, since `%1` has only one.
   void note_uses(const Statement& statement, std::size_t index) {
-    const std::string words = lowered(statement.value.text());
+    const std::string words = match::lowered(statement.value.text());
     for (std::size_t open = words.find('%'), close = 0; open != std::string::npos; open = close) {
       close = words.find('%', open + 1);
       if (close == std::string::npos || close == open + 1) continue;

@@ -25,8 +25,7 @@ std::string_view name_before_equals(std::string_view word) {
 
 // `C:\bin\Bash.exe` gives `bash`. In a Makefile, `@` may stand before a program.
 std::string program_name(std::string_view word) {
-  std::string name(word.substr(word.find_last_of("/\\@") + 1));
-  std::ranges::transform(name, name.begin(), match::to_lower);
+  std::string name = match::lowered(word.substr(word.find_last_of("/\\@") + 1));
   if (name.ends_with(".exe")) name.resize(name.size() - 4);
   return name;
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "match/ascii.h"
 #include "match/unicode.h"
 
 namespace paths_align::store::sqlite {
@@ -18,9 +19,9 @@ std::string spell_value(const Value& value) {
   if (value.type == Value::Type::text) return value.bytes;
   if (value.type == Value::Type::integer) return std::to_string(value.number);
   if (value.type == Value::Type::real) return std::to_string(std::bit_cast<double>(value.number));
-  constexpr std::string_view kDigits = "0123456789abcdef";
+
   std::string hex;
-  for (const char c : value.bytes) hex += {kDigits[(c >> 4) & 15], kDigits[c & 15]};
+  for (const char c : value.bytes) match::append_hex(hex, "", static_cast<unsigned char>(c), 2);
   return "x'" + hex + "'";
 }
 

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "match/ascii.h"
 #include "os/process.h"
 
 namespace paths_align::store::sqlite {
@@ -13,12 +14,9 @@ namespace {
 // Everything is escaped, so that no name reads as a query or as a host. SQLite hands a name to
 // Windows as it is, and its "longpath" layer only makes its own buffers larger.
 std::string uri_of(const std::string& path) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
   std::string uri = "file:";
-  for (const char c : os::path_for_library(path)) {
-    const auto byte = static_cast<unsigned char>(c);
-    uri += {'%', kDigits[byte >> 4], kDigits[byte & 15]};
-  }
+  for (const char c : os::path_for_library(path))
+    match::append_hex(uri, "%", static_cast<unsigned char>(c), 2);
   return uri;
 }
 

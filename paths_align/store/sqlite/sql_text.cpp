@@ -14,8 +14,7 @@ struct Token {
 };
 
 bool is_word_byte(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '$' || static_cast<unsigned char>(c) >= 0x80;
+  return match::is_alnum(c) || c == '_' || c == '$' || !match::is_ascii(c);
 }
 
 Token read_token(std::string_view sql, std::size_t begin) {
@@ -115,14 +114,6 @@ std::string quote_names(const std::vector<std::string>& names) {
   std::string list;
   for (const std::string& name : names) list += (list.empty() ? "" : ", ") + quote_name(name);
   return list;
-}
-
-std::string fold_name(std::string_view name) {
-  std::string folded(name);
-  for (char& c : folded) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return folded;
 }
 
 bool has_keyword(std::string_view sql, std::string_view folded_keyword) {

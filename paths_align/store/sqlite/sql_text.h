@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "match/ascii.h"
+
 // What SQLite tells only as the text of a CREATE statement. That text has passed its parser.
 namespace paths_align::store::sqlite {
 
@@ -12,7 +14,7 @@ std::string quote_name(std::string_view name);
 // Each name quoted, with commas between.
 std::string quote_names(const std::vector<std::string>& names);
 // SQL names and keywords ignore ASCII case.
-std::string fold_name(std::string_view name);
+inline std::string fold_name(std::string_view name) { return match::lowered(name); }
 
 bool has_keyword(std::string_view sql, std::string_view folded_keyword);
 

@@ -77,21 +77,17 @@ Sequence backslash_at(std::string_view file, std::size_t at, const Escapes& esca
   return numbered_at(file, at);
 }
 
-void append_code(std::string& out, std::string_view start, char32_t code, int digits) {
-  out += start;
-  while (digits-- > 0) out += "0123456789abcdef"[(code >> (4 * digits)) & 0xF];
-}
-
 void append_wide(std::string& out, std::string_view bytes, char32_t code, Wide wide) {
   if (wide == Wide::bytes) {
-    for (const char byte : bytes) append_code(out, "\\x", static_cast<unsigned char>(byte), 2);
+    for (const char byte : bytes)
+      match::append_hex(out, "\\x", static_cast<unsigned char>(byte), 2);
   } else if (code <= 0xFFFF) {
-    append_code(out, "\\u", code, 4);
+    match::append_hex(out, "\\u", code, 4);
   } else if (wide == Wide::utf32) {
-    append_code(out, "\\U", code, 8);
+    match::append_hex(out, "\\U", code, 8);
   } else {
-    append_code(out, "\\u", match::high_surrogate_of(code), 4);
-    append_code(out, "\\u", match::low_surrogate_of(code), 4);
+    match::append_hex(out, "\\u", match::high_surrogate_of(code), 4);
+    match::append_hex(out, "\\u", match::low_surrogate_of(code), 4);
   }
 }
 

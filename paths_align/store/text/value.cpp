@@ -119,7 +119,6 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 }
 
 std::string backslashed(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
   std::string out;
   for (std::size_t at = 0; at < text.size();) {
     const auto [c, size] = match::code_point_at(text, at);
@@ -127,8 +126,7 @@ std::string backslashed(std::string_view text) {
       out += c == '\n' ? "\\n" : "\\t";
     } else if (c < ' ' || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029 || c == 0xFEFF) {
       // YAML takes the last three for line breaks or for no characters at all.
-      out += "\\u";
-      for (int shift = 12; shift >= 0; shift -= 4) out += kHex[(c >> shift) & 0xF];
+      match::append_hex(out, "\\u", c, 4, match::HexCase::upper);
     } else {
       out += escaped(text.substr(at, size), "\"\\");
     }

@@ -16,10 +16,6 @@ bool has_drive(std::string_view uri_path) {
   return match::is_letter(match::byte_at(uri_path, 1)) && match::byte_at(uri_path, 2) == ':';
 }
 
-char in_same_case(char model, char letter) {
-  return match::is_upper(model) ? match::to_upper(letter) : match::to_lower(letter);
-}
-
 }  // namespace
 
 std::optional<UriMove> UriMove::of(const UriObject& object, const match::Matcher& rules,
@@ -48,7 +44,7 @@ std::optional<UriMove> UriMove::of(const UriObject& object, const match::Matcher
     head.erase(0, host_end);
   } else if (move.is_windows_) {
     head.insert(0, 1, '/');
-    if (has_drive(object.path)) head[1] = in_same_case(object.path[1], head[1]);
+    if (has_drive(object.path)) head[1] = match::in_case_of(object.path[1], head[1]);
   }
   if (head.ends_with('/') && !move.tail_.empty()) head.pop_back();
   return move;
@@ -70,7 +66,7 @@ std::optional<match::Finding> UriMove::edit_of_native_path(std::string_view text
   std::string head = authority_.empty() ? head_ : "//" + authority_ + head_;
   if (is_windows_ && authority_.empty()) {
     head.erase(0, 1);
-    if (match::byte_at(text, 1) == ':') head[0] = in_same_case(text[0], head[0]);
+    if (match::byte_at(text, 1) == ':') head[0] = match::in_case_of(text[0], head[0]);
   }
   std::replace(head.begin(), head.end(), '/', separator);
   const std::size_t head_size = text.size() - tail_.size();

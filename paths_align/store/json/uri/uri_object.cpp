@@ -81,14 +81,12 @@ bool UriObject::is_elsewhere() const {
 }
 
 std::string UriObject::file_uri() const {
-  constexpr std::string_view kHex = "0123456789ABCDEF";
   std::string uri = "file://" + (scheme == "file" ? authority.value_or("") : "");
   for (const char c : path) {
-    const auto byte = static_cast<unsigned char>(c);
     if (match::is_portable(c) || c == '/') {
       uri += c;
     } else {
-      uri += {'%', kHex[byte >> 4], kHex[byte & 15]};
+      match::append_hex(uri, "%", static_cast<unsigned char>(c), 2, match::HexCase::upper);
     }
   }
   return uri;
