@@ -3,6 +3,8 @@
 #include <utf8proc.h>
 
 #include <array>
+#include <boost/nowide/utf/utf.hpp>
+#include <iterator>
 #include <utility>
 
 #include "match/ascii.h"
@@ -63,13 +65,7 @@ CodePoint code_point_before(std::string_view text, std::size_t at) {
 }
 
 void append_utf8(std::string& out, char32_t value) {
-  if (value < 0x80) {
-    out += static_cast<char>(value);
-    return;
-  }
-  int following = value < 0x800 ? 1 : value < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> following) | (value >> (6 * following)));
-  while (following-- > 0) out += static_cast<char>(0x80 | ((value >> (6 * following)) & 0x3F));
+  boost::nowide::utf::utf_traits<char>::encode(value, std::back_inserter(out));
 }
 
 std::string as_strict_utf8(std::string_view text) {

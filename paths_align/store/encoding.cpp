@@ -139,4 +139,9 @@ std::size_t find_invalid_utf8(std::string_view text) {
   return at;
 }
 
+std::string_view text_of_file(std::string_view bytes, std::string& buffer) {
+  const Encoding encoding = Encoding::detect(bytes);
+  return encoding.to_utf8(bytes.substr(encoding.bom_size), buffer);
+}
+
 }  // namespace paths_align::store

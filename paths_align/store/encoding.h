@@ -39,4 +39,7 @@ struct Encoding {
 // The offset of the first byte that is not strict UTF-8, or the text's size.
 std::size_t find_invalid_utf8(std::string_view text);
 
+// A whole file, or its start, as UTF-8 and less its BOM.
+std::string_view text_of_file(std::string_view bytes, std::string& buffer);
+
 }  // namespace paths_align::store

@@ -14,6 +14,7 @@ namespace {
 
 using match::byte_at;
 using match::CodePoint;
+using Utf8 = boost::nowide::utf::utf_traits<char>;
 
 constexpr std::string_view kEscapeLetters = "n\"\\/trbf";
 constexpr std::string_view kEscapeValues = "\n\"\\/\t\r\b\f";
@@ -50,8 +51,6 @@ inline CodePoint read_escape(std::string_view raw, std::size_t at) {
   }
   return {first, 6};
 }
-
-std::size_t utf8_size(char32_t c) { return c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4; }
 
 }  // namespace
 
@@ -96,7 +95,7 @@ std::string_view decode(std::string_view raw, std::string& buffer) {
       return false;
     }
     const CodePoint c = read_escape(raw, at);
-    out = boost::nowide::utf::utf_traits<char>::encode(c.value, out);
+    out = Utf8::encode(c.value, out);
     copied = at + c.size;
     return false;
   });
@@ -163,7 +162,7 @@ std::size_t OffsetMap::raw_offset(std::size_t decoded_offset) {
     match::ByteSearch<0, '\\'>::find(ahead, raw_at_, [this](std::size_t at) {
       if (at < raw_at_) return false;
       const CodePoint c = read_escape(raw_, at);
-      decoded_at_ += at - raw_at_ + utf8_size(c.value);
+      decoded_at_ += at - raw_at_ + static_cast<std::size_t>(Utf8::width(c.value));
       raw_at_ = at + c.size;
       return false;
     });

@@ -22,15 +22,10 @@
 namespace paths_align::store::detect {
 namespace {
 
-std::string_view decoded(std::string_view bytes, std::string& buffer) {
-  const Encoding encoding = Encoding::detect(bytes);
-  return encoding.to_utf8(bytes.substr(encoding.bom_size), buffer);
-}
-
 // A crash leaves NULs in JSON, which is then broken rather than binary.
 bool is_binary_instead(Input& input) {
   std::string buffer;
-  const std::string_view text = decoded(input.head().substr(0, 4096), buffer);
+  const std::string_view text = text_of_file(input.head().substr(0, 4096), buffer);
   return !match::is_one_of(match::byte_at(text, match::skip_while(text, 0, json::is_json_space)),
                            "[{\"") &&
          binary::claims(input);
@@ -41,7 +36,7 @@ bool starts_like_log(Input& input, std::size_t whole_lines) {
   std::string head(input.is_head_whole() ? 0 : std::size_t{4} << 20, '\0');
   if (!head.empty()) head.resize(input.read(0, head.data(), head.size()));
   std::string buffer;
-  std::string_view text = decoded(head.empty() ? input.head() : head, buffer);
+  std::string_view text = text_of_file(head.empty() ? input.head() : head, buffer);
   json::JsonVisitor nobody;
   std::string_view rest = text;
   for (; whole_lines > 0; --whole_lines) {
@@ -132,7 +127,7 @@ class UnknownStore final : public Store {
     if (dialect::claims(input)) return input.status().size > kMaxDocumentSize ? *plain_ : *dialect_;
     if (json::starts_like_json(input.head()))
       return starts_like_log(input, 1) ? *lines_ : *document_;
-    const std::string_view text = decoded(input.head(), buffer_);
+    const std::string_view text = text_of_file(input.head(), buffer_);
     json::JsonVisitor nobody;
     const std::optional<json::SyntaxError> error = json::scan_plainly(text, nobody);
     if (!input.is_head_whole()) {
@@ -148,7 +143,7 @@ class UnknownStore final : public Store {
   Store* likely_markup(Input& input) {
     constexpr std::uint64_t kLargest = std::uint64_t{64} << 20;
     if (input.status().size > kLargest) return nullptr;
-    std::string_view text = decoded(input.head().substr(0, 4096), buffer_);
+    std::string_view text = text_of_file(input.head().substr(0, 4096), buffer_);
     // A page's front matter starts with `---` too, but has a second one before its prose.
     const bool has_mark = text.starts_with("---") && text.find("\n---") == std::string_view::npos;
     if (has_mark || text.starts_with("%YAML")) return yaml_.get();

@@ -18,11 +18,6 @@ Fault size_fault() {
           "(*.jsonl), or pass it over with --exclude"};
 }
 
-std::string_view text_of_file(std::string_view bytes, std::string& buffer) {
-  const Encoding encoding = Encoding::detect(bytes);
-  return encoding.to_utf8(bytes.substr(encoding.bom_size), buffer);
-}
-
 Source source_of(Input& input) {
   return [&input, offset = std::uint64_t{0}](char* buffer, std::size_t size) mutable {
     const std::size_t count = input.read(offset, buffer, size);

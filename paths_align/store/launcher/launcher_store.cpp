@@ -1,6 +1,7 @@
 #include "store/launcher/launcher_store.h"
 
 #include <algorithm>
+#include <boost/endian/conversion.hpp>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -13,10 +14,7 @@ namespace paths_align::store::launcher {
 namespace {
 
 std::size_t little_endian_at(std::string_view bytes, std::size_t at) {
-  std::uint32_t number = 0;
-  for (std::size_t i = 4; i-- > 0;)
-    number = number << 8 | static_cast<unsigned char>(bytes[at + i]);
-  return number;
+  return boost::endian::load_little_u32(reinterpret_cast<const unsigned char*>(&bytes[at]));
 }
 
 // The text between `#!` and the end of its line; empty if this is no such launcher.

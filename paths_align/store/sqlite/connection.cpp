@@ -7,7 +7,6 @@
 #include <system_error>
 #include <utility>
 
-#include "store/encoding.h"
 #include "store/sqlite/sql_text.h"
 
 namespace paths_align::store::sqlite {
@@ -15,12 +14,7 @@ namespace {
 
 constexpr int kBusyMilliseconds = 2000;
 
-// SQLite's own conversion would alter lone surrogates and U+FFFF.
-Encoding utf16_of(Connection::Encoding encoding) {
-  return {.unit_size = 2, .big_endian = encoding == Connection::Encoding::utf16be};
-}
-
-void read_column(sqlite3_stmt* statement, int column, Connection::Encoding encoding, Value& value) {
+void read_column(sqlite3_stmt* statement, int column, const Encoding& encoding, Value& value) {
   value.number = 0;
   value.bytes.clear();
   const int type = sqlite3_column_type(statement, column);
@@ -34,7 +28,7 @@ void read_column(sqlite3_stmt* statement, int column, Connection::Encoding encod
     value.number = std::bit_cast<std::int64_t>(sqlite3_column_double(statement, column));
   } else {
     value.type = type == SQLITE_TEXT ? Value::Type::text : Value::Type::blob;
-    const bool wide = type == SQLITE_TEXT && encoding != Connection::Encoding::utf8;
+    const bool wide = type == SQLITE_TEXT && encoding.unit_size == 2;
     const int size =
         wide ? sqlite3_column_bytes16(statement, column) : sqlite3_column_bytes(statement, column);
     if (size == 0) return;
@@ -43,7 +37,7 @@ void read_column(sqlite3_stmt* statement, int column, Connection::Encoding encod
     if (data == nullptr) throw std::bad_alloc();
     const std::string_view stored(data, static_cast<std::size_t>(size - (wide ? size % 2 : 0)));
     std::string buffer;
-    value.bytes = wide ? utf16_of(encoding).to_utf8(stored, buffer) : stored;
+    value.bytes = wide ? encoding.to_utf8(stored, buffer) : stored;
   }
 }
 
@@ -91,7 +85,7 @@ void Connection::begin(bool writing) {
   run(writing ? "BEGIN EXCLUSIVE" : "BEGIN");
   const Row letter = run("SELECT CAST('a' AS BLOB), count(*) FROM sqlite_master").at(0);
   const std::string& stored = letter.at(0).bytes;
-  if (stored.size() == 2) encoding_ = stored[0] == 'a' ? Encoding::utf16le : Encoding::utf16be;
+  if (stored.size() == 2) encoding_ = {.unit_size = 2, .big_endian = stored[0] != 'a'};
 }
 
 std::vector<Row> Connection::run(const std::string& sql, const Row& parameters) {
@@ -163,11 +157,11 @@ Statement::Statement(const Connection& connection, const std::string& sql)
 }
 
 int Statement::bind_text(int index, const std::string& text) {
-  if (connection_.encoding() == Connection::Encoding::utf8) {
+  if (connection_.encoding().unit_size == 1) {
     return sqlite3_bind_text64(handle_.get(), index, text.data(), text.size(), SQLITE_TRANSIENT,
                                SQLITE_UTF8);
   }
-  const Encoding utf16 = utf16_of(connection_.encoding());
+  const Encoding& utf16 = connection_.encoding();
   // SQLite drops a leading byte order mark, so it gets one that is not the value's own.
   const std::string marked = "\xEF\xBB\xBF" + text;
   std::string wide;

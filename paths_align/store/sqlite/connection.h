@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "store/encoding.h"
 #include "store/outcome.h"
 #include "store/sqlite/value.h"
 
@@ -28,12 +29,10 @@ class Interrupted : public Error {
 // Every failure is an Error. Closing rolls back an open transaction.
 class Connection {
  public:
-  enum class Encoding { utf8, utf16le, utf16be };
-
   Connection(const std::string& uri, int flags, const char* vfs);
 
   sqlite3* handle() const { return handle_.get(); }
-  Encoding encoding() const { return encoding_; }
+  const Encoding& encoding() const { return encoding_; }
   // Starts the transaction in which everything else is done.
   void begin(bool writing);
   std::vector<Row> run(const std::string& sql, const Row& parameters = {});
@@ -44,7 +43,8 @@ class Connection {
 
  private:
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
-  Encoding encoding_ = Encoding::utf8;
+  // Text is read as it is stored: SQLite's own conversion would alter lone surrogates and U+FFFF.
+  Encoding encoding_;
 };
 
 class Statement {

@@ -139,7 +139,12 @@ bool holds_any(std::string_view text, std::string_view bytes) {
   return text.find_first_of(bytes) != std::string_view::npos;
 }
 
-bool is_ascii_text(std::string_view text) { return std::ranges::all_of(text, match::is_ascii); }
+// With no early exit, so that compilers vectorise it.
+bool is_ascii_text(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
 
 std::size_t line_end(std::string_view text, std::size_t at) {
   return match::skip_while(text, at, [](char c) { return !match::is_line_break(c); });

@@ -1,19 +1,10 @@
 #include "store/json/edit/edit_sink.h"
+#include "store/text/value.h"
 
 namespace paths_align::store::json {
-namespace {
-
-// With no early exit, so that compilers vectorise it.
-bool is_all_ascii(std::string_view text) {
-  unsigned char bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
-  return bits < 0x80;
-}
-
-}  // namespace
 
 bool AsciiCheck::is_ascii() {
-  if (!is_ascii_) is_ascii_ = is_all_ascii(text_);
+  if (!is_ascii_) is_ascii_ = text::is_ascii_text(text_);
   return *is_ascii_;
 }
 
@@ -21,8 +12,8 @@ void StringEscaper::put(std::size_t begin, std::size_t end, std::string_view tex
   begin = map_.raw_offset(begin);
   end = map_.raw_offset(end);
   if (!continues) style_ = style_of(raw_.substr(begin, end - begin));
-  if (style_.non_ascii == EscapeStyle::unknown && outermost_ != nullptr && !is_all_ascii(text) &&
-      outermost_->is_ascii()) {
+  if (style_.non_ascii == EscapeStyle::unknown && outermost_ != nullptr &&
+      !text::is_ascii_text(text) && outermost_->is_ascii()) {
     style_.non_ascii = EscapeStyle::escaped;
   }
   buffer_.clear();
