@@ -8,6 +8,10 @@
 
 namespace paths_align::store {
 
+// These two cut a text to so many characters of strict UTF-8, and mark the cut.
+std::string first_characters(std::string_view text, std::size_t count);
+std::string last_characters(std::string_view text, std::size_t count);
+
 // A finding in a decoded text, as a preview shows it. The caller adds the pointer and the line.
 Change describe(std::string_view text, const match::Finding& finding);
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "match/ascii.h"
-#include "match/unicode.h"
+#include "store/describe.h"
 
 namespace paths_align::store::sqlite {
 namespace {
@@ -23,19 +23,6 @@ std::string spell_value(const Value& value) {
   std::string hex;
   for (const char c : value.bytes) match::append_hex(hex, "", static_cast<unsigned char>(c), 2);
   return "x'" + hex + "'";
-}
-
-// These two cut a text to so many characters, and mark the cut.
-std::string first_characters(std::string_view text, std::size_t count) {
-  std::size_t end = 0;
-  for (; count > 0; --count) end += match::code_point_at(text, end).size;
-  return match::as_strict_utf8(text.substr(0, end)) + (end < text.size() ? "…" : "");
-}
-
-std::string last_characters(std::string_view text, std::size_t count) {
-  std::size_t begin = text.size();
-  for (; count > 0; --count) begin -= match::code_point_before(text, begin).size;
-  return (begin > 0 ? "…" : "") + match::as_strict_utf8(text.substr(begin));
 }
 
 }  // namespace

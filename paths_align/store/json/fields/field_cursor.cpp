@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "match/unicode.h"
+#include "store/describe.h"
 #include "store/json_string.h"
+#include "store/text/value.h"
 
 namespace paths_align::store::json {
 namespace {
@@ -17,19 +19,8 @@ std::string pointer_step(std::string_view raw_key) {
   std::string buffer;
   const std::string_view name =
       decode(raw_key.substr(0, (kMaxKeyCharacters + 1) * kLongestEscape), buffer);
-  std::size_t end = 0;
-  for (std::size_t i = 0; i < kMaxKeyCharacters && end < name.size(); ++i) {
-    end += match::code_point_at(name, end).size;
-  }
-  std::string out = "/";
-  for (const char c : name.substr(0, end)) {
-    if (c == '~' || c == '/') {
-      out += c == '~' ? "~0" : "~1";
-    } else {
-      out += c;
-    }
-  }
-  return end < name.size() ? out + "…" : out;
+  const std::string shown = first_characters(name, kMaxKeyCharacters);
+  return '/' + text::replaced(text::replaced(shown, "~", "~0"), "/", "~1");
 }
 
 }  // namespace
