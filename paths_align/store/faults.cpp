@@ -80,10 +80,9 @@ Fault unsupported_encoding_fault(const Encoding& encoding) {
                                      " -t UTF-8`"};
 }
 
-Fault too_large_fault(std::uint64_t line) {
+Fault too_large_fault(const std::string& what) {
   return {ProblemKind::limit,
-          (line == 0 ? "the document" : "line " + std::to_string(line)) +
-              " is larger than the limit of 1 GiB; split it, or exclude the file"};
+          what + " is larger than the limit of 1 GiB; split it, or exclude the file"};
 }
 
 bool has_room(std::vector<Fault>& faults, ProblemKind kind) {
@@ -114,6 +113,14 @@ bool may_hold_old_path(std::string_view text, const match::Matcher& matcher) {
     text = current;
   }
   return true;
+}
+
+Fault code_page_fault(const std::string& position) {
+  return {ProblemKind::encoding,
+          position +
+              ": the text is not UTF-8 and may be in a legacy code page; convert the "
+              "file, for example with `iconv -f GBK -t UTF-8` (name its real code "
+              "page), or save it as UTF-8 in an editor"};
 }
 
 }  // namespace paths_align::store

@@ -28,8 +28,9 @@ class Positions {
 };
 
 Fault unsupported_encoding_fault(const Encoding& encoding);
-// `line` is the number of a JSON Lines line, or 0 for a whole file.
-Fault too_large_fault(std::uint64_t line);
+// `position` is that of the first byte that is not UTF-8.
+Fault code_page_fault(const std::string& position);
+Fault too_large_fault(const std::string& what = "the document");
 
 // Whether another fault may be listed. The first that may not is replaced by a note that says so:
 // a huge log must not fill memory with messages.

@@ -60,6 +60,7 @@ struct Outcome {
 class Error : public std::runtime_error {
  public:
   Error(ProblemKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+  explicit Error(const Fault& fault) : Error(fault.kind, fault.message) {}
   ProblemKind kind() const { return kind_; }
   Fault fault() const { return {kind_, what()}; }
 

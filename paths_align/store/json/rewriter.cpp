@@ -53,7 +53,7 @@ Rewriter::Rewriter(Policy policy) : impl_(std::make_unique<Impl>(std::move(polic
 Rewriter::~Rewriter() = default;
 
 Outcome Rewriter::rewrite(std::string_view bytes, const match::Matcher& matcher, Sink* sink) {
-  if (bytes.size() > kMaxDocumentSize) return {.problems = {too_large_fault(0)}};
+  if (bytes.size() > kMaxDocumentSize) return {.problems = {too_large_fault()}};
   const Encoding encoding = Encoding::detect(bytes);
   const std::string_view body = bytes.substr(encoding.bom_size);
   Outcome outcome;
@@ -75,7 +75,7 @@ Outcome Rewriter::rewrite_lines(const Source& source, const match::Matcher& matc
 Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matcher,
                                std::string* output, std::span<const Scope> take) {
   if (output != nullptr) output->clear();
-  if (text.size() > kMaxDocumentSize) return {.problems = {too_large_fault(0)}};
+  if (text.size() > kMaxDocumentSize) return {.problems = {too_large_fault()}};
   Outcome outcome;
   impl_->edits.reset(text);
   impl_->planner.plan_text(text, take, matcher,
@@ -87,7 +87,7 @@ Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matc
 }
 
 std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const StringVisitor& visit) {
-  if (bytes.size() > kMaxDocumentSize) return too_large_fault(0);
+  if (bytes.size() > kMaxDocumentSize) return too_large_fault();
   const Encoding encoding = Encoding::detect(bytes);
   if (!encoding.is_supported()) return unsupported_encoding_fault(encoding);
   const std::string_view text =

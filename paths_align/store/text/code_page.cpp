@@ -46,14 +46,6 @@ bool may_split_character(std::string_view text, const match::Edit& edit) {
 
 }  // namespace
 
-Fault code_page_fault(const std::string& position) {
-  return {ProblemKind::encoding,
-          position +
-              ": the text is not UTF-8 and may be in a legacy code page; convert the "
-              "file, for example with `iconv -f GBK -t UTF-8` (name its real code "
-              "page), or save it as UTF-8 in an editor"};
-}
-
 void CodePageCheck::add(Editor& editor) {
   const std::string_view text = editor.text();
   for (const match::Edit& edit : editor.edits()) {

@@ -8,9 +8,6 @@
 
 namespace paths_align::store::text {
 
-// `position` is that of the first byte that is not UTF-8.
-Fault code_page_fault(const std::string& position);
-
 // A file in Latin-1 or GBK agrees with UTF-8 on ASCII, and does not say which code page it is in.
 // So it can be edited as long as both the old and the new path are ASCII.
 class CodePageCheck {

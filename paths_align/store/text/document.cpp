@@ -9,7 +9,7 @@
 
 #include "match/unicode.h"
 #include "store/encoding.h"
-#include "store/text/code_page.h"
+#include "store/faults.h"
 #include "support/text.h"
 
 namespace paths_align::store::text {
@@ -211,9 +211,8 @@ void edit_document(Editor& editor, const Grammar& grammar) { DocumentEdit(editor
 void refuse_as_broken(std::string_view text, ProblemKind kind, std::size_t line, std::size_t column,
                       std::string_view cause) {
   if (const std::size_t invalid = find_invalid_utf8(text); invalid < text.size()) {
-    const Fault fault = code_page_fault(
-        "line " + std::to_string(1 + std::ranges::count(text.substr(0, invalid), '\n')));
-    throw Error(fault.kind, fault.message);
+    throw Error(code_page_fault(
+        "line " + std::to_string(1 + std::ranges::count(text.substr(0, invalid), '\n'))));
   }
   throw Error(kind, "line " + std::to_string(line) + ", column " + std::to_string(column) + ": " +
                         match::as_strict_utf8(cause) + "; repair the file, or exclude it");

@@ -1,17 +1,12 @@
 #include "store/text/text_reader.h"
 
-#include "store/outcome.h"
+#include "store/faults.h"
 
 namespace paths_align::store::text {
 namespace {
 
 constexpr std::size_t kBlockSize = std::size_t{256} << 10;
 constexpr std::size_t kLongLine = std::size_t{4} << 20;
-
-[[noreturn]] void refuse_as_too_large(const std::string& what) {
-  throw Error(ProblemKind::limit,
-              what + " is larger than the limit of 1 GiB; split it, or exclude the file");
-}
 
 }  // namespace
 
@@ -22,7 +17,7 @@ std::string_view TextReader::next_block() {
   if (input_.is_head_whole() && input_.head().size() <= kLongLine) return all();
   text_.erase(0, handed_out_);
   for (handed_out_ = 0; handed_out_ == 0 && !exhausted_;) {
-    if (text_.size() > kMaxDocumentSize) refuse_as_too_large("a line");
+    if (text_.size() > kMaxDocumentSize) throw Error(too_large_fault("a line"));
     const std::size_t searched = text_.size();
     read_more();
     handed_out_ = find_cut(searched);
@@ -33,7 +28,7 @@ std::string_view TextReader::next_block() {
 
 std::string_view TextReader::all() {
   if (exhausted_) return {};
-  if (input_.status().size > kMaxDocumentSize) refuse_as_too_large("the document");
+  if (input_.status().size > kMaxDocumentSize) throw Error(too_large_fault());
   exhausted_ = true;
   const std::string_view bytes = input_.bytes().substr(encoding_.bom_size);
   return encoding_.to_utf8(bytes.substr(0, bytes.size() - bytes.size() % encoding_.unit_size),

@@ -44,7 +44,7 @@ RecordPlanner::PlannedLines RecordPlanner::plan_lines(Lines lines, const match::
                         lines.encoding, number, candidate};
     const std::uint64_t before = target.outcome.replacements;
     if (record.bytes.size() > kMaxDocumentSize) {
-      target.outcome.problems.push_back(too_large_fault(number));
+      target.outcome.problems.push_back(too_large_fault("line " + std::to_string(number)));
     } else if (!is_indexed || !plan_indexed(record, rules, target)) {
       plan(record, rules, target);
     } else if (indexed_.hits().empty()) {

@@ -196,8 +196,8 @@ std::optional<SyntaxError> Parser::scan(std::string_view text, JsonVisitor& visi
 Fault syntax_fault(const SyntaxError& error, std::string_view text, const Encoding& encoding,
                    std::uint64_t line) {
   const std::string place =
-      Positions(text, std::max<std::uint64_t>(line, 1)).describe(error.offset) + ": ";
-  const std::string cause = place + std::string(error.cause);
+      Positions(text, std::max<std::uint64_t>(line, 1)).describe(error.offset);
+  const std::string cause = place + ": " + std::string(error.cause);
   if (error.kind == SyntaxError::too_deep) {
     return {ProblemKind::limit, cause + "; flatten the document, or exclude the file"};
   }
@@ -215,13 +215,9 @@ Fault syntax_fault(const SyntaxError& error, std::string_view text, const Encodi
   }
   if (encoding.unit_size == 2) {
     return {ProblemKind::encoding,
-            place + "the text is not valid UTF-16; repair it and save it as UTF-8"};
+            place + ": the text is not valid UTF-16; repair it and save it as UTF-8"};
   }
-  return {ProblemKind::encoding,
-          cause +
-              " and may be in a legacy code page; convert the file, for example with "
-              "`iconv -f GBK -t UTF-8` (name its real code page), or save it as UTF-8 "
-              "in an editor"};
+  return code_page_fault(place);
 }
 
 }  // namespace paths_align::store::json
