@@ -41,9 +41,7 @@ void append_edited(std::string& out, std::string_view text, std::size_t begin, s
     begin = edit.end;
   };
   for (const Finding& finding : findings) {
-    if (!finding.replaces()) continue;
-    apply(finding.head);
-    for (const Edit& edit : finding.tail) apply(edit);
+    if (finding.replaces()) for_each_edit(finding, apply);
   }
   out.append(text.substr(begin, end - begin));
 }

@@ -63,4 +63,11 @@ struct Finding {
 void append_edited(std::string& out, std::string_view text, std::size_t begin, std::size_t end,
                    std::span<const Finding> findings);
 
+// The head, and then the tail. `AnyFinding` may be const.
+template <typename AnyFinding, typename Visit>
+void for_each_edit(AnyFinding& finding, Visit visit) {
+  visit(finding.head);
+  for (auto& edit : finding.tail) visit(edit);
+}
+
 }  // namespace paths_align::match

@@ -1,7 +1,6 @@
 #include "store/script/shell_paths.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "match/ascii.h"
@@ -67,7 +66,7 @@ class ShellSearch {
 
     for (const auto& [first, end] : script_.comments) {
       for (Finding& finding : find(code_.substr(first, end - first)))
-        paths_.findings.push_back(shifted(std::move(finding), first));
+        text::shift(paths_.findings.emplace_back(std::move(finding)), first);
     }
     for (const HereDocument& document : script_.here_documents) search(document);
     std::vector<std::size_t> word_ends;
@@ -92,26 +91,18 @@ class ShellSearch {
     return finder_.find_all(rules_, text);
   }
 
-  static Finding shifted(Finding finding, std::size_t by) {
-    const auto shift = [by](match::Edit& edit) {
-      edit.begin += by;
-      edit.end += by;
-    };
-    shift(finding.head);
-    std::ranges::for_each(finding.tail, shift);
-    return finding;
-  }
-
   // What a script writes to a file or a pipe may be anything, even another script.
   static bool fits_in_output(std::string_view output, Finding& finding, bool continues_line) {
     constexpr std::size_t kLookBack = 1024;
     const std::size_t floor = finding.path_begin() - std::min(finding.path_begin(), kLookBack);
     const std::size_t line =
         floor + output.substr(floor, finding.path_begin() - floor).rfind('\n') + 1;
-    Finding in_line = shifted(finding, 0 - line);
+    Finding in_line = finding;
+    text::shift(in_line, 0 - line);
     if (!text::fit_into_line(output.substr(line), in_line, text::Trust::unknown, continues_line))
       return false;
-    finding = shifted(std::move(in_line), line);
+    finding = std::move(in_line);
+    text::shift(finding, line);
     return true;
   }
 
@@ -222,12 +213,10 @@ class ShellSearch {
                  !fits_in_output(body.text(), finding, false)) {
         leave(body, finding, text::kMayBeMisread);
       } else {
-        const auto place = [&](match::Edit& edit) {
+        for_each_edit(finding, [&](match::Edit& edit) {
           edit = {body.file_begin(edit.begin), body.file_end(edit.end),
                   text::escaped(edit.text, document.expands ? "$`\\" : "")};
-        };
-        place(finding.head);
-        std::ranges::for_each(finding.tail, place);
+        });
         paths_.findings.push_back(std::move(finding));
       }
     }

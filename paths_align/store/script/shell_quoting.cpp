@@ -150,12 +150,10 @@ std::optional<match::Finding> written_for_windows(const text::Value& word, match
   if (!is_plain && text::holds_any(finding.head.text, quote == '\'' ? "'" : "\"$`%")) return {};
   if (is_plain || quote != '\0') {
     if (word.quote_at(finding.head.begin) != word.quote_at(finding.head.end - 1)) return {};
-    const auto place = [&](match::Edit& edit) {
+    for_each_edit(finding, [&](match::Edit& edit) {
       edit.begin = word.file_begin(edit.begin);
       edit.end = word.file_end(edit.end);
-    };
-    place(finding.head);
-    std::ranges::for_each(finding.tail, place);
+    });
     return finding;
   }
   std::string path;

@@ -55,12 +55,10 @@ bool is_file_specifier(std::string_view text) {
 }
 
 void shift(match::Finding& finding, std::size_t offset) {
-  const auto move = [offset](match::Edit& edit) {
+  for_each_edit(finding, [offset](match::Edit& edit) {
     edit.begin += offset;
     edit.end += offset;
-  };
-  move(finding.head);
-  std::ranges::for_each(finding.tail, move);
+  });
 }
 
 Editor::Editor(const Policy& policy, const match::Matcher& rules)
@@ -162,10 +160,7 @@ void Editor::write(const Value& value, const Found& found, const Escape& escape)
     const std::size_t end = value.file_end(edit.end);
     put(edit.begin == edit.end ? end : value.file_begin(edit.begin), end, escape(edit.text));
   };
-  for (const match::Finding& finding : found.findings) {
-    write_edit(finding.head);
-    std::ranges::for_each(finding.tail, write_edit);
-  }
+  for (const match::Finding& finding : found.findings) for_each_edit(finding, write_edit);
 }
 
 void Editor::count(const Value& value, const Found& found) {

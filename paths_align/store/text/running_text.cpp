@@ -36,9 +36,8 @@ void Editor::edit_line(std::string_view line, std::size_t begin, Trust trust) {
   const auto take = [&](const match::Finding& finding) {
     note(line, finding, begin, {});
     if (!finding.replaces()) return;
-    put(begin + finding.head.begin, begin + finding.head.end, finding.head.text);
-    for (const match::Edit& edit : finding.tail)
-      put(begin + edit.begin, begin + edit.end, edit.text);
+    for_each_edit(finding,
+                  [&](const auto& edit) { put(begin + edit.begin, begin + edit.end, edit.text); });
   };
   finder_.reset(*rules_, line);
   for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {

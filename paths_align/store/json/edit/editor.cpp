@@ -174,14 +174,11 @@ text::Use Editor::use_of_string() const {
 
 void Editor::leave(std::string_view text, std::string_view reason) {
   NoSink nowhere;
-  finder_.reset(record_->matcher, text);
-  for (auto findings = finder_.next(); !findings.empty(); findings = finder_.next()) {
-    for (const match::Finding& found : findings) {
-      const match::Finding miss{
-          {found.head.begin, found.head.end, {}}, {}, match::NearMiss::longer_path};
-      accept(text, {found.replaces() ? &miss : &found, 1}, nowhere);
-      if (found.replaces() && policy_.collect_changes) outcome_->changes.back().near_miss = reason;
-    }
+  for (const match::Finding& found : finder_.find_all(record_->matcher, text)) {
+    const match::Finding miss{
+        {found.head.begin, found.head.end, {}}, {}, match::NearMiss::longer_path};
+    accept(text, {found.replaces() ? &miss : &found, 1}, nowhere);
+    if (found.replaces() && policy_.collect_changes) outcome_->changes.back().near_miss = reason;
   }
 }
 

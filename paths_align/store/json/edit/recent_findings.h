@@ -32,11 +32,7 @@ class RecentFindings {
     if (entry.rules == rules.id() && entry.text == text) return &entry.findings;
     entry.rules = 0;
     entry.text = text;
-    entry.findings.clear();
-    finder.reset(rules, text);
-    for (auto more = finder.next(); !more.empty(); more = finder.next()) {
-      entry.findings.insert(entry.findings.end(), more.begin(), more.end());
-    }
+    entry.findings = finder.find_all(rules, text);
     entry.rules = rules.id();
     return &entry.findings;
   }
