@@ -5,14 +5,6 @@
 namespace paths_align::store {
 namespace {
 
-class DroppingSink final : public Sink {
- public:
-  bool wants_content() const override { return false; }
-  void keep(std::string_view /*bytes*/) override {}
-  void replace(std::string_view /*before*/, std::string_view /*after*/) override {}
-  void record_edits(std::string_view /*piece*/) override {}
-};
-
 // A store reports a mention only if it could replace it. So each rule leads to a plain path of its
 // own, which any syntax can hold.
 match::Stage with_plain_ends(match::Stage rules, std::span<const match::Path> settled) {
@@ -51,12 +43,12 @@ std::optional<Fault> Reader::list_paths(const PathVisitor& visit) {
 }
 
 Outcome Reader::preview(const match::Matcher& rules) {
-  DroppingSink sink;
+  Sink sink;
   return stores_.of(input_).plan(input_, rules, sink);
 }
 
 Mentions Reader::mentions(const Sought& sought) {
-  DroppingSink sink;
+  Sink sink;
   const Outcome outcome = stores_with_changes_.of(input_).plan(input_, sought.matcher_, sink);
   Mentions found{.is_unclear = !outcome.problems.empty() || outcome.leftover.has_value()};
   for (const Change& change : outcome.changes) {

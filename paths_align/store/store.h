@@ -12,22 +12,23 @@
 // A store knows one kind of file: where paths stand in it, and how a new one is written there.
 namespace paths_align::store {
 
-// Receives a store's plan for one file. A store never writes, so a preview is the same plan with a
-// sink that drops it. What it has received counts only if the outcome has replacements.
+// Receives a store's plan for one file. A store never writes, so a preview is the same plan with
+// this base class, which drops it. What a sink has received counts only if the outcome has
+// replacements.
 class Sink {
  public:
   virtual ~Sink() = default;
 
   // False in a preview. A store may then call nothing, and only count.
-  virtual bool wants_content() const = 0;
+  virtual bool wants_content() const { return false; }
 
   // For a file that is replaced as a whole: its bytes from the start, in order and in pieces of
   // any size. What follows the last piece is kept. For a link, the bytes are its target.
-  virtual void keep(std::string_view bytes) = 0;
-  virtual void replace(std::string_view before, std::string_view after) = 0;
+  virtual void keep(std::string_view /*bytes*/) {}
+  virtual void replace(std::string_view /*before*/, std::string_view /*after*/) {}
 
   // For a file that is edited in place: the next piece of the record that store/in_place.h applies.
-  virtual void record_edits(std::string_view piece) = 0;
+  virtual void record_edits(std::string_view /*piece*/) {}
 };
 
 using PathVisitor = std::function<void(std::string_view text)>;

@@ -16,7 +16,6 @@ class TextSink final : public Sink {
     used_ += before.size();
     text_ += after;
   }
-  void record_edits(std::string_view /*piece*/) override {}
 
   std::string result(std::string_view original) const {
     return std::string(text_).append(original.substr(used_));

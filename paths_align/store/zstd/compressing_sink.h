@@ -30,7 +30,6 @@ class CompressingSink final : public Sink {
     passed_ += before.size();
     compressor_.add(after);
   }
-  void record_edits(std::string_view /*piece*/) override {}
 
   void finish(Input& input, std::uint64_t plain_size) {
     std::string buffer(std::size_t{1} << 16, '\0');

@@ -16,7 +16,9 @@ class EditSink {
   virtual ~EditSink() = default;
 
   // Edits come in order. One that `continues` a path is written in the style of the one before.
-  virtual void put(std::size_t begin, std::size_t end, std::string_view text, bool continues) = 0;
+  // This base class drops them.
+  virtual void put(std::size_t /*begin*/, std::size_t /*end*/, std::string_view /*text*/,
+                   bool /*continues*/) {}
 };
 
 // Whether a document has no raw non-ASCII text and so should get none. Looks only if asked.
@@ -74,11 +76,6 @@ class EditedCopy final : public EditSink {
   std::string& copy_;
   std::size_t copied_ = 0;
   EditSink& outer_;
-};
-
-class NoSink final : public EditSink {
- public:
-  void put(std::size_t, std::size_t, std::string_view, bool) override {}
 };
 
 }  // namespace paths_align::store::json

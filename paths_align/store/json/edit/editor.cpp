@@ -36,7 +36,7 @@ std::optional<SyntaxError> Editor::repeat(const Record& record, Outcome& outcome
     depth_ = 0;
     positions_ = Positions(record.text, std::max<std::uint64_t>(record.line, 1));
     const std::size_t notes = noted_.size();
-    NoSink nowhere;
+    EditSink nowhere;
     std::optional<EditRecorder> recorder;
     if (record.edits != nullptr) {
       recorder.emplace(*record.edits, record.saved, record.text, record.encoding);
@@ -173,7 +173,7 @@ text::Use Editor::use_of_string() const {
 }
 
 void Editor::leave(std::string_view text, std::string_view reason) {
-  NoSink nowhere;
+  EditSink nowhere;
   for (const match::Finding& found : finder_.find_all(record_->matcher, text)) {
     const match::Finding miss{
         {found.head.begin, found.head.end, {}}, {}, match::NearMiss::longer_path};
