@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -24,6 +25,19 @@ bool any_piece(Input& input, Test test) {
     if (test(std::string_view(buffer.get(), count), offset == 0, count < kSize)) return true;
     if (count < kSize) return false;
   }
+}
+
+// Fills the buffer as far as it can and returns the count; 0 at the end.
+using Source = std::function<std::size_t(char* buffer, std::size_t size)>;
+
+// Reads an Input or an os::File from its start.
+template <typename File>
+Source source_of(File& file) {
+  return [&file, offset = std::uint64_t{0}](char* buffer, std::size_t size) mutable {
+    const std::size_t count = file.read(offset, buffer, size);
+    offset += count;
+    return count;
+  };
 }
 
 }  // namespace paths_align::store

@@ -34,7 +34,7 @@ class RolloutRewriter {
   RolloutRewriter(const RolloutEdit& edit, LineTable& lines)
       : edit_(edit), lines_(lines), rewriter_(edit.policy) {}
 
-  store::Outcome rewrite(const store::json::Source& source, store::Sink* sink) {
+  store::Outcome rewrite(const store::Source& source, store::Sink* sink) {
     store::json::LineBuffer buffer;
     store::json::LineReader reader(source);
     if (!reader.bom().empty())
@@ -99,17 +99,9 @@ class RolloutRewriter {
 
 bool is_compressed(std::string_view path) { return path.ends_with(".zst"); }
 
-store::json::Source bytes_of(os::File& file) {
-  return [&file, offset = std::uint64_t{0}](char* buffer, std::size_t size) mutable {
-    const std::size_t count = file.read(offset, buffer, size);
-    offset += count;
-    return count;
-  };
-}
-
-store::json::Source text_of(os::File& file, std::string_view path) {
-  if (!is_compressed(path)) return bytes_of(file);
-  return [plain = std::make_shared<store::zstd::Decompressor>(bytes_of(file))](
+store::Source text_of(os::File& file, std::string_view path) {
+  if (!is_compressed(path)) return store::source_of(file);
+  return [plain = std::make_shared<store::zstd::Decompressor>(store::source_of(file))](
              char* buffer, std::size_t size) { return plain->read(buffer, size); };
 }
 
@@ -118,7 +110,7 @@ store::json::Source text_of(os::File& file, std::string_view path) {
 std::string read_first_line(os::FileSystem& fs, const std::string& path) {
   constexpr std::size_t kStep = 32768;
   const std::unique_ptr<os::File> file = fs.open(path);
-  const store::json::Source source = text_of(*file, path);
+  const store::Source source = text_of(*file, path);
   std::string line;
   for (std::size_t size = 0;; size = line.size()) {
     line.resize(size + kStep);

@@ -18,14 +18,6 @@ Fault size_fault() {
           "(*.jsonl), or pass it over with --exclude"};
 }
 
-Source source_of(Input& input) {
-  return [&input, offset = std::uint64_t{0}](char* buffer, std::size_t size) mutable {
-    const std::size_t count = input.read(offset, buffer, size);
-    offset += count;
-    return count;
-  };
-}
-
 class DocumentStore final : public Store {
  public:
   explicit DocumentStore(const Policy& policy) : rewriter_(policy) {}

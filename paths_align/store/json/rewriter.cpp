@@ -18,10 +18,10 @@ struct Rewriter::Impl {
   explicit Impl(Policy given) : policy(std::move(given)) {}
 
   // Nothing is visited until all of the record has been found valid.
-  std::optional<SyntaxError> visit_if_valid(std::string_view record, const StringVisitor& visit) {
+  std::optional<SyntaxError> visit_if_valid(std::string_view record, const PathVisitor& visit) {
     held_paths.clear();
     held_ends.clear();
-    const StringVisitor hold = [this](std::string_view path) {
+    const PathVisitor hold = [this](std::string_view path) {
       held_ends.push_back(held_paths.append(path).size());
     };
     find_routes(record, policy.take, routes);
@@ -86,7 +86,7 @@ Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matc
   return outcome;
 }
 
-std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const StringVisitor& visit) {
+std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const PathVisitor& visit) {
   if (bytes.size() > kMaxDocumentSize) return too_large_fault();
   const Encoding encoding = Encoding::detect(bytes);
   if (!encoding.is_supported()) return unsupported_encoding_fault(encoding);
@@ -97,7 +97,7 @@ std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const StringV
   return std::nullopt;
 }
 
-void Rewriter::visit_paths_in_lines(const Source& source, const StringVisitor& visit) {
+void Rewriter::visit_paths_in_lines(const Source& source, const PathVisitor& visit) {
   LineReader reader(source);
   if (!reader.encoding().is_supported()) return;
   for (Lines lines = reader.next(impl_->lines); !lines.bytes.empty();
@@ -108,7 +108,7 @@ void Rewriter::visit_paths_in_lines(const Source& source, const StringVisitor& v
   }
 }
 
-void Rewriter::visit_paths_in_text(std::string_view text, const StringVisitor& visit,
+void Rewriter::visit_paths_in_text(std::string_view text, const PathVisitor& visit,
                                    std::span<const Scope> take) {
   find_routes(text, take, impl_->routes);
   if (match::begins_like_path(text)) {

@@ -11,13 +11,10 @@
 #include <vector>
 
 #include "match/matcher.h"
+#include "store/pieces.h"
 #include "store/store.h"
 
 namespace paths_align::store::json {
-
-// Fills the buffer as far as it can and returns the count; 0 at the end.
-using Source = std::function<std::size_t(char* buffer, std::size_t size)>;
-using StringVisitor = std::function<void(std::string_view decoded)>;
 
 // Finds and splices the edits of one input at a time. Keeps its buffers: use one per thread.
 class Rewriter {
@@ -39,9 +36,9 @@ class Rewriter {
 
   // Visit each string and key that begins like an absolute path or a `file:` URI, also in nested
   // JSON, as far as the policy takes them. Damaged lines are passed over.
-  std::optional<Fault> visit_paths(std::string_view bytes, const StringVisitor& visit);
-  void visit_paths_in_lines(const Source& source, const StringVisitor& visit);
-  void visit_paths_in_text(std::string_view text, const StringVisitor& visit,
+  std::optional<Fault> visit_paths(std::string_view bytes, const PathVisitor& visit);
+  void visit_paths_in_lines(const Source& source, const PathVisitor& visit);
+  void visit_paths_in_text(std::string_view text, const PathVisitor& visit,
                            std::span<const Scope> take = {});
 
  private:

@@ -10,14 +10,6 @@
 
 namespace paths_align::store::zstd {
 
-inline Decompressor decompressor_of(Input& input) {
-  return Decompressor([&input, offset = std::uint64_t{0}](char* buffer, std::size_t size) mutable {
-    const std::size_t count = input.read(offset, buffer, size);
-    offset += count;
-    return count;
-  });
-}
-
 // No byte of a compressed file survives a change, so all of the new one replaces all of the old.
 class CompressingSink final : public Sink {
  public:
@@ -46,7 +38,7 @@ class CompressingSink final : public Sink {
  private:
   // A store need not pass on what follows its last change.
   void keep_the_rest(Input& input, std::string& buffer) {
-    Decompressor plain = decompressor_of(input);
+    Decompressor plain(source_of(input));
     while (const std::size_t count = plain.read(buffer.data(), buffer.size())) {
       const auto skipped = static_cast<std::size_t>(std::min<std::uint64_t>(passed_, count));
       passed_ -= skipped;

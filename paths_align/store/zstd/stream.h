@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "store/pieces.h"
+
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
 
@@ -14,9 +16,6 @@ namespace paths_align::store::zstd {
 
 class Decompressor {
  public:
-  // Fills the buffer with compressed bytes as far as it can, and returns the count; 0 at the end.
-  using Source = std::function<std::size_t(char* buffer, std::size_t size)>;
-
   explicit Decompressor(Source source);
 
   // The next plain bytes, of all frames in turn. Returns less than `size` only at the end or before

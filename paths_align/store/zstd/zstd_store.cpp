@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 
 #include "store/json/rewriter.h"
 #include "store/names.h"
@@ -12,7 +11,7 @@ namespace paths_align::store::zstd {
 namespace {
 
 // Ends at a fault as if the file did, so that what precedes the fault is still looked at.
-json::Source source_until_fault(Decompressor& plain, std::optional<Fault>& fault) {
+Source source_until_fault(Decompressor& plain, std::optional<Fault>& fault) {
   return [&plain, &fault](char* buffer, std::size_t size) -> std::size_t {
     try {
       return plain.read(buffer, size);
@@ -28,7 +27,7 @@ class ZstdStore final : public Store {
   explicit ZstdStore(const Policy& policy) : rewriter_(policy) {}
 
   std::optional<Fault> list_paths(Input& input, const PathVisitor& visit) override {
-    Decompressor plain = decompressor_of(input);
+    Decompressor plain(source_of(input));
     std::optional<Fault> fault;
     rewriter_.visit_paths_in_lines(source_until_fault(plain, fault), visit);
     return fault;
@@ -36,7 +35,7 @@ class ZstdStore final : public Store {
 
   // Compressing is the costly part, so a first pass finds out whether anything changes.
   Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
-    Decompressor first = decompressor_of(input);
+    Decompressor first(source_of(input));
     std::optional<Fault> fault;
     Outcome outcome = rewriter_.rewrite_lines(source_until_fault(first, fault), rules, nullptr);
     if (fault) {
@@ -47,7 +46,7 @@ class ZstdStore final : public Store {
     }
     if (outcome.replacements == 0 || !sink.wants_content()) return outcome;
 
-    Decompressor second = decompressor_of(input);
+    Decompressor second(source_of(input));
     CompressingSink compressing(sink);
     std::uint64_t plain_size = 0;
     const auto source = [&](char* buffer, std::size_t size) {

@@ -60,7 +60,7 @@ class Padded {
   std::size_t padding_ = 0;
 };
 
-inline store::json::Source source_of(std::string_view bytes, std::size_t step) {
+inline store::Source source_of(std::string_view bytes, std::size_t step) {
   return [bytes, step](char* buffer, std::size_t size) mutable {
     const std::size_t count = bytes.copy(buffer, std::min(size, step));
     bytes.remove_prefix(count);

@@ -106,7 +106,7 @@ TEST(LongLogs, AFailureOnAnyThreadEndsThePlan) {
                  std::runtime_error);
     EXPECT_EQ(sink.pieces.size(), calls);
 
-    const store::json::Source source = harness::source_of(log, 500);
+    const store::Source source = harness::source_of(log, 500);
     std::size_t reads = 0;
     const auto failing = [&](char* buffer, std::size_t size) {
       if (reads++ == calls) throw std::runtime_error("cancelled");

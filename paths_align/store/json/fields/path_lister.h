@@ -17,7 +17,7 @@ namespace paths_align::store::json {
 class PathLister final : public JsonVisitor {
  public:
   PathLister(std::string_view document, std::span<const std::string> skip_keys,
-             std::span<const Route> routes, const StringVisitor& visit, std::size_t nesting = 0)
+             std::span<const Route> routes, const PathVisitor& visit, std::size_t nesting = 0)
       : skip_keys_(skip_keys), visit_(visit), nesting_(nesting), cursor_(skip_keys) {
     cursor_.reset(routes);
     uris_.reset(document);
@@ -39,7 +39,7 @@ class PathLister final : public JsonVisitor {
   void look_at(std::string_view raw, std::span<const Route> routes);
 
   std::span<const std::string> skip_keys_;
-  const StringVisitor& visit_;
+  const PathVisitor& visit_;
   std::size_t nesting_;
   FieldCursor cursor_;
   UriObjectReader uris_;
