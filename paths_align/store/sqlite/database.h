@@ -6,7 +6,7 @@
 
 #include "store/in_place.h"
 #include "store/sqlite/planner.h"
-#include "store/sqlite/record_input.h"
+#include "store/sqlite/record.h"
 
 // SQLite files are changed through SQLite, never replaced. Paths are absolute UTF-8.
 namespace paths_align::store::sqlite {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "store/sqlite/record_writer.h"
+#include "store/sqlite/record.h"
 #include "store/sqlite/row_planner.h"
 #include "store/sqlite/schema.h"
 

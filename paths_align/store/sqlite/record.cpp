@@ -3,13 +3,91 @@
 #include <optional>
 #include <utility>
 
-#include "store/sqlite/record_format.h"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "support/text.h"
 
 namespace paths_align::store::sqlite {
 namespace {
 
-// One pass over a record, as record_format.h describes it.
+[[noreturn]] void reject_record() {
+  throw Error(ProblemKind::database,
+              "the record of this database's edits is damaged, or from another version of "
+              "paths_align. To take the move back, migrate from the new path to the old one");
+}
+
+// The bytes of a record after its first line, decompressed if its version is compressed.
+// Reading past the end rejects the record.
+class RecordInput {
+ public:
+  explicit RecordInput(const RecordSource& source) : source_(source) {
+    XXH64_reset(&checksum_, 0);
+    std::string first_line;
+    append_to(first_line, kVersion2Line.size());
+    if (first_line == kVersion1Line) return;
+    if (first_line != kVersion2Line) reject_record();
+    unread_ = {};
+    offset_ = first_line.size();
+    decompressor_.emplace([this](char* buffer, std::size_t size) { return read(buffer, size); });
+  }
+
+  bool is_version_1() const { return !decompressor_; }
+  char letter() { return take(1).front(); }
+
+  // The text grows as bytes arrive, so that a false length runs out of input and not of memory.
+  void append_to(std::string& text, std::size_t size) {
+    while (size > 0) {
+      const std::string_view part = take(size);
+      text += part;
+      size -= part.size();
+    }
+  }
+
+  // For version 1: the XXH64 of all that has been read.
+  std::uint64_t checksum() const { return XXH64_digest(&checksum_); }
+
+  // Rejects the record if more follows, or if the checksum of a compressed one is wrong.
+  void expect_end() {
+    if (!unread_.empty() || refill()) reject_record();
+  }
+
+ private:
+  std::string_view take(std::size_t most) {
+    if (unread_.empty() && !refill()) reject_record();
+    const std::string_view part = unread_.substr(0, most);
+    unread_.remove_prefix(part.size());
+    if (is_version_1()) XXH64_update(&checksum_, part.data(), part.size());
+    return part;
+  }
+
+  std::size_t read(char* buffer, std::size_t size) {
+    const std::size_t count = source_(offset_, buffer, size);
+    offset_ += count;
+    return count;
+  }
+
+  bool refill() {
+    try {
+      char* const data = buffer_.data();
+      unread_ = {data, decompressor_ ? decompressor_->read(data, buffer_.size())
+                                     : read(data, buffer_.size())};
+    } catch (const Error& error) {
+      if (error.kind() == ProblemKind::invalid_zstd) reject_record();
+      throw;
+    }
+    return !unread_.empty();
+  }
+
+  const RecordSource& source_;
+  std::uint64_t offset_ = 0;
+  std::string buffer_ = std::string(std::size_t{1} << 17, '\0');
+  std::string_view unread_;
+  std::optional<zstd::Decompressor> decompressor_;
+  XXH64_state_t checksum_{};
+};
+
+// One pass over a record, as record.h describes it.
 class RecordParser {
  public:
   RecordParser(const RecordSource& source, Direction direction, const Record::Visitor& visit)

@@ -1,24 +1,14 @@
-#include "store/sqlite/record_writer.h"
-
-#include <zstd.h>
-
-#include <new>
-#include <utility>
-
-#include "store/sqlite/record_format.h"
+#include "store/sqlite/record.h"
 
 namespace paths_align::store::sqlite {
 
-RecordWriter::RecordWriter(Edits heading, RecordOutput output)
-    : edits_(std::move(heading)), output_(std::move(output)), compressor_(nullptr, ZSTD_freeCCtx) {}
-
-template <typename Number>
-void RecordWriter::put_number(Number number) {
-  plain_.append(std::to_string(number)).push_back(' ');
-}
-
 void RecordWriter::add(const TableEdits& table, const RowEdit& row) {
-  if (edits_.tables.empty()) start();
+  if (!compressor_) {
+    output_(kVersion2Line);
+    compressor_.emplace(output_);
+    put_number(edits_.schema_version);
+    put_number(edits_.keep_existing_rows ? 1 : 0);
+  }
   if (edits_.tables.empty() || edits_.tables.back().name != table.name) {
     edits_.tables.push_back({table.name, table.key, table.columns});
     put("T");
@@ -41,19 +31,9 @@ void RecordWriter::add(const TableEdits& table, const RowEdit& row) {
 }
 
 void RecordWriter::finish() {
-  if (edits_.tables.empty()) return;
-  put("E");
-  compress(true);
-}
-
-void RecordWriter::start() {
-  compressor_.reset(ZSTD_createCCtx());
-  if (!compressor_) throw std::bad_alloc();
-  ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
-  compressed_.resize(ZSTD_CStreamOutSize());
-  output_(kVersion2Line);
-  put_number(edits_.schema_version);
-  put_number(edits_.keep_existing_rows ? 1 : 0);
+  if (!compressor_) return;
+  compressor_->add(plain_ += 'E');
+  compressor_->finish();
 }
 
 void RecordWriter::put_cell(const CellEdit& cell) {
@@ -85,21 +65,10 @@ void RecordWriter::put_value_head(const Value& value) {
 }
 
 void RecordWriter::put(std::string_view bytes) {
+  constexpr std::size_t kBatchSize = 1 << 17;
   plain_ += bytes;
-  if (plain_.size() >= compressed_.size()) compress(false);
-}
-
-void RecordWriter::compress(bool is_last) {
-  ZSTD_inBuffer in{plain_.data(), plain_.size(), 0};
-  std::size_t unwritten = 0;
-  do {
-    ZSTD_outBuffer out{compressed_.data(), compressed_.size(), 0};
-    unwritten =
-        ZSTD_compressStream2(compressor_.get(), &out, &in, is_last ? ZSTD_e_end : ZSTD_e_continue);
-    // With these settings, compression fails only for lack of memory.
-    if (ZSTD_isError(unwritten) != 0) throw std::bad_alloc();
-    if (out.pos > 0) output_({compressed_.data(), out.pos});
-  } while (is_last ? unwritten > 0 : in.pos < in.size);
+  if (plain_.size() < kBatchSize || !compressor_) return;
+  compressor_->add(plain_);
   plain_.clear();
 }
 
