@@ -10,7 +10,7 @@
 #include "fuzz/require.h"
 #include "match/ascii.h"
 #include "store/kinds/planned_file.h"
-#include "store/sqlite/database.h"
+#include "store/sqlite/sqlite_store.h"
 #include "support/text.h"
 
 namespace paths_align {

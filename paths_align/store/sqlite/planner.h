@@ -4,11 +4,20 @@
 #include <string>
 #include <vector>
 
+#include "store/json/rewriter.h"
 #include "store/sqlite/record.h"
-#include "store/sqlite/row_planner.h"
+#include "store/sqlite/rows.h"
 #include "store/sqlite/schema.h"
 
 namespace paths_align::store::sqlite {
+
+// What to change in a database.
+struct Request {
+  const Policy& policy;
+  const match::Matcher& matcher;
+  const std::vector<RowRule>& row_rules;
+  json::Rewriter& rewriter;
+};
 
 // By table: which of the rows that would change, in the order of a scan, are to stay as they are.
 using KeptRows = std::map<std::string, std::vector<bool>>;

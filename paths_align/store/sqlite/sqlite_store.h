@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "store/sqlite/record.h"
+#include "store/sqlite/rows.h"
 #include "store/store.h"
 
 // SQLite databases. They are edited in place, through SQLite.
@@ -9,5 +11,11 @@ namespace paths_align::store::sqlite {
 
 bool claims(Input& input);
 std::unique_ptr<Store> make_store(const Policy& policy);
+
+inline constexpr std::string_view kHeader{"SQLite format 3\0", 16};
+
+// As edit_in_place().
+Applied apply(const std::string& path, const RecordSource& source, Direction direction,
+              bool dry_run, std::vector<Change>* changes);
 
 }  // namespace paths_align::store::sqlite

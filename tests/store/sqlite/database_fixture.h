@@ -15,7 +15,7 @@
 
 #include "os/process.h"
 #include "store/collecting_sink.h"
-#include "store/sqlite/database.h"
+#include "store/sqlite/sqlite_store.h"
 
 namespace paths_align::store::sqlite {
 
