@@ -30,12 +30,10 @@ char delimiter_of(std::string_view text) {
 
 std::string with_doubled_quotes(std::string_view field) { return text::escaped(field, "\"", '"'); }
 
-class CsvStore final : public text::TextStore {
+// Is given one block after another.
+class CsvEdit {
  public:
-  explicit CsvStore(const Policy& policy) : TextStore(policy, {.streams = true}) {}
-
- private:
-  void edit(text::Editor& editor, const Input& input) override {
+  void operator()(text::Editor& editor, const Input& input) {
     const std::string_view block = editor.text();
     if (editor.is_first_block()) {
       delimiter_ = is_named(input, {"*.tsv"}) ? '\t' : delimiter_of(block);
@@ -53,6 +51,7 @@ class CsvStore final : public text::TextStore {
     }
   }
 
+ private:
   // Both return where the field ends.
   std::size_t edit_quoted(text::Editor& editor, std::size_t begin) {
     const std::string_view block = editor.text();
@@ -94,7 +93,7 @@ class CsvStore final : public text::TextStore {
 bool claims(Input& input) { return is_named(input, {"*.csv", "*.tsv"}); }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {
-  return std::make_unique<CsvStore>(policy);
+  return text::make_store(policy, CsvEdit(), {.streams = true});
 }
 
 }  // namespace paths_align::store::csv
