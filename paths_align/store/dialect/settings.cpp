@@ -14,6 +14,7 @@ namespace {
 using match::byte_at;
 using match::is_one_of;
 using match::skip_while;
+using text::find_unescaped;
 using text::is_blank;
 using text::Trust;
 using text::Use;
@@ -25,12 +26,6 @@ struct Word {
   std::size_t end = 0;
   bool has_quotes = false;
 };
-
-// The first of `signs` that no backslash escapes, or the text's size.
-std::size_t find_unescaped(std::string_view text, std::size_t at, std::string_view signs) {
-  while (at < text.size() && !is_one_of(text[at], signs)) at += text[at] == '\\' ? 2 : 1;
-  return std::min(at, text.size());
-}
 
 class SettingsReader {
  public:

@@ -20,18 +20,14 @@ struct Setting {
 Setting read_setting(std::string_view source, std::size_t begin) {
   Setting setting{.begin = begin};
   const char first = match::byte_at(source, begin);
-  std::size_t at = begin;
   if (first == '"' || first == '\'') {
     setting.quote = first;
-    for (++at; at < source.size() && source[at] != first; ++at) {
-      if (first == '"' && source[at] == '\\' &&
-          match::is_one_of(match::byte_at(source, at + 1), "\\\"$`")) {
-        setting.value.add_escape(at, at + 2, source.substr(at + 1, 1));
-        ++at;
-      } else {
-        setting.value.add(source, at, at + 1);
-      }
-    }
+    const bool has_escapes = first == '"';
+    const std::size_t at = has_escapes ? text::find_unescaped(source, begin + 1, "\"")
+                                       : std::min(source.find(first, begin + 1), source.size());
+    setting.value =
+        text::decoded(source, begin + 1, at,
+                      {has_escapes ? text::Backslash::marks : text::Backslash::none, "\"$`"});
     setting.end = std::min(at + 1, source.size());
     return setting;
   }

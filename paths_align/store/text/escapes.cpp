@@ -148,4 +148,9 @@ std::string encoded(std::string_view text, const Escapes& escapes, std::string_v
   return out;
 }
 
+std::size_t find_unescaped(std::string_view text, std::size_t at, std::string_view signs) {
+  while (at < text.size() && !match::is_one_of(text[at], signs)) at += text[at] == '\\' ? 2 : 1;
+  return std::min(at, text.size());
+}
+
 }  // namespace paths_align::store::text

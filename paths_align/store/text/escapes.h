@@ -37,4 +37,7 @@ Value decoded(std::string_view file, std::size_t begin, std::size_t end, const E
 // A sign that has a backslash in `stored`, as in `C\:` and `\/`, gets one again.
 std::string encoded(std::string_view text, const Escapes& escapes, std::string_view stored = {});
 
+// The first of `signs` that no backslash escapes, or the text's size.
+std::size_t find_unescaped(std::string_view text, std::size_t at, std::string_view signs);
+
 }  // namespace paths_align::store::text
