@@ -1,18 +1,97 @@
 #include "store/json/rewriter.h"
 
+#include <span>
 #include <utility>
 
+#include "match/ascii.h"
+#include "match/path.h"
 #include "store/encoding.h"
 #include "store/faults.h"
 #include "store/json/edit/record_planner.h"
-#include "store/json/fields/path_lister.h"
+#include "store/json/fields/field_cursor.h"
 #include "store/json/fields/records.h"
 #include "store/json/fields/signatures.h"
 #include "store/json/line_reader.h"
 #include "store/json/lines/lines_planner.h"
 #include "store/json/parse/parser.h"
+#include "store/json/syntax.h"
+#include "store/json/uri/uri_object.h"
+#include "store/json_string.h"
 
 namespace paths_align::store::json {
+namespace {
+
+// Enough for the five characters of `file:`, even if each is an escape.
+constexpr std::size_t kRawStartSize = 30;
+
+bool may_be_json(std::string_view start) {
+  const std::size_t first = match::skip_while(start, 0, is_json_space);
+  // A backslash may be what is left of an escaped blank.
+  return first == start.size() || match::is_one_of(start[first], "{[\\");
+}
+
+// Reports the strings and keys that begin like a path, in JSON inside strings too. A URI object
+// is reported once, as its `file:` URI, and only if it names a file of this system.
+class PathLister final : public JsonVisitor {
+ public:
+  PathLister(std::string_view document, std::span<const std::string> skip_keys,
+             std::span<const Route> routes, const PathVisitor& visit, std::size_t nesting = 0)
+      : skip_keys_(skip_keys), visit_(visit), nesting_(nesting), cursor_(skip_keys) {
+    cursor_.reset(routes);
+    uris_.reset(document);
+  }
+
+  void open(bool is_object) override {
+    cursor_.open(is_object);
+    uris_.open();
+  }
+  void close() override {
+    cursor_.close();
+    uris_.close();
+  }
+
+  void key(std::string_view raw) override {
+    cursor_.key(raw);
+    uris_.key(raw);
+    if (cursor_.takes_key()) look_at(raw, kEverything);
+  }
+
+  void string(std::string_view raw) override {
+    cursor_.value();
+    const UriObject* const uri =
+        cursor_.takes_value() ? uris_.object_at(cursor_.raw_key()) : nullptr;
+    if (uri == nullptr) {
+      look_at(raw, cursor_.routes_into_value());
+    } else if (cursor_.raw_key() == "path" && !uri->is_elsewhere() && !uri->is_in_wsl()) {
+      visit_(uri->file_uri());
+    }
+  }
+
+  void scalar() override { cursor_.value(); }
+
+ private:
+  void look_at(std::string_view raw, std::span<const Route> routes) {
+    if (routes.empty()) return;
+    const std::string_view start = decode(raw.substr(0, kRawStartSize), decoded_);
+    if (match::begins_like_path(start)) {
+      if (takes_everything(routes)) visit_(decode(raw, decoded_));
+    } else if (nesting_ < kMaxStringNesting && may_be_json(start)) {
+      const std::string_view text = decode(raw, decoded_);
+      if (!holds_json(text)) return;
+      PathLister inner(text, skip_keys_, routes, visit_, nesting_ + 1);
+      scan_plainly(text, inner);
+    }
+  }
+
+  std::span<const std::string> skip_keys_;
+  const PathVisitor& visit_;
+  std::size_t nesting_;
+  FieldCursor cursor_;
+  UriObjectReader uris_;
+  std::string decoded_;
+};
+
+}  // namespace
 
 struct Rewriter::Impl {
   explicit Impl(Policy given) : policy(std::move(given)) {}

@@ -11,7 +11,6 @@
 #include "match/vector_search.h"
 #include "store/json/harness.h"
 #include "store/json/parse/parser.h"
-#include "store/json/parse/valid_escapes.h"
 #include "store/json_string.h"
 #include "support/hash.h"
 

@@ -5,7 +5,6 @@
 #include "match/unicode.h"
 #include "store/describe.h"
 #include "store/dialect/dialect.h"
-#include "store/json/edit/hit_level.h"
 #include "store/json/edit/level.h"
 #include "store/json/fields/records.h"
 #include "store/script/shell_paths.h"

@@ -5,7 +5,7 @@
 #include "store/describe.h"
 #include "store/dialect/dialect.h"
 #include "store/json/edit/editor.h"
-#include "store/json/edit/level_base.h"
+#include "store/json/edit/level.h"
 
 namespace paths_align::store::json {
 namespace {

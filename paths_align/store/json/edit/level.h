@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,13 +10,59 @@
 
 #include "match/filter.h"
 #include "store/json/edit/edit_sink.h"
-#include "store/json/edit/level_base.h"
+#include "store/json/edit/editor.h"
 #include "store/json/edit/object_keys.h"
 #include "store/json/fields/field_cursor.h"
+#include "store/json/index/indexed_line.h"
 #include "store/json/rewriter.h"
+#include "store/json/syntax.h"
 #include "store/json/uri/uri_object.h"
+#include "store/json_string.h"
 
 namespace paths_align::store::json {
+
+// What Level and HitLevel share: their place in a document, and the way back into it for an edit.
+class LevelBase : public JsonVisitor {
+ public:
+  const FieldCursor& cursor() const { return cursor_; }
+  // Of the string that is being edited.
+  std::size_t string_offset() const { return string_offset_; }
+
+ protected:
+  LevelBase(Editor& editor, const Policy& policy)
+      : editor_(editor), policy_(policy), cursor_(policy.skip_keys) {}
+
+  // `outermost` is as for StringEscaper.
+  void start(std::string_view text, std::span<const Route> routes, AsciiCheck* outermost,
+             EditSink& sink) {
+    text_ = text;
+    outermost_ = outermost;
+    sink_ = &sink;
+    cursor_.reset(routes);
+  }
+
+  std::size_t offset_of(std::string_view raw) const {
+    return static_cast<std::size_t>(raw.data() - text_.data());
+  }
+
+  // Calls `edit` with the decoded text of `raw`, which is all or part of a value, and with the sink
+  // for edits of that text.
+  template <typename Edit>
+  void edit_decoded(std::string_view raw, Edit edit) {
+    StringEscaper escaper(raw, offset_of(raw), outermost_, escaped_, *sink_);
+    edit(decode(raw, decoded_), editor_.only_counts() ? *sink_ : escaper);
+  }
+
+  Editor& editor_;
+  const Policy& policy_;
+  std::string_view text_;
+  AsciiCheck* outermost_ = nullptr;
+  EditSink* sink_ = nullptr;
+  FieldCursor cursor_;
+  std::size_t string_offset_ = 0;
+  std::string decoded_;
+  std::string escaped_;
+};
 
 // Picks the strings of one document, the outermost or one inside a string, for the Editor.
 class Level final : public LevelBase {
@@ -61,6 +109,33 @@ class Level final : public LevelBase {
   bool is_foreign_cell_ = false;
 
   std::string new_name_;
+};
+
+// Does a Level's work for a line of a log, from the few events of walk_to_hits(). It gives up where
+// the members that those leave out may matter: for a key, a command and a URI object.
+class HitLevel final : public LevelBase {
+ public:
+  HitLevel(Editor& editor, const Policy& policy) : LevelBase(editor, policy) {}
+
+  // Returns false if it gave up, or if the line is not plain JSON. What it did is then void.
+  bool edit(IndexedLine& line, std::span<const Route> routes, AsciiCheck& ascii_check,
+            EditSink& sink);
+
+  void open(bool is_object) override { cursor_.open(is_object); }
+  void close() override { cursor_.close(); }
+  void key(std::string_view raw) override;
+  void string(std::string_view raw) override;
+  void scalar() override { cursor_.value(); }
+
+ private:
+  bool has_hit(std::string_view raw);
+  bool may_depend_on_members();
+  bool can_edit_by_lines(std::string_view raw) const;
+
+  const IndexedLine* line_ = nullptr;
+  std::span<const std::uint32_t> hits_;  // from the current string on
+  bool has_given_up_ = false;
+  std::optional<bool> may_hold_uri_object_;
 };
 
 }  // namespace paths_align::store::json

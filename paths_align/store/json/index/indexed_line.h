@@ -32,7 +32,9 @@ class IndexedLine {
   // Whether a printable ASCII character is written like `\u003a`.
   bool has_escaped_ascii() const { return has_escaped_ascii_; }
 
-  // As the function of that name.
+  // Checks the grammar, and shows `visitor` the strings that hold a hit, keys included, and the way
+  // to them. The other members of an object are left out, and those of a list are shown as scalars.
+  // False at anything but plain JSON.
   bool walk_to_hits(JsonVisitor& visitor);
 
  private:

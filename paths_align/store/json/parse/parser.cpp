@@ -1,4 +1,3 @@
-#include "store/json/parse/parser.h"
 
 #include <simdjson.h>
 
@@ -7,10 +6,12 @@
 #include <span>
 
 #include "match/ascii.h"
+#include "match/vector_search.h"
 #include "store/encoding.h"
 #include "store/faults.h"
 #include "store/input.h"
-#include "store/json/parse/valid_escapes.h"
+#include "store/json/parse/parser.h"
+#include "store/json_string.h"
 
 namespace paths_align::store::json {
 namespace {
@@ -144,6 +145,29 @@ class Resumed final : public JsonVisitor {
   std::size_t count_ = 0;
 };
 
+#ifdef PATHS_ALIGN_AVX2
+
+using match::lanes_equal;
+using match::load_lanes;
+
+// Marks the backslashes that none of the common escape letters follows, but not the second of a
+// pair, which Windows paths are full of. Reads two bytes back.
+struct UnusualEscapes {
+  PATHS_ALIGN_AVX2 __m256i operator()(const char* bytes) const {
+    // Each letter stands at the index of its own low four bits, so it alone looks itself up.
+    const __m256i letters =
+        match::load_table({1, 0, '"', 0, 't', 0, 'f', 0, 0, 0, 0, 0, '\\', 0, 'n', '/'});
+    const __m256i next = load_lanes(bytes + 1);
+    const __m256i is_usual = _mm256_or_si256(
+        _mm256_cmpeq_epi8(_mm256_shuffle_epi8(letters, next), next), lanes_equal(bytes + 1, 'r'));
+    const __m256i is_second =
+        _mm256_andnot_si256(lanes_equal(bytes - 2, '\\'), lanes_equal(bytes - 1, '\\'));
+    return _mm256_andnot_si256(_mm256_or_si256(is_usual, is_second), lanes_equal(bytes, '\\'));
+  }
+};
+
+#endif
+
 }  // namespace
 
 struct Parser::Index {
@@ -218,6 +242,19 @@ Fault syntax_fault(const SyntaxError& error, std::string_view text, const Encodi
             place + ": the text is not valid UTF-16; repair it and save it as UTF-8"};
   }
   return code_page_fault(place);
+}
+
+bool has_valid_escapes(std::string_view text) {
+  const auto is_invalid = [text](std::size_t at) { return begins_invalid_escape(text, at); };
+  std::size_t from = 0;
+#ifdef PATHS_ALIGN_AVX2
+  constexpr std::size_t kReadsBack = 2;
+  if (match::has_avx2() && text.substr(0, kReadsBack).find('\\') == std::string_view::npos)
+    from =
+        match::skip_unmarked(text, std::min(kReadsBack, text.size()), UnusualEscapes{}, is_invalid);
+#endif
+  using Search = match::ByteSearch<0, '\\'>;
+  return Search::find<match::NewlineEscapes::may_skip>(text, from, is_invalid) == text.size();
 }
 
 }  // namespace paths_align::store::json

@@ -32,4 +32,8 @@ class Parser {
 Fault syntax_fault(const SyntaxError& error, std::string_view text, const Encoding& encoding,
                    std::uint64_t line);
 
+// Whether each backslash that is not itself escaped begins an escape that JSON has. Needs no
+// padding.
+bool has_valid_escapes(std::string_view text);
+
 }  // namespace paths_align::store::json
