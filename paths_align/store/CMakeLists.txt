@@ -4,14 +4,14 @@ target_sources(paths_align PRIVATE
   binary/binary_store.cpp binary/search.cpp
   csv/csv_store.cpp
   detect/json_or_text.cpp detect/wide_text.cpp
-  dialect/code.cpp dialect/dialect_store.cpp dialect/dialects.cpp dialect/settings.cpp
+  dialect/code.cpp dialect/dialects.cpp dialect/settings.cpp
   git/git_store.cpp
   launcher/launcher_store.cpp
   link/link_store.cpp
   recipe/recipe_store.cpp
   toml/tokens.cpp toml/toml_store.cpp toml/verdict.cpp
-  xml/pieces.cpp xml/xml_store.cpp
-  yaml/scalars.cpp yaml/yaml_store.cpp
+  xml/xml_store.cpp
+  yaml/yaml_store.cpp
   zstd/stream.cpp zstd/zstd_store.cpp)
 add_subdirectory(json)
 add_subdirectory(script)

@@ -4,28 +4,17 @@
 #include <utility>
 
 #include "store/binary/binary_store.h"
-#include "store/csv/csv_store.h"
-#include "store/detect/json_or_text.h"
-#include "store/detect/wide_text.h"
-#include "store/git/git_store.h"
+#include "store/detect/detect.h"
 #include "store/json/json_store.h"
-#include "store/launcher/launcher_store.h"
-#include "store/link/link_store.h"
-#include "store/recipe/recipe_store.h"
-#include "store/script/script_store.h"
+#include "store/kinds.h"
 #include "store/sqlite/sqlite_store.h"
-#include "store/text/plain_store.h"
-#include "store/toml/toml_store.h"
-#include "store/xml/xml_store.h"
-#include "store/yaml/yaml_store.h"
-#include "store/zstd/zstd_store.h"
 
 namespace paths_align::store {
 namespace {
 
 struct Kind {
-  bool (*claims)(Input&);
-  std::unique_ptr<Store> (*make)(const Policy&);
+  Claims* claims;
+  MakeStore* make;
   bool is_text = true;
 };
 

@@ -1,9 +1,8 @@
-#include "store/csv/csv_store.h"
-
 #include <algorithm>
 #include <string>
 
 #include "match/ascii.h"
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/text/text_store.h"
 

@@ -1,4 +1,4 @@
-#include "store/detect/json_or_text.h"
+#include "store/detect/detect.h"
 
 #include <algorithm>
 #include <map>
@@ -8,15 +8,12 @@
 #include "match/ascii.h"
 #include "store/binary/binary_store.h"
 #include "store/dialect/dialect.h"
-#include "store/dialect/dialect_store.h"
 #include "store/encoding.h"
 #include "store/json/json_store.h"
 #include "store/json/syntax.h"
+#include "store/kinds.h"
 #include "store/names.h"
-#include "store/text/plain_store.h"
 #include "store/text/text_store.h"
-#include "store/xml/xml_store.h"
-#include "store/yaml/yaml_store.h"
 #include "support/text.h"
 
 namespace paths_align::store::detect {

@@ -1,4 +1,4 @@
-#include "store/detect/wide_text.h"
+#include "store/detect/detect.h"
 
 #include <algorithm>
 

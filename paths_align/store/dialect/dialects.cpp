@@ -2,7 +2,9 @@
 #include <array>
 
 #include "store/dialect/dialect.h"
+#include "store/kinds.h"
 #include "store/names.h"
+#include "store/text/text_store.h"
 
 namespace paths_align::store::dialect {
 namespace {
@@ -149,6 +151,17 @@ const Dialect* dialect_of_json(std::string_view name) {
 
 const Dialect* dialect_of_program(std::string_view name) {
   return find_dialect(name, &Dialect::programs);
+}
+
+bool claims(Input& input) { return dialect_of_file(input.name()) != nullptr; }
+
+std::unique_ptr<Store> make_store(const Policy& policy) {
+  const auto edit = [](text::Editor& editor, const Input& input) {
+    const Dialect& dialect = *dialect_of_file(input.name());
+    if (dialect.layout != Layout::code) return edit_settings(editor, dialect);
+    edit_code(editor, 0, editor.text().size(), dialect);
+  };
+  return text::make_store(policy, edit, {.may_be_binary = true});
 }
 
 }  // namespace paths_align::store::dialect

@@ -1,11 +1,10 @@
-#include "store/git/git_store.h"
-
 #include <algorithm>
 #include <initializer_list>
 #include <string>
 #include <utility>
 
 #include "match/ascii.h"
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"

@@ -1,5 +1,3 @@
-#include "store/launcher/launcher_store.h"
-
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
 #include <cstdint>
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "store/binary/binary_store.h"
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/text/editor.h"
 

@@ -1,10 +1,9 @@
-#include "store/link/link_store.h"
-
 #include <algorithm>
 
 #include "match/finder.h"
 #include "match/whole_path.h"
 #include "os/process.h"
+#include "store/kinds.h"
 
 namespace paths_align::store::link {
 namespace {

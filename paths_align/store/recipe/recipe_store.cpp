@@ -1,10 +1,9 @@
-#include "store/recipe/recipe_store.h"
-
 #include <algorithm>
 #include <string>
 #include <utility>
 
 #include "match/ascii.h"
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"

@@ -1,9 +1,8 @@
-#include "store/script/script_store.h"
-
 #include <algorithm>
 #include <string>
 
 #include "store/dialect/dialect.h"
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/script/languages.h"
 #include "store/script/shebang.h"

@@ -1,8 +1,7 @@
-#include "store/text/plain_store.h"
-
 #include <utility>
 
 #include "match/ascii.h"
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/text/text_store.h"
 

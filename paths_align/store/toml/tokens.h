@@ -12,4 +12,7 @@ namespace paths_align::store::toml {
 // keeps only the first place. This reader is safe on any text, but judges none.
 void read_tokens(std::string_view source, const text::ScalarVisitor& visit);
 
+// Throws store::Error, with the place and the cause, unless toml++ can read the text.
+void require_valid(std::string_view source);
+
 }  // namespace paths_align::store::toml

@@ -1,12 +1,10 @@
-#include "store/toml/toml_store.h"
-
 #include <string>
 
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/text/document.h"
 #include "store/text/text_store.h"
 #include "store/toml/tokens.h"
-#include "store/toml/verdict.h"
 
 namespace paths_align::store::toml {
 namespace {

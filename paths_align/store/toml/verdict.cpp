@@ -1,4 +1,4 @@
-#include "store/toml/verdict.h"
+#include "store/toml/tokens.h"
 
 #include <cstdint>
 

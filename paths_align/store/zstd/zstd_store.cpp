@@ -1,9 +1,8 @@
-#include "store/zstd/zstd_store.h"
-
 #include <cstdint>
 #include <string>
 
 #include "store/json/rewriter.h"
+#include "store/kinds.h"
 #include "store/names.h"
 #include "store/zstd/compressing_sink.h"
 
