@@ -64,13 +64,13 @@ void give_own_file(os::FileSystem& fs, const std::string& path) {
   fs.flush({}, {folder});
 }
 
-}  // namespace
-
 store::Fault changed_meanwhile() {
   return {ProblemKind::busy,
           "it changed during the run, so it was left. Stop the program that writes it and run "
           "again"};
 }
+
+}  // namespace
 
 Applier::Applier(os::FileSystem& fs, RunFolders folders, std::string undone_folder)
     : fs_(fs), folders_(std::move(folders)), undone_folder_(std::move(undone_folder)) {}

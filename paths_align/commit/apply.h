@@ -12,8 +12,6 @@ namespace paths_align::commit {
 // Where there is no exchange, the displaced file gets the name of its slot and this.
 inline constexpr const char* kDisplacedEnding = ".old";
 
-store::Fault changed_meanwhile();
-
 // Makes the changes to what is the user's, one operation at a time. Newer work wins. Threads may
 // share it.
 class Applier {

@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <string_view>
+#include <vector>
 
+#include "match/finding.h"
 #include "match/frame.h"
 #include "match/line_so_far.h"
 #include "match/spelling.h"
 
-// Where a path may begin. docs/matching.md has the same rules in words.
+// Where a path may begin and end. docs/matching.md has the same rules in words.
 namespace paths_align::match {
 
 // What the text before a path says about it.
@@ -49,5 +51,15 @@ bool is_blank(char32_t c);
 
 // Whether `\n`, `\r` or `\t` is written out at `at`, as a repr leaves it.
 bool is_written_blank(std::string_view text, std::size_t at);
+
+// Whether a match may end at `end`, or the name there goes on. `longer_name` is certain; any other
+// reason is a doubt. A default Start stands for prose. docs/matching.md has the rules in words.
+NearMiss judge_end(std::string_view text, std::size_t end, const Spelling& spelling,
+                   const Start& start);
+
+// For a move between Windows and POSIX: the edits that turn the separators from `at` to the path's
+// end into those of the other OS.
+std::vector<Edit> convert_tail(std::string_view text, std::size_t at, const Spelling& spelling,
+                               const Start& start);
 
 }  // namespace paths_align::match

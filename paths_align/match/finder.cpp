@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "match/tail.h"
+#include "match/boundary.h"
 
 namespace paths_align::match {
 namespace {

@@ -5,9 +5,9 @@
 #include <tuple>
 #include <utility>
 
+#include "match/boundary.h"
 #include "match/home.h"
 #include "match/mounts.h"
-#include "match/name_end.h"
 
 namespace paths_align::match {
 namespace {

@@ -1,4 +1,4 @@
-#include "match/name_end.h"
+#include "match/boundary.h"
 
 #include <algorithm>
 #include <array>

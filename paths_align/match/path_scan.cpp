@@ -6,9 +6,9 @@
 
 #include "match/answer.h"
 #include "match/ascii.h"
+#include "match/boundary.h"
 #include "match/byte_search.h"
 #include "match/home.h"
-#include "match/name_end.h"
 
 namespace paths_align::match {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "match/boundary.h"
 #include "match/mounts.h"
-#include "match/name_end.h"
 
 namespace paths_align::match {
 

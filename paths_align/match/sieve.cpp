@@ -1,7 +1,6 @@
 #include "match/sieve.h"
 
-#include "match/avx2.h"
-#include "match/avx512.h"
+#include "match/vectors.h"
 
 namespace paths_align::match {
 namespace {

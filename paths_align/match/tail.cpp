@@ -1,4 +1,4 @@
-#include "match/tail.h"
+#include "match/boundary.h"
 
 #include <string>
 #include <utility>

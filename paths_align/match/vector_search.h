@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "match/avx2.h"
 #include "match/byte_search.h"
+#include "match/vectors.h"
 
 // Searches that pass over much text, and so use the widest vectors that the CPU has. They need no
 // padding.

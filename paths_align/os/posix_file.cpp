@@ -9,8 +9,6 @@
 #include <system_error>
 #include <vector>
 
-#include "os/posix_write_back.h"
-
 #if defined(__linux__)
 #include <linux/magic.h>
 #include <sys/sysmacros.h>
@@ -18,6 +16,10 @@
 #include <sys/xattr.h>
 #elif defined(__APPLE__)
 #include <copyfile.h>
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 #define st_atim st_atimespec
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
@@ -25,6 +27,42 @@
 
 namespace paths_align::os::posix {
 namespace {
+
+enum class WriteBack : bool { start, wait };
+
+bool write_back([[maybe_unused]] WriteBack step, [[maybe_unused]] int descriptor,
+                std::int64_t begin, std::int64_t end) {
+  if (begin == end) return true;
+#if defined(__linux__)
+  const unsigned flags =
+      step == WriteBack::start ? SYNC_FILE_RANGE_WRITE : SYNC_FILE_RANGE_WAIT_BEFORE;
+  if (::sync_file_range(descriptor, begin, end - begin, flags) != 0) {
+    return errno == ENOSYS || errno == EPERM || errno == ENOTSUP;  // a sandbox refuses the call
+  }
+#endif
+  return true;
+}
+
+// Lets the disk take the start of a large file while its end is still being made. That shortens the
+// flush which follows, and does not replace it. It does nothing except on Linux.
+//
+// Both functions return false, with errno set, if the disk failed.
+class EarlyWriteBack {
+ public:
+  bool add(int descriptor, std::size_t written) {
+    constexpr std::int64_t kStep = 8 << 20;
+    size_ += static_cast<std::int64_t>(written);
+    const std::int64_t begin = std::exchange(started_, size_ - size_ % kStep);
+    return write_back(WriteBack::start, descriptor, begin, started_);
+  }
+
+  // Call it before closing: only a descriptor that was open at a failure is sure to hear of it.
+  bool wait(int descriptor) const { return write_back(WriteBack::wait, descriptor, 0, started_); }
+
+ private:
+  std::int64_t size_ = 0;
+  std::int64_t started_ = 0;
+};
 
 constexpr std::int64_t kSecond = 1'000'000'000;
 constexpr std::size_t kLargestTransfer = std::size_t{1} << 30;  // macOS refuses more than 2 GiB

@@ -1,4 +1,3 @@
-#include "os/windows_file.h"
 
 #include <winioctl.h>
 #include <winternl.h>
@@ -8,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "os/windows_security.h"
+#include "os/windows_file.h"
 
 namespace paths_align::os::windows {
 namespace {

@@ -3,8 +3,6 @@
 #include "os/file_system.h"
 #include "os/windows_api.h"
 #include "os/windows_file.h"
-#include "os/windows_link.h"
-#include "os/windows_replace.h"
 
 namespace paths_align::os {
 namespace {

@@ -1,5 +1,3 @@
-#include "os/windows_link.h"
-
 #include "os/windows_file.h"
 
 #include <winioctl.h>

@@ -1,4 +1,4 @@
-#include "os/windows_replace.h"
+#include "os/windows_file.h"
 
 #include <cstddef>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "os/windows_security.h"
+#include "os/windows_file.h"
 
 #include <sddl.h>
 

@@ -14,6 +14,49 @@
 namespace paths_align::plan {
 namespace {
 
+// Follows files through the renames of a run.
+class Whereabouts {
+ public:
+  // Adds to `places` each one that has itself been moved.
+  Whereabouts(Places& places, const std::vector<Operation>& operations)
+      : places_(places), operations_(operations) {
+    for (std::size_t index = 0; index < operations.size(); ++index) {
+      const Operation& operation = operations[index];
+      if (operation.action != Action::rename) continue;
+      renames_[operation.step][with_slashes(places.absolute(operation.file))] = index;
+    }
+  }
+
+  // Of the operation with this index. It names its file as that was after the renames before it.
+  FileRef now(std::size_t index) const {
+    FileRef file = operations_[index].file;
+    for (const auto& [step, renames] : renames_) {
+      const std::string path = with_slashes(places_.absolute(file));
+      for (std::string_view above = path; !above.empty(); above = parent_of(above)) {
+        const auto rename = renames.find(above);
+        if (rename == renames.end() || rename->second < index) continue;
+        const FileRef& to = operations_[rename->second].to;
+        const std::string rest = path.substr(above.size());
+        if (rest.size() <= file.relative.size()) {
+          file = {to.place, to.relative + rest};
+        } else {
+          const Place place = places_.at(file.place);
+          const std::string between = rest.substr(0, rest.size() - file.relative.size() - 1);
+          file.place = places_.add(place.name, places_.absolute(to) + between);
+        }
+        break;
+      }
+    }
+    return file;
+  }
+
+ private:
+  Places& places_;
+  const std::vector<Operation>& operations_;
+  // The index of each rename, by its step and then by the path that it takes away.
+  std::map<std::uint32_t, std::map<std::string, std::size_t, std::less<>>> renames_;
+};
+
 // What a run did to one file, the last first. A recovery may have rewritten it a second time.
 struct FileHistory {
   FileRef file;
@@ -259,38 +302,6 @@ class UndoPlanner {
 };
 
 }  // namespace
-
-Whereabouts::Whereabouts(Places& places, const std::vector<Operation>& operations)
-    : places_(places), operations_(operations) {
-  for (std::size_t index = 0; index < operations.size(); ++index) {
-    const Operation& operation = operations[index];
-    if (operation.action != Action::rename) continue;
-    renames_[operation.step][with_slashes(places.absolute(operation.file))] = index;
-  }
-}
-
-FileRef Whereabouts::now(std::size_t index) const {
-  FileRef file = operations_[index].file;
-  for (const auto& [step, renames] : renames_) {
-    const std::string path = with_slashes(places_.absolute(file));
-    for (std::string_view above = path; !above.empty(); above = parent_of(above)) {
-      const auto rename = renames.find(above);
-      if (rename == renames.end() || rename->second < index) continue;
-      const FileRef& to = operations_[rename->second].to;
-      const std::string rest = path.substr(above.size());
-      if (rest.size() <= file.relative.size()) {
-        file = {to.place, to.relative + rest};
-      } else {
-        const Place place = places_.at(file.place);
-        const std::string between = rest.substr(0, rest.size() - file.relative.size() - 1);
-        file.place = places_.add(place.name, places_.absolute(to) + between);
-      }
-      break;
-    }
-  }
-  return file;
-}
-
 void plan_undo(Planner& planner, Places& places, const UndoRequest& request) {
   UndoPlanner(planner, places, request).plan();
 }

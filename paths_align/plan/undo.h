@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -9,21 +8,6 @@
 
 // Undo is one more plan, made from what a run's operations recorded.
 namespace paths_align::plan {
-
-// Follows files through the renames of a run.
-class Whereabouts {
- public:
-  // Adds to `places` each one that has itself been moved.
-  Whereabouts(Places& places, const std::vector<Operation>& operations);
-  // Of the operation with this index. It names its file as that was after the renames before it.
-  FileRef now(std::size_t index) const;
-
- private:
-  Places& places_;
-  const std::vector<Operation>& operations_;
-  // The index of each rename, by its step and then by the path that it takes away.
-  std::map<std::uint32_t, std::map<std::string, std::size_t, std::less<>>> renames_;
-};
 
 struct UndoRequest {
   std::string run_folder;

@@ -3,7 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "match/avx2.h"
+#include "match/vectors.h"
 #include "support/hash_avx2.h"
 
 namespace paths_align {

@@ -5,7 +5,6 @@
 #include "store/kinds.h"
 #include "store/names.h"
 #include "store/script/languages.h"
-#include "store/script/shebang.h"
 #include "store/text/text_store.h"
 
 namespace paths_align::store::script {

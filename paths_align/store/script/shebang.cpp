@@ -1,10 +1,9 @@
-#include "store/script/shebang.h"
+#include "store/script/languages.h"
 
 #include <algorithm>
 
 #include "match/ascii.h"
 #include "store/dialect/dialect.h"
-#include "store/script/languages.h"
 #include "store/script/shell_quoting.h"
 #include "support/text.h"
 

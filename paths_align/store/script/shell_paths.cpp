@@ -6,7 +6,7 @@
 #include "match/ascii.h"
 #include "match/finder.h"
 #include "store/script/shell_quoting.h"
-#include "store/script/shell_roles.h"
+#include "store/script/shell_words.h"
 #include "store/text/like_for_like.h"
 
 namespace paths_align::store::script {

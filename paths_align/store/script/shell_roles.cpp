@@ -1,4 +1,4 @@
-#include "store/script/shell_roles.h"
+#include "store/script/shell_words.h"
 
 #include <algorithm>
 #include <deque>

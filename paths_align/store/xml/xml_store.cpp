@@ -1,4 +1,5 @@
 #include <expat.h>
+
 #include <algorithm>
 #include <string>
 #include <string_view>

@@ -1,4 +1,5 @@
 #include <yaml.h>
+
 #include <string>
 #include <string_view>
 

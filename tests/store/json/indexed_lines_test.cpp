@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "match/avx2.h"
+#include "match/vectors.h"
 #include "store/json/harness.h"
 #include "store/json/index/hit_lines.h"
 #include "store/json/index/indexed_line.h"

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "match/avx2.h"
-#include "match/avx512.h"
+#include "match/vectors.h"
 #include "store/input.h"
 #include "store/json/index/stretch.h"
 

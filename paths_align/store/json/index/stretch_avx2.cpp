@@ -1,4 +1,4 @@
-#include "match/avx2.h"
+#include "match/vectors.h"
 
 #ifdef PATHS_ALIGN_AVX2
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "match/avx512.h"
+#include "match/vectors.h"
 
 #ifdef PATHS_ALIGN_AVX512
 #include <algorithm>

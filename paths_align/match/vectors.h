@@ -10,6 +10,9 @@
 #include <array>
 #include <cstdint>
 #define PATHS_ALIGN_AVX2 __attribute__((target("avx2,bmi,lzcnt,popcnt")))
+// Likewise, only if has_avx512().
+#define PATHS_ALIGN_AVX512 \
+  __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vbmi2")))
 
 namespace paths_align::match {
 
@@ -26,6 +29,15 @@ PATHS_ALIGN_AVX2 inline std::uint32_t top_bits(__m256i lanes) {
 // For _mm256_shuffle_epi8, which looks up each half of a vector in its own half of the table.
 PATHS_ALIGN_AVX2 inline __m256i load_table(const std::array<std::uint8_t, 16>& table) {
   return _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&table)));
+}
+
+// Follows simdjson's choice for this CPU, which a test can set. Too slow to ask for each string.
+bool has_avx512();
+
+// As load_table().
+PATHS_ALIGN_AVX512 inline __m512i load_wide_table(const std::array<std::uint8_t, 16>& table) {
+  return _mm512_maskz_broadcast_i32x4(0xFFFF,
+                                      _mm_loadu_si128(reinterpret_cast<const __m128i*>(&table)));
 }
 
 }  // namespace paths_align::match

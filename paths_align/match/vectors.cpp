@@ -1,4 +1,4 @@
-#include "match/avx2.h"
+#include "match/vectors.h"
 
 #ifdef PATHS_ALIGN_AVX2
 #include <simdjson.h>
@@ -13,6 +13,8 @@ bool has_avx2() {
   static const bool is_supported = kernel != nullptr && kernel->supported_by_runtime_system();
   return is_supported;
 }
+
+bool has_avx512() { return simdjson::get_active_implementation()->name() == "icelake"; }
 
 }  // namespace paths_align::match
 #endif
