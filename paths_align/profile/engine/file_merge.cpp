@@ -1,16 +1,12 @@
 #include "profile/engine/file_merge.h"
 
-#include <sqlite3.h>
-
 #include <algorithm>
-#include <memory>
 
 #include "profile/engine/json_merge.h"
 #include "profile/engine/reading.h"
 #include "profile/engine/tables.h"
 #include "store/json/rewriter.h"
-#include "store/sqlite/open.h"
-#include "store/sqlite/sql_text.h"
+#include "store/sqlite/rows.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
@@ -38,23 +34,18 @@ class FileMerger {
   // Rows cannot be added in place and taken back again, so the merge is made in a copy.
   std::string merge_databases(const std::string& kept, const std::string& other) {
     namespace sqlite = store::sqlite;
-    require_closed_here(kept);
-    sqlite::Connection copy = sqlite::open_copy(sqlite::open_for_reading(kept));
+    sqlite::Snapshot copy(kept);
+    copy.continue_in_copy();
     sqlite::Snapshot source(other);
     for (const sqlite::Row& table :
-         copy.run("SELECT t.name FROM sqlite_master t WHERE t.type = 'table' AND (SELECT "
-                  "group_concat(name) FROM pragma_table_info(t.name)) = 'key,value'")) {
+         copy.query("SELECT t.name FROM sqlite_master t WHERE t.type = 'table' AND (SELECT "
+                    "group_concat(name) FROM pragma_table_info(t.name)) = 'key,value'")) {
       if (!source.has_columns(table[0].bytes, {"key", "value"})) continue;
       const std::string name = sqlite::quote_name(table[0].bytes);
       for (sqlite::Row& row : source.query("SELECT key, value FROM " + name))
         merge_row(copy, name, row);
     }
-    copy.run("COMMIT");
-    sqlite3_int64 size = 0;
-    const std::unique_ptr<unsigned char, void (*)(void*)> image(
-        sqlite3_serialize(copy.handle(), "main", &size, 0), sqlite3_free);
-    if (!image) copy.fail();
-    return {reinterpret_cast<const char*>(image.get()), static_cast<std::size_t>(size)};
+    return copy.finish_copy();
   }
 
  private:
@@ -64,20 +55,19 @@ class FileMerger {
     return rewriter_.rewrite_text(text, rules_, &result).replacements > 0 ? result : text;
   }
 
-  void merge_row(store::sqlite::Connection& copy, const std::string& table,
-                 store::sqlite::Row& row) {
+  void merge_row(store::sqlite::Snapshot& copy, const std::string& table, store::sqlite::Row& row) {
     const std::string stored = row[1].bytes;
     if (!is_skipped_row(rule_, row[0].bytes)) {
       for (store::sqlite::Value& value : row) value.bytes = rewritten(value.bytes);
     }
-    auto present = copy.run("SELECT value FROM " + table + " WHERE key = ?", {row[0]});
+    auto present = copy.query("SELECT value FROM " + table + " WHERE key = ?", {row[0]});
     if (present.empty()) {
-      copy.run("INSERT INTO " + table + " (key, value) VALUES (?, ?)", row);
+      copy.query("INSERT INTO " + table + " (key, value) VALUES (?, ?)", row);
       ++additions;
     } else if (std::ranges::count(rule_.merge_rows, row[0].bytes) != 0) {
       store::sqlite::Value& value = present[0][0];
       value.bytes = merge_documents(value.bytes, stored);
-      copy.run("UPDATE " + table + " SET value = ? WHERE key = ?", {value, row[0]});
+      copy.query("UPDATE " + table + " SET value = ? WHERE key = ?", {value, row[0]});
     } else if (present[0][0].bytes != row[1].bytes) {
       overruled.push_back(row[0].bytes);
     }

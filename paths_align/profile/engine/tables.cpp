@@ -6,7 +6,6 @@
 #include "profile/engine/json_tree.h"
 #include "profile/engine/locations.h"
 #include "profile/engine/reading.h"
-#include "store/sqlite/sql_text.h"
 #include "support/files.h"
 #include "support/text.h"
 

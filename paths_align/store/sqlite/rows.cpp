@@ -1,11 +1,12 @@
 #include "store/sqlite/rows.h"
 
+#include <sqlite3.h>
+
 #include <algorithm>
 #include <set>
 
 #include "os/process.h"
 #include "store/sqlite/open.h"
-#include "store/sqlite/sql_text.h"
 #include "support/files.h"
 
 namespace paths_align::store::sqlite {
@@ -43,6 +44,17 @@ bool Snapshot::has_columns(const std::string& table, const std::vector<std::stri
 
 std::vector<Row> Snapshot::query(const std::string& sql, const Row& parameters) {
   return connection_->run(sql, parameters);
+}
+
+void Snapshot::continue_in_copy() { *connection_ = open_copy(*connection_); }
+
+std::string Snapshot::finish_copy() {
+  connection_->run("COMMIT");
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> image(
+      sqlite3_serialize(connection_->handle(), "main", &size, 0), sqlite3_free);
+  if (!image) connection_->fail();
+  return {reinterpret_cast<const char*>(image.get()), static_cast<std::size_t>(size)};
 }
 
 bool is_open_elsewhere(os::FileSystem& fs, const std::string& path) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "os/file_system.h"
+#include "store/sqlite/sql_text.h"
 #include "store/sqlite/value.h"
 #include "store/store.h"
 
@@ -26,6 +27,11 @@ class Snapshot {
   bool has_columns(const std::string& table, const std::vector<std::string>& columns);
   // The rows of one SELECT, with a parameter for each `?` in it.
   std::vector<Row> query(const std::string& sql, const Row& parameters = {});
+
+  // Moves on to a private copy, which query() may also write to.
+  void continue_in_copy();
+  // That copy, as the bytes of a file.
+  std::string finish_copy();
 
  private:
   std::unique_ptr<Connection> connection_;
