@@ -27,9 +27,9 @@ std::optional<PathTrie> endings_of_siblings(const Rule& rule) {
   return endings;
 }
 
-Matcher::Move prepare(Rule rule) {
-  Matcher::Move move{neutral_form(rule.from), neutral_form(rule.to), std::nullopt,
-                     endings_of_siblings(rule)};
+Matcher::NeutralRule prepare(Rule rule) {
+  Matcher::NeutralRule move{neutral_form(rule.from), neutral_form(rule.to), std::nullopt,
+                            endings_of_siblings(rule)};
   if (rule.next_names) {
     move.next_names.emplace(rule.from.is_windows());
     for (std::string& name : *rule.next_names) move.next_names->add(name.insert(0, 1, '/'), 0);

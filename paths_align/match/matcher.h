@@ -63,7 +63,7 @@ class Matcher {
   };
 
   // A rule with its paths in neutral form.
-  struct Move {
+  struct NeutralRule {
     std::string from;
     std::string to;
     std::optional<PathTrie> next_names;
@@ -84,7 +84,7 @@ class Matcher {
   // The patterns of one stage for those folders: the longest first, then by role.
   void matches_in(std::span<const PathTrie::Hit> hits, std::uint32_t stage,
                   std::vector<Match>& matches) const;
-  const Move& move(const Match& match) const { return moves_[match.pattern->rule]; }
+  const NeutralRule& move(const Match& match) const { return moves_[match.pattern->rule]; }
 
   // A quick test of the byte after a POSIX path's first slash.
   bool may_follow_root(char c) const {
@@ -101,7 +101,7 @@ class Matcher {
 
   // Never 0. Only copies share one.
   std::uint64_t id() const { return id_; }
-  const std::vector<Move>& moves() const { return moves_; }
+  const std::vector<NeutralRule>& moves() const { return moves_; }
   const Filter& filter() const { return filter_; }
   // Looks for other names of the same paths, so that it can rule out text that has been rewritten.
   const Filter& second_filter() const { return second_filter_; }
@@ -114,7 +114,7 @@ class Matcher {
   bool lands_inside_stage(std::uint32_t stage, std::uint32_t rule) const;
 
   std::uint64_t id_;
-  std::vector<Move> moves_;
+  std::vector<NeutralRule> moves_;
   std::vector<std::string> homes_;
   std::vector<Folder> folders_;
   PathTrie posix_paths_{false};

@@ -94,7 +94,7 @@ Resolver::Choice Resolver::choose(const Progress& path, std::uint32_t stage) {
 
 NearMiss Resolver::judge(const Progress& path, const Match& match) {
   if (!start_.allowed) return NearMiss::longer_path;
-  const Matcher::Move& move = matcher_->move(match);
+  const Matcher::NeutralRule& move = matcher_->move(match);
   if (path.is_as_stored) {
     if (!start_.allows_one_name && move.is_from_one_name()) return NearMiss::longer_path;
     if (move.is_from_bare_drive()) {
@@ -138,7 +138,7 @@ bool Resolver::has_known_next_name(const Progress& path, const Match& match) {
 }
 
 void Resolver::apply(const Progress& path, const Match& match, Progress& result) const {
-  const Matcher::Move& move = matcher_->move(match);
+  const Matcher::NeutralRule& move = matcher_->move(match);
   name_alike(move.to, move.from, match.pattern->mount, view(path), result.head);
   if (match.end < path.head.size()) result.head.append(path.head, match.end);
   result.rest = text_position(path, match.end);

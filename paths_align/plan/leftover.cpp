@@ -18,7 +18,7 @@ bool is_parse_fault(const store::Fault& fault) {
          fault.kind == ProblemKind::limit || fault.kind == ProblemKind::encoding;
 }
 
-bool is_plain(const match::Matcher::Move& move) {
+bool is_plain(const match::Matcher::NeutralRule& move) {
   return std::ranges::all_of(move.to, [&](char c) {
     return match::is_portable(c) || c == '/' || move.from.find(c) != std::string::npos;
   });

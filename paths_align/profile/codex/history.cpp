@@ -10,7 +10,7 @@ namespace {
 
 using store::sqlite::Row;
 using store::sqlite::RowRule;
-using store::sqlite::Value;
+using store::sqlite::SqlValue;
 
 struct OffsetColumn {
   const char* table;
@@ -29,10 +29,10 @@ constexpr std::array kOffsetColumns{
 
 void correct(Row& row, const OffsetColumn& column, const LineTables& rollouts) {
   const auto rollout = rollouts.find(row[0].bytes);
-  if (rollout == rollouts.end() || row[2].type != Value::Type::integer) return;
+  if (rollout == rollouts.end() || row[2].type != SqlValue::Type::integer) return;
   const LineTable& lines = *rollout->second;
   // Without its ordinal an offset can still follow the line at which it stands.
-  const bool has_ordinal = row[1].type == Value::Type::integer && row[1].number >= 0;
+  const bool has_ordinal = row[1].type == SqlValue::Type::integer && row[1].number >= 0;
   const std::int64_t ordinal = has_ordinal ? row[1].number - column.ordinal_excess : -1;
   const std::optional<std::int64_t> offset = column.is_start
                                                  ? lines.start_of(ordinal, row[2].number)

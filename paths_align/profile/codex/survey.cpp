@@ -52,7 +52,7 @@ std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& ins
   const RolloutRule& rule = installation.definition.rollouts.value();
   const auto index = read_index(installation.locations.files({rule.threads}), rules, destination);
   match::Filter either_place;
-  for (const match::Matcher::Move& move : rules.moves()) {
+  for (const match::Matcher::NeutralRule& move : rules.moves()) {
     either_place.add(move.from);
     either_place.add(move.to);
   }

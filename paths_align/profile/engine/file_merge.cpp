@@ -58,14 +58,14 @@ class FileMerger {
   void merge_row(store::sqlite::Snapshot& copy, const std::string& table, store::sqlite::Row& row) {
     const std::string stored = row[1].bytes;
     if (!is_skipped_row(rule_, row[0].bytes)) {
-      for (store::sqlite::Value& value : row) value.bytes = rewritten(value.bytes);
+      for (store::sqlite::SqlValue& value : row) value.bytes = rewritten(value.bytes);
     }
     auto present = copy.query("SELECT value FROM " + table + " WHERE key = ?", {row[0]});
     if (present.empty()) {
       copy.query("INSERT INTO " + table + " (key, value) VALUES (?, ?)", row);
       ++additions;
     } else if (std::ranges::count(rule_.merge_rows, row[0].bytes) != 0) {
-      store::sqlite::Value& value = present[0][0];
+      store::sqlite::SqlValue& value = present[0][0];
       value.bytes = merge_documents(value.bytes, stored);
       copy.query("UPDATE " + table + " SET value = ? WHERE key = ?", {value, row[0]});
     } else if (present[0][0].bytes != row[1].bytes) {

@@ -28,7 +28,7 @@ bool is_printable(char c) { return static_cast<unsigned char>(c) >= ' ' && c != 
 class Search {
  public:
   explicit Search(const match::Matcher& rules) : rules_(rules) {
-    for (const match::Matcher::Move& move : rules.moves()) {
+    for (const match::Matcher::NeutralRule& move : rules.moves()) {
       const std::size_t slash = move.from.rfind('/');
       Name& name = names_.emplace_back();
       if (slash != std::string::npos) name.narrow = move.from.substr(slash + 1);

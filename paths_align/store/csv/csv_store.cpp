@@ -72,7 +72,7 @@ class CsvEdit {
         block, begin, [this](char c) { return c != delimiter_ && !match::is_line_break(c); });
     if (!editor.may_matter(block.substr(begin, end - begin))) return end;
     const text::Value value = text::verbatim(block, begin, end);
-    const text::Found found = editor.find(value);
+    const text::Matches found = editor.find(value);
     // A bare comma or semicolon of either kind could mislead the next guess at the delimiter.
     if (found.adds_any(delimiter_ == '\t' ? "\"\t" : "\"\t,;")) {
       editor.count(value, found);

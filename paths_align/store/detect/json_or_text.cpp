@@ -105,7 +105,7 @@ class UnknownStore final : public Store {
   Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
     if (use_filter_ && !text::may_mention(input, rules)) return {};
     // A large file, such as a dump, is quicker to read in blocks, and these paths need no syntax.
-    const auto is_portable = [](const match::Matcher::Move& move) {
+    const auto is_portable = [](const match::Matcher::NeutralRule& move) {
       return text::is_portable_path(move.from) && text::is_portable_path(move.to);
     };
     Store* store = &choose(input);

@@ -183,7 +183,7 @@ class CodeReader {
     const text::Value value =
         text::decoded(source_, literal.inside, literal.inside_end, literal.escapes);
     const std::uint64_t mentions = editor_.mentions();
-    text::Found found = editor_.find(value);
+    text::Matches found = editor_.find(value);
     // `"C:\temp"` holds a tab to its reader, and a path to its author.
     if (editor_.mentions() == mentions && value.text() != stored && !editor_.is_listing())
       return editor_.edit_plain(literal.inside, literal.inside_end, Trust::code);
@@ -205,7 +205,7 @@ class CodeReader {
   }
 
   static bool needs_escapes(const Literal& literal, const text::Value& value,
-                            const text::Found& found) {
+                            const text::Matches& found) {
     const text::Escapes& escapes = literal.escapes;
     if (escapes.backslash != Backslash::none || is_one_of(literal.close.front(), escapes.doubled))
       return false;
@@ -216,7 +216,7 @@ class CodeReader {
   }
 
   // A raw string has no escapes, so it becomes an ordinary one.
-  void make_ordinary(const Literal& literal, const text::Value& value, const text::Found& found) {
+  void make_ordinary(const Literal& literal, const text::Value& value, const text::Matches& found) {
     const std::string_view mark = literal.close.front() == '\'' ? "'" : "\"";
     const auto ordinary = std::ranges::find(dialect_.quotes, mark, &Quote::open);
     if (ordinary == dialect_.quotes.end() || !literal.escapes.doubled.empty() ||

@@ -80,7 +80,7 @@ class SettingsReader {
     if (text::holds_any(key, "/")) return editor_.edit_plain(begin, end, Trust::code);
     const Value value = read_value(first, end);
     if (fits_any(key, dialect_.word_keys)) return edit_words(value, key.starts_with("Exec"));
-    text::Found found = editor_.find(value);
+    text::Matches found = editor_.find(value);
     editor_.keep_fitting(value, found, text::use_of(key, {}, false, Use::value));
     editor_.keep_without(value, found, dialect_.value.forbidden);
     editor_.write(value, found, dialect_.value);
@@ -101,7 +101,7 @@ class SettingsReader {
   // cron takes a variable's value as it stands, less any quotes around it.
   void edit_variable(std::string_view name, std::size_t begin, std::size_t end) {
     const Value value = text::verbatim(source_, begin, end);
-    text::Found found = editor_.find(value);
+    text::Matches found = editor_.find(value);
     editor_.keep_fitting(value, found, editor_.expands(name) ? Use::command : Use::value);
     editor_.keep_without(value, found, editor_.expands(name) ? text::kShellSigns : "\"'");
     editor_.write(value, found, text::as_given);
@@ -114,7 +114,7 @@ class SettingsReader {
     // What follows a bare `%` is the command's input.
     const std::size_t input = find_unescaped(line, begin, "%");
     const Value command = text::decoded(line, begin, input, dialect_.value);
-    const text::Found found = script::find_in_command(editor_, command, script::Shell::sh);
+    const text::Matches found = script::find_in_command(editor_, command, script::Shell::sh);
     const auto is_disputed = [](const match::Finding& each) {
       return each.head.text.find("\\\\") != std::string::npos ||
              each.head.text.find("\\%") != std::string::npos;
@@ -135,7 +135,7 @@ class SettingsReader {
       if (dialect_.layout == Layout::words && is_comment(words.substr(at)))
         return editor_.edit_plain(line.file_begin(at), line.file_end(words.size()));
       const Word word = read_word(line, at, is_command);
-      text::Found found = editor_.find(word.value);
+      text::Matches found = editor_.find(word.value);
       const std::string_view name =
           std::string_view(word.value.text()).substr(0, word.value.text().find('='));
       editor_.keep_fitting(word.value, found, previous == "-c" ? Use::command : Use::argument);
@@ -173,7 +173,7 @@ class SettingsReader {
     return word;
   }
 
-  void write_word(const Word& word, text::Found& found, bool is_command) {
+  void write_word(const Word& word, text::Matches& found, bool is_command) {
     const Value& value = word.value;
     char mark = value.quote_at(found.findings.front().head.begin);
     const Quote& usual = dialect_.quotes.front();

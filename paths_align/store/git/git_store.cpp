@@ -55,7 +55,7 @@ void edit_value(text::Editor& editor, text::Value value, std::string_view name) 
   const bool runs = value.text().starts_with('!') || is_command(name);
   if (value.text().starts_with('!')) value.remove_prefix(1);
   // Even on Windows it is git's own sh that runs them.
-  const text::Found found =
+  const text::Matches found =
       runs ? script::find_in_command(editor, value, script::Shell::sh) : editor.find(value);
   for (const match::Finding& finding : found.findings) {
     const bool was_quoted = value.quote_at(finding.head.begin) != '\0';

@@ -48,7 +48,7 @@ void edit_command(text::Editor& editor) {
   const bool is_quoted = command.starts_with('"');
   const std::size_t end = std::min(command.find(is_quoted ? '"' : ' ', 1), command.size());
   const text::Value program = text::verbatim(command, is_quoted ? 1 : 0, end);
-  const text::Found found = editor.find(program);
+  const text::Matches found = editor.find(program);
   const bool adds_quotes = !is_quoted && found.adds_any(" ");
   if (adds_quotes) editor.put(0, 0, "\"");
   editor.write(program, found, text::as_given);

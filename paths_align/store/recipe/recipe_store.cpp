@@ -49,10 +49,10 @@ text::Value unescaped_line(std::string_view block, std::size_t begin, std::size_
   return value;
 }
 
-bool needs_new_quoting(std::string_view block, const text::Value& line, const text::Found& found,
+bool needs_new_quoting(std::string_view block, const text::Value& line, const text::Matches& found,
                        bool is_cmake) {
   return std::ranges::any_of(found.findings, [&](const match::Finding& finding) {
-    const text::Found one{{finding}, {}};
+    const text::Matches one{{finding}, {}};
     if (is_cmake && line.quote_at(finding.head.begin) != '\0') {
       // A blank is harmless in a string that is only a path, but not in a string of flags.
       const bool is_whole = match::is_one_of(byte_at(line.text(), finding.head.begin - 1), "\";");
@@ -88,7 +88,7 @@ class RuleTracker {
 };
 
 // Quotes the paths of a command for the shell. False if make itself would read any of them.
-bool quote_command(const text::Editor& editor, const text::Value& line, text::Found& found) {
+bool quote_command(const text::Editor& editor, const text::Value& line, text::Matches& found) {
   const auto is_in_function = [&](const match::Finding& finding) {
     const std::string_view before = std::string_view(line.text()).substr(0, finding.head.begin);
     const auto count = [before](char c) { return std::ranges::count(before, c); };
@@ -110,7 +110,7 @@ void edit_recipe(text::Editor& editor, const Input& input) {
       continue;
     }
     const text::Value line = unescaped_line(block, at, end);
-    text::Found found = editor.find(line);
+    text::Matches found = editor.find(line);
     if (needs_new_quoting(block, line, found, is_cmake_script(input))) {
       const bool has_escapes = line.text().size() != end - at;
       if (is_command && is_makefile(input) && !has_escapes && quote_command(editor, line, found)) {
@@ -143,7 +143,7 @@ void edit_cache(text::Editor& editor) {
       continue;
     }
     const text::Value value = text::verbatim(block, equals + 1, end);
-    text::Found found = editor.find(value);
+    text::Matches found = editor.find(value);
     const std::string_view key = block.substr(at, equals - at);
     const bool is_flags = key.starts_with("CMAKE_") && key.find("_FLAGS") != std::string_view::npos;
     if (found && is_flags && !script::quote_as_command(editor, value, found)) {

@@ -190,7 +190,7 @@ class BatchEdit {
     const std::vector<match::Finding>& findings = found_[index].findings;
     std::size_t quoted_until = 0;
     for (const match::Finding& finding : findings) {
-      const text::Found one{{finding}, {}};
+      const text::Matches one{{finding}, {}};
       const std::size_t begin = value.file_begin(finding.path_begin());
       bool is_quoted = needs_quotes_[index] || value.quote_at(finding.head.begin) != '\0' ||
                        begin < quoted_until;
@@ -215,7 +215,7 @@ class BatchEdit {
   text::Editor& editor_;
   std::string_view source_;
   std::vector<Statement> statements_;
-  std::vector<text::Found> found_;
+  std::vector<text::Matches> found_;
   std::vector<bool> can_quote_;
   std::vector<bool> needs_quotes_;
   std::map<std::string, std::vector<Use>> uses_;

@@ -42,7 +42,7 @@ std::string in_dotenv_quotes(std::string_view piece) { return text::escaped(piec
 
 void write_setting(text::Editor& editor, const Setting& setting) {
   const text::Value& value = setting.value;
-  const text::Found found = editor.find(value);
+  const text::Matches found = editor.find(value);
   if (!found) return;
   const std::string_view stored = editor.text().substr(setting.begin, setting.end - setting.begin);
   const bool can_stay = setting.quote == '\''  ? !found.adds_any("'")

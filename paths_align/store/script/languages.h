@@ -23,11 +23,11 @@ enum class Shell : std::uint8_t {
 // What Editor::find() is for a value that a shell runs, such as a script of package.json or a line
 // of a crontab. The result has its quotes, so Editor::write() adds only the file's own escapes. A
 // path that cannot be quoted is refused here. Without an Editor, use find_in_shell().
-text::Found find_in_command(text::Editor& editor, const text::Value& command,
-                            Shell shell = Shell::any, std::string pointer = {});
+text::Matches find_in_command(text::Editor& editor, const text::Value& command,
+                              Shell shell = Shell::any, std::string pointer = {});
 // The same for a value that has been through Editor::find(), whose result it replaces. False, with
 // nothing refused yet, if a path cannot be quoted.
-bool quote_as_command(const text::Editor& editor, const text::Value& command, text::Found& found);
+bool quote_as_command(const text::Editor& editor, const text::Value& command, text::Matches& found);
 
 void edit_shell(text::Editor& editor, std::size_t begin, std::size_t end, Shell shell);
 void edit_nushell(text::Editor& editor, std::size_t begin, std::size_t end);

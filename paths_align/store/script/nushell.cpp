@@ -36,7 +36,7 @@ std::size_t edit_nushell_token(text::Editor& editor, std::string_view source, st
     value.add(source, begin, at);
     forbidden = " \t\"'`;|()[]{},#$";
   }
-  const text::Found found = editor.find(value);
+  const text::Matches found = editor.find(value);
   if (!found.adds_any(forbidden)) {
     editor.write(value, found, text::as_given);
   } else if (match::byte_at(source, begin - 1) == '$' || text::holds_any(value.text(), "*")) {

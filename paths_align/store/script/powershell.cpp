@@ -113,7 +113,7 @@ class PowerShellEdit {
       take(value);
     } while (at_ < source_.size() &&
              (is_in_braces || !match::is_one_of(source_[at_], kEndsBareWord)));
-    const text::Found found = editor_.find(value);
+    const text::Matches found = editor_.find(value);
     if (!found) return;
     const std::string result = found.result(value);
     if (!found.adds_any(" \t;|(){}&,<>\"'`$#@") && result.find("\xE2\x80") == std::string::npos) {

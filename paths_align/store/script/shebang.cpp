@@ -149,7 +149,7 @@ class ShebangEdit {
   std::string_view command_;
   Shebang shebang_;
   text::Value value_;
-  text::Found found_;
+  text::Matches found_;
 };
 
 }  // namespace

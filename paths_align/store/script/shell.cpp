@@ -8,8 +8,8 @@
 
 namespace paths_align::store::script {
 
-text::Found find_in_command(text::Editor& editor, const text::Value& command, Shell shell,
-                            std::string pointer) {
+text::Matches find_in_command(text::Editor& editor, const text::Value& command, Shell shell,
+                              std::string pointer) {
   if (editor.is_listing()) {
     const ShellScript script = read_shell(command.text(), shell);
     for (const auto& [begin, end] : script.comments)
@@ -34,7 +34,8 @@ text::Found find_in_command(text::Editor& editor, const text::Value& command, Sh
   return editor.sift(command, paths.findings, std::move(pointer));
 }
 
-bool quote_as_command(const text::Editor& editor, const text::Value& command, text::Found& found) {
+bool quote_as_command(const text::Editor& editor, const text::Value& command,
+                      text::Matches& found) {
   ShellPaths paths = find_in_shell(editor.rules(), command.text(), Shell::any);
   if (!paths.obstacles.empty()) return false;
   std::erase_if(paths.findings, [](const match::Finding& each) { return !each.replaces(); });

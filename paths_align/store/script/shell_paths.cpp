@@ -18,7 +18,7 @@ constexpr std::string_view kReadTwice =
     "that text is read a second time, and the new path needs quotes that cannot be added safely";
 
 bool brings_signs(const text::Value& value, const Finding& finding) {
-  return text::Found{{finding}, {}}.brings_any(value, text::kShellSigns);
+  return text::Matches{{finding}, {}}.brings_any(value, text::kShellSigns);
 }
 
 // In code of an unknown language a path is safe between quotes of its own, if it has no escapes.
@@ -26,7 +26,7 @@ bool is_safe_in_code(const text::Value& value, const Finding& finding) {
   if (!brings_signs(value, finding)) return true;
   if (text::holds_any(finding.head.text, "\"'`$@")) return false;
   return finding.is_escaped ||
-         (!text::Found{{finding}, {}}.adds_any("\\") &&
+         (!text::Matches{{finding}, {}}.adds_any("\\") &&
           match::is_one_of(match::byte_at(value.text(), finding.path_begin() - 1), "\"'"));
 }
 
@@ -167,7 +167,7 @@ class ShellSearch {
 
   bool can_stand(const Command& command, const text::Value& word, const Role& role,
                  const Finding& finding, bool is_code) {
-    const text::Found one{{finding}, {}};
+    const text::Matches one{{finding}, {}};
     if (!script_.is_understood && brings_signs(word, finding)) {
       leave(word, finding,
             "the new path needs quotes, and a quote or a bracket in this script is never closed");

@@ -14,20 +14,20 @@ namespace {
 
 constexpr int kBusyMilliseconds = 2000;
 
-void read_column(sqlite3_stmt* statement, int column, const Encoding& encoding, Value& value) {
+void read_column(sqlite3_stmt* statement, int column, const Encoding& encoding, SqlValue& value) {
   value.number = 0;
   value.bytes.clear();
   const int type = sqlite3_column_type(statement, column);
   if (type == SQLITE_NULL) {
-    value.type = Value::Type::null;
+    value.type = SqlValue::Type::null;
   } else if (type == SQLITE_INTEGER) {
-    value.type = Value::Type::integer;
+    value.type = SqlValue::Type::integer;
     value.number = sqlite3_column_int64(statement, column);
   } else if (type == SQLITE_FLOAT) {
-    value.type = Value::Type::real;
+    value.type = SqlValue::Type::real;
     value.number = std::bit_cast<std::int64_t>(sqlite3_column_double(statement, column));
   } else {
-    value.type = type == SQLITE_TEXT ? Value::Type::text : Value::Type::blob;
+    value.type = type == SQLITE_TEXT ? SqlValue::Type::text : SqlValue::Type::blob;
     const bool wide = type == SQLITE_TEXT && encoding.unit_size == 2;
     const int size =
         wide ? sqlite3_column_bytes16(statement, column) : sqlite3_column_bytes(statement, column);
@@ -179,23 +179,23 @@ void Statement::bind(const Row& parameters) {
   sqlite3_stmt* statement = handle_.get();
   sqlite3_reset(statement);
   int index = 0;
-  for (const Value& value : parameters) {
+  for (const SqlValue& value : parameters) {
     ++index;
     int code = SQLITE_OK;
     switch (value.type) {
-      case Value::Type::null:
+      case SqlValue::Type::null:
         code = sqlite3_bind_null(statement, index);
         break;
-      case Value::Type::integer:
+      case SqlValue::Type::integer:
         code = sqlite3_bind_int64(statement, index, value.number);
         break;
-      case Value::Type::real:
+      case SqlValue::Type::real:
         code = sqlite3_bind_double(statement, index, std::bit_cast<double>(value.number));
         break;
-      case Value::Type::text:
+      case SqlValue::Type::text:
         code = bind_text(index, value.bytes);
         break;
-      case Value::Type::blob:
+      case SqlValue::Type::blob:
         code = sqlite3_bind_blob64(statement, index, value.bytes.data(), value.bytes.size(),
                                    SQLITE_TRANSIENT);
         break;
@@ -210,7 +210,7 @@ bool Statement::next(Row& row) {
   if (code != SQLITE_ROW) connection_.fail();
   row.resize(static_cast<std::size_t>(sqlite3_column_count(handle_.get())));
   int column = 0;
-  for (Value& value : row) read_column(handle_.get(), column++, connection_.encoding(), value);
+  for (SqlValue& value : row) read_column(handle_.get(), column++, connection_.encoding(), value);
   return true;
 }
 

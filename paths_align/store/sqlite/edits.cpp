@@ -14,11 +14,12 @@
 namespace paths_align::store::sqlite {
 namespace {
 
-std::string spell_value(const Value& value) {
-  if (value.type == Value::Type::null) return "NULL";
-  if (value.type == Value::Type::text) return value.bytes;
-  if (value.type == Value::Type::integer) return std::to_string(value.number);
-  if (value.type == Value::Type::real) return std::to_string(std::bit_cast<double>(value.number));
+std::string spell_value(const SqlValue& value) {
+  if (value.type == SqlValue::Type::null) return "NULL";
+  if (value.type == SqlValue::Type::text) return value.bytes;
+  if (value.type == SqlValue::Type::integer) return std::to_string(value.number);
+  if (value.type == SqlValue::Type::real)
+    return std::to_string(std::bit_cast<double>(value.number));
 
   std::string hex;
   for (const char c : value.bytes) match::append_hex(hex, "", static_cast<unsigned char>(c), 2);
@@ -32,7 +33,7 @@ void TableEdits::count(const RowEdit& row) {
   for (const CellEdit& cell : row.cells) edited_columns.insert(columns[cell.column]);
 }
 
-Row TableEdits::address_with(const RowEdit& row, Value CellEdit::*side) const {
+Row TableEdits::address_with(const RowEdit& row, SqlValue CellEdit::*side) const {
   Row address = row.address;
   for (const CellEdit& cell : row.cells) {
     const std::size_t position = position_in_key(cell.column);
@@ -46,9 +47,9 @@ std::size_t TableEdits::position_in_key(std::size_t column) const {
 }
 
 // Records store digests, so this function must never change.
-std::uint64_t digest(std::span<const Value> values) {
+std::uint64_t digest(std::span<const SqlValue> values) {
   std::uint64_t state = 0;
-  for (const Value& value : values) {
+  for (const SqlValue& value : values) {
     const std::string head = static_cast<char>(value.type) + std::to_string(value.number);
     state = XXH64(head.data(), head.size(), state);
     state = XXH64(value.bytes.data(), value.bytes.size(), state);
@@ -57,10 +58,10 @@ std::uint64_t digest(std::span<const Value> values) {
 }
 
 std::string place_of(const std::string& table, const std::string& column,
-                     std::span<const Value> address) {
+                     std::span<const SqlValue> address) {
   std::string place = table + "/" + column;
   char separator = '/';
-  for (const Value& value : address) {
+  for (const SqlValue& value : address) {
     place += separator + spell_value(value);
     separator = ',';
   }

@@ -16,8 +16,8 @@ namespace paths_align::store::sqlite {
 
 struct CellEdit {
   std::size_t column = 0;  // into TableEdits::columns
-  Value from;
-  Value to;
+  SqlValue from;
+  SqlValue to;
 };
 
 struct RowEdit {
@@ -38,7 +38,7 @@ struct TableEdits {
   // Adds a row to the two fields above.
   void count(const RowEdit& row);
   // The row's address before (`&CellEdit::from`) or after (`&CellEdit::to`) its edit.
-  Row address_with(const RowEdit& row, Value CellEdit::*side) const;
+  Row address_with(const RowEdit& row, SqlValue CellEdit::*side) const;
   // Where a column stands in the key. The key's size if it is no part of it.
   std::size_t position_in_key(std::size_t column) const;
 };
@@ -49,11 +49,11 @@ struct Edits {
   std::vector<TableEdits> tables;
 };
 
-std::uint64_t digest(std::span<const Value> values);
+std::uint64_t digest(std::span<const SqlValue> values);
 
 // Names a value for people: table/column/row.
 std::string place_of(const std::string& table, const std::string& column,
-                     std::span<const Value> address);
+                     std::span<const SqlValue> address);
 // The edit of one cell, as a preview shows it.
 Change describe_cell(const CellEdit& cell, std::string place);
 

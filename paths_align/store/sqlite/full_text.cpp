@@ -98,7 +98,8 @@ bool reads_any(Connection& connection, const TextIndex& index,
 
 bool exists(Connection& connection, const std::string& name) {
   return !connection
-              .run("SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE", {Value::text(name)})
+              .run("SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE",
+                   {SqlValue::text(name)})
               .empty();
 }
 

@@ -154,7 +154,7 @@ class RowidLocator final : public Locator {
 
   std::optional<Row> address_of(std::size_t row, const RowEdit& /*edit*/) const override {
     if (is_gone_[row]) return std::nullopt;
-    return Row{Value::integer(rowids_[row])};
+    return Row{SqlValue::integer(rowids_[row])};
   }
 
  private:

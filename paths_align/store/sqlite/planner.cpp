@@ -64,7 +64,7 @@ class RowPlanner {
   bool has_work() const { return taken_.takes_any() || !rules_.empty(); }
 
   // Fills the address and the cells of `edit`. `values` are those of Table::columns.
-  Outcome plan(std::span<const Value> address, std::span<const Value> values, RowEdit& edit) {
+  Outcome plan(std::span<const SqlValue> address, std::span<const SqlValue> values, RowEdit& edit) {
     Outcome outcome;
     edit.cells.clear();
     edit.address.assign(address.begin(), address.end());
@@ -89,7 +89,7 @@ class RowPlanner {
     return place_of(table_.name, table_.columns[column], edit.address);
   }
 
-  void follow(const BoundRule& rule, std::span<const Value> values, RowEdit& edit,
+  void follow(const BoundRule& rule, std::span<const SqlValue> values, RowEdit& edit,
               Outcome& outcome) const {
     Row given;
     for (const std::size_t column : rule.columns) given.push_back(values[column]);
@@ -105,9 +105,9 @@ class RowPlanner {
     }
   }
 
-  void rewrite(std::size_t column, const Value& value, std::span<const Scope> take, RowEdit& edit,
-               Outcome& outcome) {
-    const bool is_blob = value.type == Value::Type::blob;
+  void rewrite(std::size_t column, const SqlValue& value, std::span<const Scope> take,
+               RowEdit& edit, Outcome& outcome) {
+    const bool is_blob = value.type == SqlValue::Type::blob;
     if (is_blob && !is_text_blob(value.bytes)) return blobs_.search_binary(value.bytes);
     Outcome part = request_.rewriter.rewrite_text(value.bytes, request_.matcher, &new_text_, take);
     if (is_blob && !request_.policy.blobs) {
@@ -153,7 +153,7 @@ bool has_null_key(Connection& connection, const Table& table) {
 
 // A digest lets undo recognise a row that has no key, or whose key changes. Digests do not
 // compress, so other rows get none. This overwrites `values` with the new ones.
-void add_digests(const TableEdits& table, std::span<Value> values, RowEdit& edit) {
+void add_digests(const TableEdits& table, std::span<SqlValue> values, RowEdit& edit) {
   edit.from_digest = edit.to_digest = 0;
   if (!table.key.empty() && table.address_with(edit, &CellEdit::to) == edit.address) return;
   edit.from_digest = digest(values);
@@ -178,7 +178,7 @@ void plan_table(Connection& connection, Table table, const Request& request,
   RowEdit edit;
   Statement scan(connection, table.select(table.columns));
   for (Row row; scan.next(row);) {
-    const std::span<Value> values = std::span(row).subspan(address_size);
+    const std::span<SqlValue> values = std::span(row).subspan(address_size);
     Outcome outcome = planner.plan(std::span(row).first(address_size), values, edit);
     if (!edit.cells.empty()) {
       if (!table.obstacle.empty()) {

@@ -129,7 +129,7 @@ class RecordParser {
     TableEdits& table = edits_.tables.back();
     row_.address.resize(table.key.empty() ? 1 : table.key.size());
     if (number() != row_.address.size()) reject_record();
-    for (Value& value : row_.address) input_.append_to(value.bytes, read_value_head(value));
+    for (SqlValue& value : row_.address) input_.append_to(value.bytes, read_value_head(value));
     row_.from_digest = number<std::uint64_t>();
     row_.to_digest = number<std::uint64_t>();
     const std::size_t cell_count = number();
@@ -148,8 +148,8 @@ class RecordParser {
   void read_cell(CellEdit& cell) {
     cell.column = number();
     if (input_.is_version_1()) {
-      cell.from = Value::text(text());
-      cell.to = Value::text(text());
+      cell.from = SqlValue::text(text());
+      cell.to = SqlValue::text(text());
       return;
     }
     const std::size_t old_size = read_value_head(cell.from);
@@ -161,10 +161,10 @@ class RecordParser {
   }
 
   // Leaves the value without bytes, and returns how many it has.
-  std::size_t read_value_head(Value& value) {
+  std::size_t read_value_head(SqlValue& value) {
     const char letter = input_.letter();
     if (std::string_view("nirtb").find(letter) == std::string_view::npos) reject_record();
-    value.type = static_cast<Value::Type>(letter);
+    value.type = static_cast<SqlValue::Type>(letter);
     value.number = number<std::int64_t>();
     value.bytes.clear();
     return number();

@@ -86,7 +86,7 @@ class RecordWriter {
  private:
   void put_cell(const CellEdit& cell);
   void put_names(const std::vector<std::string>& names);
-  void put_value_head(const Value& value);
+  void put_value_head(const SqlValue& value);
   template <typename Number>
   void put_number(Number number);
   void put(std::string_view bytes);

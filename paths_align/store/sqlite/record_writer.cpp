@@ -20,7 +20,7 @@ void RecordWriter::add(const TableEdits& table, const RowEdit& row) {
   edits_.tables.back().count(row);
   put("R");
   put_number(row.address.size());
-  for (const Value& value : row.address) {
+  for (const SqlValue& value : row.address) {
     put_value_head(value);
     put(value.bytes);
   }
@@ -58,7 +58,7 @@ void RecordWriter::put_names(const std::vector<std::string>& names) {
   }
 }
 
-void RecordWriter::put_value_head(const Value& value) {
+void RecordWriter::put_value_head(const SqlValue& value) {
   plain_ += static_cast<char>(value.type);
   put_number(value.number);
   put_number(value.bytes.size());

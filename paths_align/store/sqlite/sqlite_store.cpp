@@ -31,7 +31,7 @@ class Spool {
       scratch_->run("CREATE TABLE pieces(start INTEGER PRIMARY KEY, bytes)");
     }
     scratch_->run("INSERT INTO pieces VALUES (?, ?)",
-                  {Value::integer(size_), Value::blob(std::string(piece))});
+                  {SqlValue::integer(size_), SqlValue::blob(std::string(piece))});
     size_ += static_cast<std::int64_t>(piece.size());
   }
 
@@ -41,7 +41,7 @@ class Spool {
     if (!scratch_ || start >= size_) return 0;
     const std::vector<Row> rows = scratch_->run(
         "SELECT start, bytes FROM pieces WHERE start <= ? ORDER BY start DESC LIMIT 1",
-        {Value::integer(start)});
+        {SqlValue::integer(start)});
     const Row& piece = rows.at(0);
     return piece.at(1).bytes.copy(buffer, size,
                                   static_cast<std::size_t>(start - piece.at(0).number));
@@ -131,10 +131,10 @@ class SqliteStore final : public Store {
       for (Row row; scan.next(row);) {
         taken.enter(row);
         for (std::size_t column = 0; column < row.size(); ++column) {
-          const Value& value = row[column];
+          const SqlValue& value = row[column];
           const bool is_text =
-              value.type == Value::Type::text ||
-              (value.type == Value::Type::blob && policy_.blobs && is_text_blob(value.bytes));
+              value.type == SqlValue::Type::text ||
+              (value.type == SqlValue::Type::blob && policy_.blobs && is_text_blob(value.bytes));
           const auto take = is_text ? taken.within(column) : std::nullopt;
           if (take) rewriter_.visit_paths_in_text(value.bytes, visit, *take);
         }

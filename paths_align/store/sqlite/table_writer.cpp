@@ -2,14 +2,13 @@
 
 #include <sqlite3.h>
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 
 namespace paths_align::store::sqlite {
 namespace {
 
-Value placeholder(std::size_t row, const CellEdit& cell) {
+SqlValue placeholder(std::size_t row, const CellEdit& cell) {
   if (!cell.to.has_bytes()) return cell.from;
   return {cell.to.type, 0, "\x01paths_align " + std::to_string(row) + " " + cell.to.bytes};
 }
@@ -85,7 +84,7 @@ TableWriter::Progress TableWriter::update_row(const Row& address,
   Row parameters;
   for (std::size_t at = 0; at < cells.size(); ++at) {
     const CellEdit& cell = cells[at];
-    const Value& value = (*values)[cell.column];
+    const SqlValue& value = (*values)[cell.column];
     if (value == cell.from) {
       progress.written.push_back(at);
       columns.push_back(cell.column);

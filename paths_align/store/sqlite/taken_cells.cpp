@@ -45,7 +45,7 @@ bool has_wanted_string(const nlohmann::json& node, std::span<const std::string> 
   return false;
 }
 
-bool meets_condition(const Value& value, const Scope& scope) {
+bool meets_condition(const SqlValue& value, const Scope& scope) {
   if (!value.has_bytes()) return false;
   const std::span<const std::string> keys = keys_inside_value(scope.where);
   if (keys.empty()) return is_wanted(value.bytes, scope);
@@ -71,7 +71,7 @@ TakenCells::TakenCells(const std::vector<Scope>& take, const Table& table)
   }
 }
 
-void TakenCells::enter(std::span<const Value> values) {
+void TakenCells::enter(std::span<const SqlValue> values) {
   for (TableScope& each : scopes_) {
     each.takes_row =
         each.scope->where.empty() ||

@@ -20,7 +20,7 @@ class TakenCells {
   // False if the table need not be read.
   bool takes_any() const { return takes_all_ || !scopes_.empty(); }
   // Moves on to a row, given as the values of Table::columns.
-  void enter(std::span<const Value> values);
+  void enter(std::span<const SqlValue> values);
   // Nothing if this cell is not taken. Else the fields to take in the JSON that it holds, which
   // are none if it is taken whole. The result lasts until the next call.
   std::optional<std::span<const Scope>> within(std::size_t column);

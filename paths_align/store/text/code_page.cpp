@@ -70,7 +70,8 @@ std::optional<Fault> CodePageCheck::fault() const {
 }
 
 bool CodePageCheck::hides_old_path(std::string_view text) const {
-  if (std::ranges::all_of(rules_.moves(), is_ascii_text, &match::Matcher::Move::from)) return false;
+  if (std::ranges::all_of(rules_.moves(), is_ascii_text, &match::Matcher::NeutralRule::from))
+    return false;
   for (std::size_t at = 0; at < text.size(); at = line_end(text, at) + 1) {
     const std::string_view line = text.substr(at, line_end(text, at) - at);
     if (find_invalid_utf8(line) == line.size()) continue;

@@ -62,7 +62,7 @@ class DocumentEdit {
  private:
   struct Candidate {
     Scalar scalar;
-    Found found;
+    Matches found;
   };
 
   void collect(const Scalar& scalar) {
@@ -87,14 +87,14 @@ class DocumentEdit {
     editor_.edit_plain(read_, end, Trust::comment);
   }
 
-  Found find(const Scalar& scalar) {
+  Matches find(const Scalar& scalar) {
     // pnpm's lock file has to repeat package.json exactly.
     const bool is_dependency = !scalar.path.empty() && scalar.path.back() == "specifier" &&
                                is_file_specifier(scalar.value.text());
     const std::size_t skipped = is_dependency ? kFileSpecifier.size() : 0;
     Value path = scalar.value;
     if (is_dependency) path.remove_prefix(skipped);
-    Found found = editor_.find(path, pointer_to(scalar.path));
+    Matches found = editor_.find(path, pointer_to(scalar.path));
     for (match::Finding& finding : found.findings) shift(finding, skipped);
     if (is_dependency) editor_.keep_without(scalar.value, found, "%#?\\");
     if (found) editor_.keep_fitting(scalar.value, found, use_of(scalar));

@@ -26,7 +26,7 @@ using ScalarVisitor = std::function<void(const Scalar&)>;
 struct Grammar {
   // Throws store::Error if the text is broken.
   void (*read)(std::string_view text, const ScalarVisitor& visit);
-  void (*write)(Editor& editor, const Scalar& scalar, const Found& found);
+  void (*write)(Editor& editor, const Scalar& scalar, const Matches& found);
 };
 
 // The deepest nesting that is read.

@@ -20,7 +20,7 @@ std::uint64_t count_lines(std::string_view text) {
 
 // `keeps` may change a finding, which std::erase_if() does not allow.
 template <typename Test>
-void keep_if(Found& found, Test keeps) {
+void keep_if(Matches& found, Test keeps) {
   for (match::Finding& finding : std::exchange(found.findings, {})) {
     if (keeps(finding)) found.findings.push_back(std::move(finding));
   }
@@ -28,14 +28,14 @@ void keep_if(Found& found, Test keeps) {
 
 }  // namespace
 
-bool Found::adds_any(std::string_view bytes) const {
+bool Matches::adds_any(std::string_view bytes) const {
   const auto adds = [bytes](const match::Edit& edit) { return holds_any(edit.text, bytes); };
   return std::ranges::any_of(findings, [&](const match::Finding& finding) {
     return adds(finding.head) || std::ranges::any_of(finding.tail, adds);
   });
 }
 
-bool Found::brings_any(const Value& value, std::string_view bytes) const {
+bool Matches::brings_any(const Value& value, std::string_view bytes) const {
   return std::ranges::any_of(findings, [&](const match::Finding& finding) {
     const std::string_view stored = finding.stored_names(value.text());
     return std::ranges::any_of(finding.head.text, [&](char c) {
@@ -44,7 +44,7 @@ bool Found::brings_any(const Value& value, std::string_view bytes) const {
   });
 }
 
-std::string Found::result(const Value& value) const {
+std::string Matches::result(const Value& value) const {
   std::string out;
   match::append_edited(out, value.text(), 0, value.text().size(), findings);
   return out;
@@ -91,7 +91,7 @@ bool Editor::may_matter(std::string_view decoded) const {
   return !policy_.use_filter || rules_->filter().passes(decoded);
 }
 
-Found Editor::find(const Value& value, std::string pointer) {
+Matches Editor::find(const Value& value, std::string pointer) {
   if (!may_matter(value.text())) return {{}, std::move(pointer)};
   if (rules_ != nullptr)
     return sift(value, finder_.find_all(*rules_, value.text()), std::move(pointer));
@@ -99,9 +99,9 @@ Found Editor::find(const Value& value, std::string pointer) {
   return {{}, std::move(pointer)};
 }
 
-Found Editor::sift(const Value& value, std::span<const match::Finding> findings,
-                   std::string pointer) {
-  Found found{{}, std::move(pointer)};
+Matches Editor::sift(const Value& value, std::span<const match::Finding> findings,
+                     std::string pointer) {
+  Matches found{{}, std::move(pointer)};
   for (const match::Finding& finding : findings) {
     if (accepts(finding)) {
       found.findings.push_back(finding);
@@ -126,7 +126,7 @@ bool Editor::accepts(const match::Finding& finding) {
   return true;
 }
 
-void Editor::keep_fitting(const Value& value, Found& found, Use use) {
+void Editor::keep_fitting(const Value& value, Matches& found, Use use) {
   keep_if(found, [&](match::Finding& finding) {
     if (fit_into_string(value.text(), finding, use)) return true;
     refuse(value, {{finding}, {}}, kMayBeCommand);
@@ -134,17 +134,17 @@ void Editor::keep_fitting(const Value& value, Found& found, Use use) {
   });
 }
 
-void Editor::keep_without(const Value& value, Found& found, std::string_view bytes) {
+void Editor::keep_without(const Value& value, Matches& found, std::string_view bytes) {
   keep_if(found, [&](match::Finding& finding) {
     if (holds_any(bytes, "\\")) prefer_slashes(value.text(), finding);
-    if (!Found{{finding}, {}}.brings_any(value, bytes)) return true;
+    if (!Matches{{finding}, {}}.brings_any(value, bytes)) return true;
     leave(ProblemKind::unwritable, value.text(), finding, value.file_begin(finding.head.begin),
           kMayBeMisread);
     return false;
   });
 }
 
-void Editor::write(const Value& value, const Found& found, const Escapes& escapes) {
+void Editor::write(const Value& value, const Matches& found, const Escapes& escapes) {
   for (const match::Finding& finding : found.findings) {
     const std::string_view stored = text()
                                         .substr(0, value.file_end(finding.head.end))
@@ -154,7 +154,7 @@ void Editor::write(const Value& value, const Found& found, const Escapes& escape
   }
 }
 
-void Editor::write(const Value& value, const Found& found, const Escape& escape) {
+void Editor::write(const Value& value, const Matches& found, const Escape& escape) {
   count(value, found);
   const auto write_edit = [&](const match::Edit& edit) {
     const std::size_t end = value.file_end(edit.end);
@@ -163,7 +163,7 @@ void Editor::write(const Value& value, const Found& found, const Escape& escape)
   for (const match::Finding& finding : found.findings) for_each_edit(finding, write_edit);
 }
 
-void Editor::count(const Value& value, const Found& found) {
+void Editor::count(const Value& value, const Matches& found) {
   for (const match::Finding& finding : found.findings) {
     note(value.text(), finding, value.file_begin(finding.head.begin), found.pointer);
   }
@@ -173,7 +173,7 @@ void Editor::put(std::size_t begin, std::size_t end, std::string text) {
   edits_.push_back({begin, end, std::move(text)});
 }
 
-void Editor::refuse(const Value& value, const Found& found, std::string_view why) {
+void Editor::refuse(const Value& value, const Matches& found, std::string_view why) {
   const match::Finding& first = found.findings.front();
   leave(ProblemKind::unsafe_command, value.text(), first, value.file_begin(first.head.begin), why);
 }

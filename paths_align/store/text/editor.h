@@ -20,7 +20,7 @@
 namespace paths_align::store::text {
 
 // The replacements that the rules make in one Value.
-struct Found {
+struct Matches {
   std::vector<match::Finding> findings;
   std::string pointer;  // of the value, in a format that has keys
 
@@ -68,26 +68,26 @@ class Editor {
   // A quick test of whether find() has anything to do with this decoded text.
   bool may_matter(std::string_view decoded) const;
   // Near misses are counted here, so ask once for each value.
-  Found find(const Value& value, std::string pointer = {});
+  Matches find(const Value& value, std::string pointer = {});
   // The same with findings that a format has sought itself.
-  Found sift(const Value& value, std::span<const match::Finding> findings,
-             std::string pointer = {});
+  Matches sift(const Value& value, std::span<const match::Finding> findings,
+               std::string pointer = {});
 
   // These two refuse some findings and drop them: those that a string of this use cannot hold,
-  void keep_fitting(const Value& value, Found& found, Use use);
+  void keep_fitting(const Value& value, Matches& found, Use use);
   // and those that bring one of these bytes, even with `/` for `\`.
-  void keep_without(const Value& value, Found& found, std::string_view bytes);
+  void keep_without(const Value& value, Matches& found, std::string_view bytes);
   // Whether the text has `$name` outside quotes, where a blank would split it.
   bool expands(std::string_view name);
 
   // The ways to finish with what was found. It is written piece by piece,
-  void write(const Value& value, const Found& found, const Escape& escape);
-  void write(const Value& value, const Found& found, const Escapes& escapes);
+  void write(const Value& value, const Matches& found, const Escape& escape);
+  void write(const Value& value, const Matches& found, const Escapes& escapes);
   // or the format calls put() itself,
-  void count(const Value& value, const Found& found);
+  void count(const Value& value, const Matches& found);
   void put(std::size_t begin, std::size_t end, std::string text);
   // or it stays, and the user is told why the new path cannot stand in this command.
-  void refuse(const Value& value, const Found& found, std::string_view why);
+  void refuse(const Value& value, const Matches& found, std::string_view why);
 
   // Text with no escapes. The new path stands as given wherever `trust` allows.
   void edit_plain(std::size_t begin, std::size_t end, Trust trust = Trust::history);

@@ -28,7 +28,7 @@ void edit_with_imports(Editor& editor, std::size_t begin, std::size_t end) {
     const std::size_t start = begin + source.substr(begin, at - begin).rfind('\n') + 1;
     editor.edit_plain(std::exchange(begin, line_end(source, at)), start);
     const Value line = verbatim(source, start, begin);
-    Found found = editor.find(line);
+    Matches found = editor.find(line);
     for (match::Finding& finding : found.findings) {
       if (match::byte_at(line.text(), finding.path_begin() - 1) == '@' && !finding.is_escaped &&
           !match::is_quote(match::byte_at(line.text(), finding.path_begin() - 2))) {

@@ -15,7 +15,7 @@ void read(std::string_view source, const text::ScalarVisitor& visit) {
   require_valid(source);
 }
 
-void write(text::Editor& editor, const text::Scalar& scalar, const text::Found& found) {
+void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches& found) {
   if (scalar.style == '"') return editor.write(scalar.value, found, text::backslashed);
   if (scalar.style == '\'' && !found.adds_any("'")) {
     return editor.write(scalar.value, found, text::as_given);

@@ -223,7 +223,7 @@ std::string escape(std::string_view piece, char style, bool ascii_only) {
   return out;
 }
 
-void write(text::Editor& editor, const text::Scalar& scalar, const text::Found& found) {
+void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches& found) {
   const bool ascii_only = declares_code_page(editor.text());
   const auto escape_piece = [&](std::string_view piece) {
     std::string out = escape(piece, scalar.style, ascii_only);

@@ -215,14 +215,15 @@ void read_scalars(std::string_view source, const text::ScalarVisitor& visit) {
 }
 
 // Only the new path can have spoilt the scalar, and a path starts with no sign that YAML reserves.
-bool can_stay_plain(const text::Scalar& scalar, const text::Found& found, std::string_view result) {
+bool can_stay_plain(const text::Scalar& scalar, const text::Matches& found,
+                    std::string_view result) {
   if (scalar.style == kPlainInFlow && found.adds_any(",[]{}?:")) return false;
   return result.find(": ") == std::string_view::npos &&
          result.find(" #") == std::string_view::npos && !result.ends_with(':') &&
          !result.ends_with(' ') && !found.adds_any("\t");
 }
 
-void write(text::Editor& editor, const text::Scalar& scalar, const text::Found& found) {
+void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches& found) {
   if (scalar.style == '"') return editor.write(scalar.value, found, text::backslashed);
   if (scalar.style == '\'') {
     return editor.write(scalar.value, found,

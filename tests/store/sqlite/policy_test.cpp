@@ -85,8 +85,8 @@ TEST_F(Policies, RowRulesShareARecordWithThePaths) {
   sql("CREATE TABLE t(p PRIMARY KEY, line, offset, q);"
       "INSERT INTO t VALUES ('/old/a', 1, 10, '/old'), ('/x', 2, NULL, 'x'), ('/y', 3, 300, 'y')");
   row_rules_ = {{"T", {"line", "offset", "Q"}, [](Row& values) {
-                   values[1] = Value::integer(values[0].number * 100);
-                   if (values[0].number == 1) values[2] = Value::text("/old/set");
+                   values[1] = SqlValue::integer(values[0].number * 100);
+                   if (values[0].number == 1) values[2] = SqlValue::text("/old/set");
                  }}};
   EXPECT_EQ(migrate().replacements, 4U);
   EXPECT_EQ(sql("SELECT p, quote(offset), q FROM t"), "/new/a|100|/old/set /x|200|x /y|300|y");
@@ -105,8 +105,8 @@ TEST_F(Policies, AMissingTableOrColumnIsNoticed) {
     EXPECT_TRUE(database.has_columns("T", {"n", "P"}));
     EXPECT_FALSE(database.has_columns("t", {"p", "q"}));
     EXPECT_FALSE(database.has_columns("u", {}));
-    EXPECT_TRUE(database.query("SELECT p FROM t WHERE n = ?", {Value::integer(2)}) ==
-                std::vector<Row>(1, {Value::text("/x")}));
+    EXPECT_TRUE(database.query("SELECT p FROM t WHERE n = ?", {SqlValue::integer(2)}) ==
+                std::vector<Row>(1, {SqlValue::text("/x")}));
     EXPECT_THROW(database.query("DELETE FROM t"), Error);
   }
   row_rules_ = {{"t", {"q"}, [](Row& /*values*/) {}}};

@@ -53,8 +53,8 @@ TEST_F(Records, OneThatIsCutOrAlteredIsRefused) {
 
 TEST_F(Records, ReachOnlyTheColumnsOfOrdinaryTables) {
   sql("CREATE VIRTUAL TABLE f USING fts5(p); INSERT INTO f VALUES ('x')");
-  const RowEdit row{.address = {Value::integer(1)},
-                    .cells = {{0, Value::text("x"), Value::text("y")}}};
+  const RowEdit row{.address = {SqlValue::integer(1)},
+                    .cells = {{0, SqlValue::text("x"), SqlValue::text("y")}}};
   edits_ = encode({{{"f_content", {"id"}, {"c0"}}, row},
                    {{"t\"; DROP TABLE t; --", {}, {"p"}}, row},
                    {{"t", {}, {"x"}}, row}});

@@ -40,8 +40,8 @@ RecordPlanner::PlannedLines RecordPlanner::plan_lines(Lines lines, const match::
       candidate -= size - lines.bytes.size();
     }
     const std::uint64_t number = lines.first_number;
-    const Record record{is_indexed ? lines.take(indexed_.read(lines.bytes)) : lines.take(),
-                        lines.encoding, number, candidate};
+    const Saved record{is_indexed ? lines.take(indexed_.read(lines.bytes)) : lines.take(),
+                       lines.encoding, number, candidate};
     const std::uint64_t before = target.outcome.replacements;
     if (record.bytes.size() > kMaxDocumentSize) {
       target.outcome.problems.push_back(too_large_fault("line " + std::to_string(number)));
@@ -57,7 +57,7 @@ RecordPlanner::PlannedLines RecordPlanner::plan_lines(Lines lines, const match::
   return {first_changed, lines.first_number};
 }
 
-bool RecordPlanner::plan_indexed(const Record& record, const match::Matcher& rules, Target target) {
+bool RecordPlanner::plan_indexed(const Saved& record, const match::Matcher& rules, Target target) {
   if (!indexed_.is_plain()) return false;
   // A damaged line may spell a path in a way that has no hit in a valid one.
   if (JsonVisitor nobody; indexed_.hits().empty()) return indexed_.walk_to_hits(nobody);
@@ -77,7 +77,7 @@ std::size_t RecordPlanner::find_candidate(std::string_view text,
   return policy_.use_filter ? rules.filter().find(text) : 0;
 }
 
-void RecordPlanner::plan(Record record, const match::Matcher& rules, Target target) {
+void RecordPlanner::plan(Saved record, const match::Matcher& rules, Target target) {
   const Encoding& encoding = record.encoding;
   Outcome& outcome = target.outcome;
   std::string_view text = encoding.to_utf8(record.bytes, transcoded_);
@@ -108,7 +108,7 @@ void RecordPlanner::plan(Record record, const match::Matcher& rules, Target targ
 }
 
 // Logs are often cut or interleaved, so a damaged line is only a warning.
-void RecordPlanner::report_line(SyntaxError error, std::string_view text, const Record& record,
+void RecordPlanner::report_line(SyntaxError error, std::string_view text, const Saved& record,
                                 Outcome& outcome) {
   // Without its line end, a line that was cut off is recognised as such.
   JsonVisitor nobody;

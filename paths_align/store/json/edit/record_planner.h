@@ -43,7 +43,7 @@ class RecordPlanner {
                  Target target);
 
  private:
-  struct Record {
+  struct Saved {
     std::string_view bytes;
     Encoding encoding;
     std::uint64_t line;           // 0 for a document
@@ -52,10 +52,9 @@ class RecordPlanner {
 
   std::size_t find_candidate(std::string_view text, const match::Matcher& rules) const;
   // Returns false, with nothing done, if the line needs plan().
-  bool plan_indexed(const Record& record, const match::Matcher& rules, Target target);
-  void plan(Record record, const match::Matcher& rules, Target target);
-  void report_line(SyntaxError error, std::string_view text, const Record& record,
-                   Outcome& outcome);
+  bool plan_indexed(const Saved& record, const match::Matcher& rules, Target target);
+  void plan(Saved record, const match::Matcher& rules, Target target);
+  void report_line(SyntaxError error, std::string_view text, const Saved& record, Outcome& outcome);
 
   const Policy& policy_;
   Parser parser_;
