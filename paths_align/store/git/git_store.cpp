@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "match/ascii.h"
+#include "store/git/config.h"
 #include "store/kinds.h"
 #include "store/names.h"
 #include "store/script/languages.h"
@@ -72,26 +73,48 @@ void edit_value(text::Editor& editor, text::Value value, std::string_view name) 
 }
 
 void edit(text::Editor& editor, const Input& /*input*/) {
-  const std::string_view source = editor.text();
-  for (std::size_t at = 0; at < source.size();) {
-    at = match::skip_while(source, at, [](char c) { return match::is_one_of(c, " \t\r\n]"); });
-    const std::size_t begin = at;
-    at = match::skip_while(source, at, [](char c) { return !match::is_one_of(c, "=\"#;]\r\n"); });
-    const char sign = match::byte_at(source, at);
-    if (sign == '"') {  // `[includeIf "gitdir:/a/"]`
-      edit_value(editor, read_value(source, ++at, true), "");
-    } else if (sign == '=') {
-      const std::string_view name = source.substr(begin, at - begin);
-      at = match::skip_while(source, at + 1, text::is_blank);
-      edit_value(editor, read_value(source, at, false), name.substr(0, name.find_first_of(" \t")));
-    } else if (sign == '#' || sign == ';') {
-      editor.edit_plain(at, text::line_end(source, at));
-      at = text::line_end(source, at);
+  for (Part& part : read_config(editor.text())) {
+    if (part.kind == Part::comment) {
+      editor.edit_plain(part.begin, part.end);
+    } else {
+      edit_value(editor, std::move(part.value), part.key);
     }
   }
 }
 
 }  // namespace
+
+std::vector<Part> read_config(std::string_view source) {
+  std::vector<Part> parts;
+  std::string section;
+  for (std::size_t at = 0; at < source.size();) {
+    at = match::skip_while(source, at, [](char c) { return match::is_one_of(c, " \t\r\n]"); });
+    const std::size_t begin = at;
+    at = match::skip_while(source, at, [](char c) { return !match::is_one_of(c, "=\"#;]\r\n"); });
+    const std::string_view words = source.substr(begin, at - begin);
+    const std::string name = match::lowered(words.substr(0, words.find_first_of(" \t")));
+    if (text::holds_any(name, "[")) section = name.substr(name.find('[') + 1);
+    const char sign = match::byte_at(source, at);
+    Part part{.begin = at};
+    if (sign == '"') {  // `[includeIf "gitdir:/a/"]`
+      part.kind = Part::subsection;
+      part.value = read_value(source, ++at, true);
+      section += '.' + part.value.text();
+    } else if (sign == '=') {
+      part.begin = at = match::skip_while(source, at + 1, text::is_blank);
+      part.value = read_value(source, at, false);
+      part.key = (section + '.').append(name);
+    } else if (sign == '#' || sign == ';') {
+      part.kind = Part::comment;
+      at = text::line_end(source, at);
+    } else {
+      continue;
+    }
+    part.end = at;
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
 
 bool claims(Input& input) {
   if (is_named(input, {"*.gitconfig", ".gitmodules", "config.worktree"})) return true;
