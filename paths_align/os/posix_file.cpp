@@ -7,6 +7,7 @@
 #include <array>
 #include <csignal>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #if defined(__linux__)
@@ -16,10 +17,6 @@
 #include <sys/xattr.h>
 #elif defined(__APPLE__)
 #include <copyfile.h>
-#include <cerrno>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
 #define st_atim st_atimespec
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec

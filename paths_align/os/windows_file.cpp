@@ -1,3 +1,4 @@
+#include "os/windows_file.h"
 
 #include <winioctl.h>
 #include <winternl.h>
@@ -6,8 +7,6 @@
 #include <array>
 #include <cstring>
 #include <vector>
-
-#include "os/windows_file.h"
 
 namespace paths_align::os::windows {
 namespace {

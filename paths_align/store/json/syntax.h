@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+
 #include "store/json_string.h"
 
 // JSON as it is really saved: with comments, trailing commas, NaN, Infinity, numbers of any size

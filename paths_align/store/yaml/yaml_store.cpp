@@ -1,10 +1,9 @@
 #include <yaml.h>
 
-#include <string>
-#include <string_view>
-
 #include <algorithm>
 #include <new>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "match/ascii.h"

@@ -3,6 +3,7 @@
 #include <array>
 #include <boost/config.hpp>
 #include <span>
+
 #include "match/ascii.h"
 #include "store/json_string.h"
 

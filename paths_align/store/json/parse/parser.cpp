@@ -1,3 +1,4 @@
+#include "store/json/parse/parser.h"
 
 #include <simdjson.h>
 
@@ -10,7 +11,6 @@
 #include "store/encoding.h"
 #include "store/faults.h"
 #include "store/input.h"
-#include "store/json/parse/parser.h"
 #include "store/json_string.h"
 
 namespace paths_align::store::json {
