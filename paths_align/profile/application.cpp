@@ -1,6 +1,7 @@
 #include "profile/application.h"
 
 #include <algorithm>
+#include <array>
 
 #include "profile/builtin/profiles.h"
 #include "profile/engine/defined_application.h"
@@ -14,21 +15,38 @@
 namespace paths_align::profile {
 namespace {
 
+// A user may have written a profile before a release had one for that application. These names were
+// taken from the start.
+constexpr std::array<std::string_view, 7> kReservedNames{
+    "project", "home", "claude-code", "codex", "gemini-cli", "opencode", "vscode"};
+
 void add_user_profile(os::FileSystem& fs, const std::string& path, Applications& applications) {
   const std::optional<std::string> text = read_file(fs, fs.real_path(path).value_or(path));
   if (!text) return;
   Definition definition = parse_definition(*text, this_system());
-  const auto has_its_name = [&](const auto& other) { return other->name() == definition.name; };
-  if (definition.name == "project" || std::ranges::any_of(applications.all, has_its_name))
-    throw BadJson("another profile has the name " + definition.name);
-  applications.all.push_back(make_application(fs, std::move(definition), path));
+  const bool is_early = definition.version == 1;
+  std::unique_ptr<Application> own = make_application(fs, std::move(definition), path);
+  const auto is_reserved = [](const auto& one) {
+    return std::ranges::count(kReservedNames, one->name()) != 0;
+  };
+  const auto has_its_name = [&](const auto& other) { return other->name() == own->name(); };
+  const auto is_its_home = [&](const std::string& home) {
+    return std::ranges::count(own->homes(), home) != 0;
+  };
+  std::erase_if(applications.all, [&](const auto& other) {
+    return other->source().empty() && !is_reserved(other) &&
+           (has_its_name(other) || (is_early && std::ranges::any_of(other->homes(), is_its_home)));
+  });
+  if (is_reserved(own) || std::ranges::any_of(applications.all, has_its_name))
+    throw BadJson("another profile has the name " + own->name());
+  applications.all.push_back(std::move(own));
 }
 
 }  // namespace
 
 Applications load_applications(os::FileSystem& fs) {
   Applications applications;
-  for (const std::string_view text : builtin_profiles())
+  for (const auto& [name, text] : builtin_profiles())
     applications.all.push_back(make_application(fs, parse_definition(text, this_system()), ""));
 
   for (const std::string& file : selection::users_definitions(fs, "profiles")) {

@@ -1,23 +1,13 @@
 #include "profile/project_python.h"
 
-#include "match/ascii.h"
 #include "profile/git_files.h"
 #include "support/digest.h"
 
 namespace paths_align::profile {
 namespace {
 
-// The digest is in URL-safe base 64, without padding.
 std::string record_fields(std::string_view content) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-  const std::string hex = digest_of(Digest::sha256, content) + "00";
-  std::string digits;
-  for (std::size_t at = 0; at < hex.size(); at += 3) {
-    const auto twelve_bits = static_cast<std::size_t>(match::hex_at(hex, at, 3));
-    digits += {kDigits[twelve_bits >> 6], kDigits[twelve_bits & 63]};
-  }
-  digits.pop_back();
+  const std::string digits = base64url_of(digest_of(Digest::sha256, content));
   return ",sha256=" + digits + "," + std::to_string(content.size());
 }
 

@@ -55,4 +55,17 @@ std::string digest_of(Digest kind, std::string_view content) {
   return digest_of(kind, [content](const auto& take) { take(content); });
 }
 
+std::string base64url_of(std::string_view hex) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+  const std::string padded = std::string(hex) + "00";
+  std::string digits;
+  for (std::size_t at = 0; at < hex.size(); at += 3) {
+    const std::size_t twelve_bits = std::stoul(padded.substr(at, 3), nullptr, 16);
+    digits += {kDigits[twelve_bits >> 6], kDigits[twelve_bits & 63]};
+  }
+  digits.resize((hex.size() * 4 + 5) / 6);
+  return digits;
+}
+
 }  // namespace paths_align

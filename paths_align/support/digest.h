@@ -20,4 +20,7 @@ using Pieces = std::function<void(const std::function<void(std::string_view)>&)>
 std::string digest_of(Digest kind, const Pieces& content);
 std::string digest_of(Digest kind, std::string_view content);
 
+// The same digest in URL-safe base 64, without padding.
+std::string base64url_of(std::string_view hex);
+
 }  // namespace paths_align

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/json_file.h"
+#include "support/text.h"
 
 namespace paths_align {
 
@@ -25,6 +26,7 @@ class Setting {
 
   bool is_object() const { return json_->is_object(); }
   bool is_list() const { return json_->is_array(); }
+  bool is_flag() const { return json_->is_boolean(); }
 
   // A misspelt key would otherwise widen what is rewritten, in silence.
   void allow_only(std::initializer_list<std::string_view> keys) const {
@@ -62,6 +64,16 @@ class Setting {
   std::string text() const {
     if (!json_->is_string()) reject("must be a string");
     return json_->get<std::string>();
+  }
+
+  std::string one_of(const std::vector<std::string>& choices) const {
+    if (std::ranges::count(choices, text()) == 0) reject("must be one of " + listed(choices));
+    return text();
+  }
+
+  std::size_t number() const {
+    if (!json_->is_number_unsigned()) reject("must be a whole number");
+    return json_->get<std::size_t>();
   }
 
   // These take a key that may be absent.

@@ -199,8 +199,8 @@ def test_a_start_in_the_new_folder_is_merged(user):
     moved = folder(user, new)
     assert not folder(user, old).exists()
     assert read(moved / "early.jsonl") == lines(new, new)
-    assert (moved / "memory/MEMORY.md").read_text() == f"Written in {new.name}"
-    assert (moved / "memory/MEMORY-2.md").read_text() == "Written in shop"
+    assert (moved / "memory/MEMORY.md").read_text() == f"Written in shop\nWritten in {new.name}"
+    assert not (moved / "memory/MEMORY-2.md").exists()
     assert (moved / "memory/topic.md").exists()
     theirs["mcpServers"] |= entry(new)["mcpServers"]
     theirs |= {"allowedTools": ["web", "db"], "hasTrustDialogAccepted": True}

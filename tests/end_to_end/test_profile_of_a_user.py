@@ -10,6 +10,7 @@ from harness import PROJECT
 
 PAGE = (PROJECT / "docs/writing-a-profile.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
+SESSIONS = {"path": "chats/*.jsonl", "owner": "cwd"}
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_the_example(user):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"name": "codex"}, "another profile has the name codex"),
         ({"files": [{"path": "{home}/a", "tkae": []}]}, "files/0/tkae is not a known key"),
         ({"files": [{"path": "{hom}/a"}]}, "{hom}, which is not among the places"),
@@ -57,15 +58,46 @@ def test_the_example(user):
         ({"files": [{"path": "{home}/[a"}]}, "files/0/path"),
         ({"places": {"home": ".scribe"}}, "places/home must be absolute"),
         ({"folders": [{"path": "{home}/*", "name": "crc"}]}, "must be one of md5, sha1"),
+        ({"folders": [{"path": "{home}/*", "name": ["{path}"]}]}, "leaves a separator"),
+        ({"folders": [{"path": "{home}/*", "name": ["{nmae}"]}]}, "name/0 may use only {path}"),
+        ({"folders": [{"path": "{home}/*", "name": ["x"]}]}, "every project the same name"),
+        ({"folders": [{"path": "{home}/*", "sessions": SESSIONS}]}, 'needs a folder with a "name"'),
+        ({"like": "scribble"}, "like must be the name of a built-in profile"),
     ],
 )
 def test_a_faulty_profile_is_named_with_the_cause(user, change, complaint):
     source = install(user, json.loads(EXAMPLE) | change)
+    trust = write(user.home / ".gemini/trustedFolders.json", {str(user.old): "TRUST_FOLDER"})
     done = user.run(user.old, user.new, "--all", "--move", code=None)
     assert done.returncode != 0
     assert complaint in done.stdout + done.stderr
     assert source.name in done.stdout + done.stderr
-    assert user.old.exists()
+    assert read(trust) == {str(user.new): "TRUST_FOLDER"}
+
+
+def test_a_rule_for_names_that_explains_nothing(user):
+    install(user, EXAMPLE.replace('"md5"', '"sha1"'))
+    folder = user.home / ".scribe/projects" / hashlib.md5(bytes(user.old)).hexdigest()
+    write(folder / "chats/1.jsonl", ({"cwd": user.old},))
+    assert "explains none" in user.assert_refused("unknown_shape")
+
+
+@pytest.mark.parametrize("name", ["pi", "my-pi"])
+def test_it_wins_over_a_later_built_in_profile(user, name):
+    files = [{"path": "{home}/trust.json"}]
+    install(user, {"version": 1, "name": name, "places": {"home": "~/.pi/agent"}, "files": files})
+    trust = write(user.home / ".pi/agent/trust.json", {str(user.old): True})
+    assert [each["name"] for each in user.move()["applications"]] == [name]
+    assert read(trust) == {str(user.new): True}
+
+
+def test_paths_in_lower_case(user):
+    user.old, user.new = user.project("Code/Shop"), user.top / "Code/Store"
+    files = [{"path": "{home}/trust.json", "lower_case": True}]
+    install(user, json.loads(EXAMPLE) | {"files": files})
+    trust = write(user.home / ".scribe/trust.json", [str(user.old).lower()])
+    user.move()
+    assert read(trust) == [str(user.new).lower()]
 
 
 def test_a_repository_cannot_define_a_profile(user):

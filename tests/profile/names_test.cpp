@@ -7,14 +7,21 @@
 #include "profile/builtin/profiles.h"
 #include "profile/engine/definition.h"
 #include "profile/engine/project_folder.h"
+#include "support/setting.h"
 
 // The expected hashes come from Node.js, with each application's formula.
 namespace paths_align::profile {
 namespace {
 
+// A ready-made rule by its name, or a template in JSON.
+NameRule rule_of(std::string_view rule, const char* system = "linux") {
+  const Json json = rule.starts_with('[') ? Json::parse(rule) : Json(rule);
+  return {Setting(json), system};
+}
+
 std::string name(const char* rule, const std::string& path, const char* system = "linux",
                  const os::Status& status = {}) {
-  return find_name_rule(rule)->name({match::Path::parse(path).value(), status, system});
+  return rule_of(rule, system).name({match::Path::parse(path).value(), status});
 }
 
 TEST(Names, ASlugHasADashForEachUtf16Unit) {
@@ -33,7 +40,7 @@ TEST(Names, WindowsSlugs) {
 }
 
 TEST(Names, OnlyAWindowsSlugMayDifferInCase) {
-  const FolderRule rule{.name = find_name_rule("claude-slug")};
+  const FolderRule rule{.name = rule_of("claude-slug")};
   EXPECT_TRUE(is_named_after("c--code-shop", rule, match::Path::parse("C:/Code/Shop").value()));
   EXPECT_FALSE(is_named_after("-code-shop", rule, match::Path::parse("/Code/Shop").value()));
 }
@@ -65,10 +72,28 @@ TEST(Names, APlainHashTakesThePathAsItsSystemWritesIt) {
   EXPECT_EQ(name("sha1", "C:/Code/Shop"), "2860e4cd5ec03bf258d367d10713286531930473");
 }
 
+TEST(Names, TemplatesOnOtherSystems) {
+  const char* pi = R"(["--", {"without_first": "/\\", "replace": "/\\:", "with": "-"}, "--"])";
+  EXPECT_EQ(name(pi, "C:/Code/My Shop", "windows"), "--C--Code-My Shop--");
+  EXPECT_EQ(name("claude-slug", "/cafe\u0301", "macos"), "-caf-");
+  const char* uri = R"([{"of": "{uri}", "replace": "/", "with": "|"}])";
+  EXPECT_EQ(name(uri, "C:/a b/é.txt", "windows"), "file:|||c%3A|a%20b|%C3%A9.txt");
+}
+
+TEST(Names, ATidyNameIsTrimmedAgainAfterItIsCut) {
+  const char* rule =
+      R"([{"of": "{name}", "lower_case": true, "keep": ".", "with": "-", "tidy": true,
+                          "length": 5, "if_empty": "none"}])";
+  EXPECT_EQ(name(rule, "/a/(A  B.c d)"), "a-b.c");
+  EXPECT_EQ(name(rule, "/a/Shop 2"), "shop");
+  EXPECT_EQ(name(rule, "/a/商店"), "none");
+}
+
 TEST(BuiltinProfiles, HaveAPlaceOnEverySystem) {
-  for (const std::string_view text : builtin_profiles()) {
+  for (const auto& [file, text] : builtin_profiles()) {
     for (const char* system : {"linux", "macos", "windows"}) {
       const Definition definition = parse_definition(text, system);
+      EXPECT_EQ(definition.name, file);
       for (const Edition& edition : definition.editions)
         EXPECT_FALSE(edition.places.at(0).second.empty()) << edition.title << " on " << system;
     }

@@ -5,7 +5,12 @@
 
 namespace paths_align::profile {
 
-// The text of each JSON file in this folder. CMake writes the definition.
-std::vector<std::string_view> builtin_profiles();
+struct BuiltinProfile {
+  std::string_view name;
+  std::string_view text;
+};
+
+// Each JSON file in this folder. CMake writes the definition.
+std::vector<BuiltinProfile> builtin_profiles();
 
 }  // namespace paths_align::profile

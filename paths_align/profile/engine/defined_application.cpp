@@ -104,7 +104,10 @@ class DefinedApplication final : public Application {
     // A file or folder may be kept elsewhere, behind a link.
     for (const FileRule& rule : definition_.files) {
       for (const Pattern& pattern : rule.paths) {
-        if (pattern.glob.find("**") != std::string::npos) continue;
+        // Nobody links a single session or package, and looking at each would slow every start.
+        const bool is_one_of_many = (rule.take || !rule.remedy.empty()) &&
+                                    parent_of(pattern.glob).find('*') != std::string::npos;
+        if (is_one_of_many || pattern.glob.find("**") != std::string::npos) continue;
         plan::fault_of([&] { std::ranges::for_each(locations.files({pattern}), add); });
       }
     }

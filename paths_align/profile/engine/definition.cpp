@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "profile/builtin/profiles.h"
 #include "profile/engine/locations.h"
-#include "profile/engine/names.h"
 #include "support/failure.h"
+#include "support/files.h"
 #include "support/setting.h"
 #include "support/text.h"
 
 namespace paths_align::profile {
 namespace {
+
+constexpr unsigned kProfileVersion = 2;
 
 store::Field field_named(std::string_view text) {
   store::Field field;
@@ -44,8 +47,8 @@ std::vector<store::Scope> read_scopes(const Setting& take) {
     item.allow_only({"fields", "where", "is"});
     scopes.push_back(
         {item.list("fields", read_field), read_field(item.at("where")), item.texts("is")});
-    if (scopes.back().fields.empty() || scopes.back().values.empty())
-      item.reject(R"(needs "fields" and "is")");
+    if (scopes.back().fields.empty()) item.reject(R"(needs at least one of "fields")");
+    if (scopes.back().values.empty()) item.reject(R"(needs at least one value in "is")");
   }
   if (!everywhere.fields.empty()) scopes.push_back(std::move(everywhere));
   return scopes;
@@ -95,7 +98,8 @@ Edition read_edition(std::string title, const Setting& places, std::string_view 
 
 class RuleReader {
  public:
-  explicit RuleReader(const std::vector<Edition>& editions) : editions_(editions) {}
+  RuleReader(const std::vector<Edition>& editions, std::string_view system)
+      : editions_(editions), system_(system) {}
 
   Pattern pattern(const Setting& setting) const {
     const std::string text = setting.text();
@@ -118,7 +122,8 @@ class RuleReader {
   FileRule file(const Setting& setting) const {
     setting.allow_only({"path", "take", "skip_keys", "skip_rows", "commands", "blobs", "what",
                         "terms", "counts", "counted_by", "entries", "expects", "relative",
-                        "lists_projects", "lock_folder", "lower_case_on_windows"});
+                        "lists_projects", "lock_folder", "lower_case_on_windows", "lower_case",
+                        "holds_names", "remedy"});
     FileRule rule = any_file(setting);
     rule.paths = patterns(setting, "path");
     rule.terms = read_terms(setting);
@@ -126,6 +131,8 @@ class RuleReader {
     rule.lists_projects = setting.list("lists_projects", read_field);
     rule.lock_folder = setting.text("lock_folder");
     rule.lower_case_on_windows = setting.flag("lower_case_on_windows");
+    rule.is_lower_case = holds_on(system_, setting, "lower_case");
+    rule.holds_names = setting.flag("holds_names");
     if (const auto column = setting.find("counted_by"))
       rule.counted_by = column_named(column->text(), *column);
     if (const auto entries = setting.find("entries")) {
@@ -144,35 +151,45 @@ class RuleReader {
   }
 
   FolderRule folder(const Setting& setting) const {
-    setting.allow_only({"path", "name", "owner", "sessions", "files", "leave_namesakes"});
-    FolderRule rule{.path = pattern(setting.at("path"))};
-    if (const auto name = setting.find("name")) {
-      rule.name = find_name_rule(name->text());
-      if (rule.name == nullptr) name->reject("must be one of " + list_name_rules());
-    }
+    setting.allow_only({"path", "name", "owner", "sessions", "files", "leave_namesakes", "found_by",
+                        "whole", "optional", "remedy", "command"});
+    FolderRule rule = any_folder(setting);
     if (const auto owner = setting.find("owner")) {
       owner->allow_only({"file", "fields"});
       rule.owner_file = relative_glob(owner->at("file").text(), *owner);
       rule.owner_fields = owner->list("fields", read_field);
     }
-    if (const auto sessions = setting.find("sessions")) {
-      sessions->allow_only({"path", "owner"});
-      rule.sessions = relative_glob(sessions->at("path").text(), *sessions);
-      rule.owner_fields = sessions->list("owner", read_field);
-      if (rule.name == nullptr || rule.name->needs_status || !rule.owner_file.empty() ||
-          rule.owner_fields.empty() || rule.sessions.find('/') != std::string::npos) {
-        sessions->reject(
-            R"(needs a "path" without `/`, an "owner", and a folder with a "name" and no "owner")");
-      }
-    }
-    if (rule.name == nullptr && rule.owner_file.empty())
+    if (const auto sessions = setting.find("sessions")) read_sessions(*sessions, rule);
+    if (!rule.name && !rule.owner_file)
       setting.reject(R"(needs "name" or "owner", to tell whose a folder is)");
     rule.files = setting.list("files", file_in_folder);
     rule.leaves_namesakes = setting.flag("leave_namesakes");
+    rule.is_whole = setting.flag("whole");
+    return rule;
+  }
+
+  FolderRule named_file(const Setting& setting) const {
+    setting.allow_only({"path", "name", "owner", "found_by", "optional", "remedy", "command",
+                        "take", "skip_keys", "what", "counts", "merge"});
+    setting.at("name");
+    FolderRule rule = any_folder(setting);
+    rule.is_for_files = true;
+    if (const auto owner = setting.find("owner")) {
+      owner->allow_only({"fields"});
+      rule.owner_file = "";
+      rule.owner_fields = owner->list("fields", read_field);
+    }
+    FileRule& file = rule.files.emplace_back(any_file(setting));
+    file.paths = {Pattern()};
+    rule.is_whole = !file.merge;
     return rule;
   }
 
   RunningRule running(const Setting& setting) const {
+    if (setting.find("command")) {
+      setting.allow_only({"command"});
+      return {.commands = setting.texts("command")};
+    }
     if (setting.find("database")) {
       setting.allow_only({"database"});
       return {.path = pattern(setting.at("database")), .is_database = true};
@@ -190,6 +207,34 @@ class RuleReader {
   }
 
  private:
+  FolderRule any_folder(const Setting& setting) const {
+    if (setting.at("path").items().empty()) setting.at("path").reject("is empty");
+    FolderRule rule{.path = patterns(setting, "path")};
+    if (const auto name = setting.find("name")) rule.name.emplace(*name, system_);
+    if (const auto file = setting.find("found_by"))
+      rule.found_by = relative_glob(file->text(), *file);
+    rule.is_optional = setting.flag("optional");
+    rule.remedy = setting.text("remedy");
+    rule.command = setting.texts("command");
+    if (!rule.command.empty() && rule.remedy.empty())
+      setting.reject(R"(has a "command" but no "remedy")");
+    return rule;
+  }
+
+  static void read_sessions(const Setting& sessions, FolderRule& rule) {
+    sessions.allow_only({"path", "owner"});
+    const Setting path = sessions.at("path");
+    rule.sessions = relative_glob(path.text(), path);
+    if (parent_of(rule.sessions).find_first_of("*?[") != std::string::npos)
+      path.reject("may have wildcards only after its last `/`");
+    rule.owner_fields = sessions.list("owner", read_field);
+    if (rule.owner_fields.empty()) sessions.reject(R"(needs at least one field in "owner")");
+    if (rule.owner_file) sessions.reject(R"(cannot stand beside the folder's own "owner")");
+    if (!rule.name) sessions.reject(R"(needs a folder with a "name")");
+    if (rule.name->needs_status() || rule.name->needs_content() || rule.name->has_wildcard())
+      sessions.reject(R"(needs a "name" that is made of the path alone, and has no `*`)");
+  }
+
   static FileRule any_file(const Setting& setting) {
     if (setting.at("path").items().empty()) setting.at("path").reject("is empty");
     FileRule rule;
@@ -197,7 +242,8 @@ class RuleReader {
     rule.skip_keys = setting.texts("skip_keys");
     if (const auto rows = setting.find("skip_rows")) {
       const auto members = rows->members();
-      if (members.size() != 1 || !rule.take) rows->reject(R"(needs one column, and "take")");
+      if (members.size() != 1) rows->reject("must name exactly one column");
+      if (!rule.take) rows->reject(R"(needs "take" beside it)");
       rule.skip_rows_by = column_named(members[0].first, *rows);
       rule.skip_rows = rows->list(
           members[0].first, [](const Setting& item) { return relative_glob(item.text(), item); });
@@ -206,14 +252,15 @@ class RuleReader {
     rule.blobs = setting.flag("blobs");
     rule.what = setting.text("what");
     rule.counts = setting.text("counts");
+    rule.remedy = setting.text("remedy");
+    rule.merge = setting.flag("merge");
     return rule;
   }
 
   static FileRule file_in_folder(const Setting& setting) {
     setting.allow_only({"path", "take", "skip_keys", "skip_rows", "commands", "blobs", "what",
-                        "counts", "merge", "merge_rows"});
+                        "counts", "merge", "merge_rows", "remedy"});
     FileRule rule = any_file(setting);
-    rule.merge = setting.flag("merge");
     rule.merge_rows = setting.texts("merge_rows");
     rule.paths = setting.list("path", [](const Setting& item) {
       return Pattern{"", relative_glob(item.text(), item)};
@@ -222,17 +269,47 @@ class RuleReader {
   }
 
   const std::vector<Edition>& editions_;
+  std::string_view system_;
 };
+
+// A profile that is `like` a built-in one starts as that one's text, and adds its own keys.
+Json with_base(const Json& own) {
+  const Setting top(own);
+  const Setting like = top.at("like");
+  const auto profiles = builtin_profiles();
+  const auto base = std::ranges::find(profiles, like.text(), &BuiltinProfile::name);
+  if (base == profiles.end()) like.reject("must be the name of a built-in profile");
+  std::string text(base->text);
+  if (const auto words = top.find("reading")) {
+    for (const auto& [word, other] : words->members()) {
+      if (word.empty()) words->reject("has an empty word");
+      text = with_all_replaced(std::move(text), word, other.text());
+    }
+  }
+  Json json = parse_versioned(text, kProfileVersion);
+  if (json.contains("like")) json = with_base(json);
+  for (const auto& item : own.items()) {
+    if (item.key() == "like" || item.key() == "reading") continue;
+    Json& value = json[item.key()];
+    if (value.is_array() && item.value().is_array()) {
+      value.insert(value.begin(), item.value().begin(), item.value().end());
+    } else {
+      value.merge_patch(item.value());
+    }
+  }
+  return json;
+}
 
 }  // namespace
 
 Definition parse_definition(std::string_view text, std::string_view system) {
-  const Json json = parse_versioned(text);
+  Json json = parse_versioned(text, kProfileVersion);
+  const std::size_t version = Setting(json).at("version").number();
+  if (json.contains("like")) json = with_base(json);
   const Setting top(json);
   top.allow_only({"version", "name", "title", "places", "editions", "not_covered", "running",
-                  "folders", "files", "codex_rollouts"});
-  top.at("version");
-  Definition definition{.name = top.at("name").text()};
+                  "folders", "named_files", "files", "codex_rollouts"});
+  Definition definition{.name = top.at("name").text(), .version = version};
   if (definition.name.empty() || definition.name.starts_with('-') ||
       definition.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") !=
           std::string::npos) {
@@ -247,10 +324,13 @@ Definition parse_definition(std::string_view text, std::string_view system) {
         top.find("title") ? top.text("title") : definition.name, top.at("places"), system));
   }
 
-  const RuleReader read(definition.editions);
+  const RuleReader read(definition.editions, system);
   definition.not_covered = read.patterns(top, "not_covered");
   definition.running = top.list("running", [&](const Setting& s) { return read.running(s); });
   definition.folders = top.list("folders", [&](const Setting& s) { return read.folder(s); });
+  for (FolderRule& rule :
+       top.list("named_files", [&](const Setting& s) { return read.named_file(s); }))
+    definition.folders.push_back(std::move(rule));
   definition.files = top.list("files", [&](const Setting& s) { return read.file(s); });
   if (const auto rollouts = top.find("codex_rollouts"))
     definition.rollouts = read.rollouts(*rollouts);

@@ -6,12 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "profile/engine/names.h"
 #include "store/policy.h"
 
 // A profile as its JSON file states it. docs/writing-a-profile.md explains each key.
 namespace paths_align::profile {
-
-struct NameRule;
 
 // Some files or folders.
 struct Pattern {
@@ -46,6 +45,9 @@ struct FileRule {
   bool merge = false;
   std::vector<std::string> merge_rows;  // keys whose values are JSON, and are merged too
   bool lower_case_on_windows = false;
+  bool is_lower_case = false;  // on this system
+  bool holds_names = false;    // of folders that the run renames
+  std::string remedy;          // if set, what cannot be rewritten is a leftover and no problem
 
   std::string what;
   Pairs terms;  // a top-level key, and what the summary calls a change below it
@@ -55,15 +57,22 @@ struct FileRule {
   bool changes_nothing() const { return take && take->empty(); }
 };
 
-// Folders that each hold the state of one project.
+// Folders that each hold the state of one project. Or single files that do: the paths of `files`
+// and `owner_file` are then empty.
 struct FolderRule {
-  Pattern path;
-  const NameRule* name = nullptr;  // null if the name says nothing of the path
-  std::string owner_file;
+  Patterns path;
+  bool is_for_files = false;
+  std::optional<NameRule> name;  // absent if the name says nothing of the path
+  std::optional<std::string> owner_file;
+  std::string found_by;  // a glob for a file that shows a folder on disk to be a project
   std::string sessions;  // a glob, if each session says for itself whose it is
   std::vector<store::Field> owner_fields;
   std::vector<FileRule> files;
   bool leaves_namesakes = false;  // in a merge, a file whose name is taken stays behind
+  bool is_whole = false;          // it is never merged
+  bool is_optional = false;       // some that the name does not explain are to be expected
+  std::string remedy;             // for one that cannot follow
+  std::vector<std::string> command;
 };
 
 // A sign that the application is running.
@@ -73,6 +82,7 @@ struct RunningRule {
   std::string id;  // these are keys of a file that a process leaves
   std::string start;
   std::string folder;
+  std::vector<std::string> commands;  // the names of its program, in place of all the above
 };
 
 struct RolloutRule {
@@ -97,6 +107,7 @@ struct Edition {
 
 struct Definition {
   std::string name;
+  std::size_t version = 1;
   std::vector<Edition> editions;
   Patterns not_covered;
   std::vector<RunningRule> running;

@@ -78,7 +78,38 @@ class FileMerger {
   store::json::Rewriter rewriter_{{.skip_keys = rule_.skip_keys}};
 };
 
+void plan_content(Planning& planning, const std::string& file, const std::string& before,
+                  const std::string& after, store::Outcome outcome) {
+  planning.edit(file, [&](store::Input& input, store::Sink& sink) {
+    if (input.bytes() != before)
+      throw store::Error(ProblemKind::busy, "it changed during the run. Close its program and run again");
+    sink.replace(input.bytes(), after);
+    return outcome;
+  });
+}
+
+// Whether the lines of `part` stand together in `text`.
+bool has_lines(const std::string& text, const std::string& part) {
+  const std::string lines = part.substr(0, part.find_last_not_of("\r\n") + 1);
+  return lines.empty() || ("\n" + text + "\n").find("\n" + lines + "\n") != std::string::npos;
+}
+
 }  // namespace
+
+bool is_joined(std::string_view path) {
+  return path.ends_with(".md") || path.ends_with(".txt") || path.ends_with(".jsonl");
+}
+
+// The earlier text comes first: it is the older, and agents load only the start of a long memory.
+bool plan_join(Planning& planning, const std::string& earlier, const std::string& kept) {
+  const std::string before = read_file(planning.fs(), kept).value_or("");
+  if (has_lines(before, earlier)) return false;
+  std::string after = earlier;
+  if (!has_lines(earlier, before)) after += (earlier.ends_with('\n') ? "" : "\n") + before;
+  plan_content(planning, kept, before, after,
+               {.replacements = 1, .notes = {"joined the old folder's text to this one"}});
+  return true;
+}
 
 void plan_file_merge(Planning& planning, const FileRule& rule, const std::string& other,
                      const std::string& kept, const match::Matcher& rules) {
@@ -93,15 +124,10 @@ void plan_file_merge(Planning& planning, const FileRule& rule, const std::string
                                 ? merger.merge_databases(kept, other)
                                 : merger.merge_documents(before, read_file(fs, other).value_or(""));
   if (merger.additions == 0) return;
-  planning.edit(kept, [&](store::Input& input, store::Sink& sink) {
-    if (input.bytes() != before)
-      throw store::Error(ProblemKind::busy,
-                         "it changed during the run. Close its program and run again");
-    sink.replace(input.bytes(), after);
-    return store::Outcome{.replacements = merger.additions,
-                          .notes = {"merged the old folder's file into this one" +
-                                    describe_overruled(merger.overruled)}};
-  });
+  plan_content(planning, kept, before, after,
+               {.replacements = merger.additions,
+                .notes = {"merged the old folder's file into this one" +
+                          describe_overruled(merger.overruled)}});
 }
 
 }  // namespace paths_align::profile

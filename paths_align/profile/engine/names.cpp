@@ -2,94 +2,243 @@
 
 #include <utf8proc.h>
 
-#include <array>
-#include <charconv>
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 
 #include "match/ascii.h"
 #include "match/unicode.h"
 #include "os/process.h"
-#include "support/digest.h"
+#include "profile/engine/name_hashes.h"
+#include "support/setting.h"
+#include "support/text.h"
 
 namespace paths_align::profile {
 namespace {
 
-constexpr std::size_t kLongestSlug = 200;
+constexpr std::string_view kReadyMadeNames = R"({
+  "md5": {"hash": "md5"},
+  "sha1": {"hash": "sha1"},
+  "sha256": {"hash": "sha256"},
+  "claude-slug": {"composed": "macos", "keep": "", "with": "-", "length": 200,
+                  "if_cut": ["-", {"composed": "macos", "hash": "java"}]},
+  "vscode-storage": {"of": "{vscode}", "hash": "md5"},
+  "vscode-backup": {"lower_case": ["macos", "windows"], "hash": "md5"}
+})";
 
-std::string md5_of(std::string_view text) { return digest_of(Digest::md5, text); }
+std::string with_small_drive(const match::Path& path) {
+  std::string text = path.text();
+  if (path.is_windows()) text[0] = static_cast<char>(match::to_lower(text[0]));
+  return text;
+}
 
-std::string md5_name(const NameInput& input) { return md5_of(input.path.text()); }
+// VS Code salts a folder's path, so that a new folder at the same path starts afresh.
+std::string vscode_identity(const NameInput& input, std::string_view system) {
+  if (input.status.type != os::FileType::directory)
+    return system == "linux" ? input.path.text() : lower_case(input.path.text());
+  constexpr std::int64_t kMillisecond = 1'000'000;
+  // Node rounds a date to the nearest millisecond, and on Windows VS Code rounds it down itself.
+  const std::int64_t born = input.status.born + (system == "macos" ? kMillisecond / 2 : 0);
+  const std::uint64_t salt =
+      system == "linux" ? input.status.id : static_cast<std::uint64_t>(born / kMillisecond);
+  return with_small_drive(input.path) + (salt == 0 ? "" : std::to_string(salt));
+}
 
-std::string sha1_name(const NameInput& input) { return digest_of(Digest::sha1, input.path.text()); }
+bool is_kept(char c, std::string_view others) {
+  const auto small = match::to_lower(c);
+  return (small >= 'a' && small <= 'z') || (c >= '0' && c <= '9') || others.find(c) != others.npos;
+}
 
-// Claude Code works on a JavaScript string, so a character outside the basic plane counts twice.
-std::string claude_slug(const NameInput& input) {
-  std::string slug;
-  std::uint32_t hash = 0;
-  const auto add_unit = [&](char32_t unit) {
-    const bool is_kept = (unit >= '0' && unit <= '9') || (unit >= 'A' && unit <= 'Z') ||
-                         (unit >= 'a' && unit <= 'z');
-    slug += is_kept ? static_cast<char>(unit) : '-';
-    hash = hash * 31 + unit;
-  };
-  const std::string& text = input.path.text();
+std::string uri_of(const match::Path& path) {
+  std::string text = with_small_drive(path);
+  if (path.is_windows()) std::ranges::replace(text, '\\', '/');
+  std::string uri = path.is_share() ? "file:" : path.is_windows() ? "file:///" : "file://";
+  for (const char c : text) {
+    constexpr std::string_view kHex = "0123456789ABCDEF";
+    const auto byte = static_cast<unsigned char>(c);
+    uri +=
+        is_kept(c, "/-._~") ? std::string{c} : std::string{'%', kHex[byte >> 4], kHex[byte & 15]};
+  }
+  return uri;
+}
+
+// Nothing if the text has a placeholder that is not known.
+std::optional<std::string> filled_in(std::string_view text, const NameInput& input,
+                                     std::string_view system) {
+  const std::vector<std::string>& names = input.path.names();
+  std::string result(take_until(text, '{'));
+  while (!text.empty()) {
+    const std::string_view key = take_until(text, '}');
+    if (key == "path") {
+      result += input.path.text();
+    } else if (key == "name" || key == "parent") {
+      const std::size_t from_end = key == "name" ? 1 : 2;
+      if (names.size() >= from_end) result += names[names.size() - from_end];
+    } else if (key == "/") {
+      result += input.path.is_windows() ? '\\' : '/';
+    } else if (key == "uri") {
+      result += uri_of(input.path);
+    } else if (key == "content") {
+      result += input.content;
+    } else if (key == "vscode") {
+      result += vscode_identity(input, system);
+    } else {
+      return std::nullopt;
+    }
+    result += take_until(text, '{');
+  }
+  return result;
+}
+
+std::string composed(const std::string& text) {
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+  return result ? reinterpret_cast<const char*>(result.get()) : text;
+}
+
+std::string with_characters_replaced(std::string_view text, const NamePart& part) {
+  std::string result;
+  bool follows_replaced = false;
   for (std::size_t at = 0; at < text.size();) {
     const match::CodePoint point = match::code_point_at(text, at);
+    const std::string_view character = text.substr(at, point.size);
     at += point.size;
-    if (point.value > 0xFFFF) {
-      add_unit(match::high_surrogate_of(point.value));
-      add_unit(match::low_surrogate_of(point.value));
-    } else {
-      add_unit(point.value);
+    const bool is_replaced = part.keep ? !is_kept(character[0], *part.keep)
+                                       : part.replace.find(character) != std::string::npos;
+    if (!is_replaced) {
+      result += character;
+    } else if (!part.is_tidy) {
+      // To JavaScript, a character outside the basic plane is two.
+      result += point.value > 0xFFFF ? part.with + part.with : part.with;
+    } else if (!follows_replaced) {
+      result += part.with;
     }
+    follows_replaced = is_replaced;
   }
-  if (slug.size() <= kLongestSlug) return slug;
-  std::array<char, 8> digits{};
-  const std::int64_t size = std::abs(std::int64_t{static_cast<std::int32_t>(hash)});
-  char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), size, 36).ptr;
-  return slug.substr(0, kLongestSlug) + "-" + std::string(digits.data(), end);
+  return result;
 }
 
-std::string vscode_backup_name(const NameInput& input) {
-  return md5_of(input.system == "linux" ? input.path.text() : lower_case(input.path.text()));
+std::string rendered(const std::vector<NamePart>& parts, const NameInput& input,
+                     std::string_view system) {
+  std::string name;
+  for (const NamePart& part : parts) {
+    std::string text = filled_in(part.text, input, system).value_or("");
+    if (part.is_composed) text = composed(text);
+    if (part.is_lower_case) text = lower_case(text);
+    if (text.find_first_of(part.without_first) == 0) text.erase(0, 1);
+    if (part.keep || !part.replace.empty()) text = with_characters_replaced(text, part);
+    if (part.is_tidy) text.erase(0, text.find_first_not_of(part.with));
+    if (!part.hash.empty()) text = hashed(text, part.hash, part.encoding);
+    std::size_t end = 0;
+    for (std::size_t count = 0; count < part.length && end < text.size(); ++count)
+      end += match::code_point_at(text, end).size;
+    if (end < text.size()) text = text.substr(0, end) + rendered(part.if_cut, input, system);
+    if (part.is_tidy) text.erase(text.find_last_not_of(part.with) + 1);
+    name += text.empty() ? part.if_empty : text;
+  }
+  return name;
 }
 
-// A folder's name is salted, so that a new folder at the same path starts afresh.
-std::string vscode_storage_name(const NameInput& input) {
-  if (input.status.type != os::FileType::directory) return vscode_backup_name(input);
-  constexpr std::int64_t kMillisecond = 1'000'000;
-  std::string text = input.path.text();
-  if (input.path.is_windows() && !input.path.is_share())
-    text[0] = static_cast<char>(match::to_lower(text[0]));
-  // Node rounds a date to the nearest millisecond, and on Windows VS Code rounds it down itself.
-  const std::int64_t born = input.status.born + (input.system == "macos" ? kMillisecond / 2 : 0);
-  const std::uint64_t salt =
-      input.system == "linux" ? input.status.id : static_cast<std::uint64_t>(born / kMillisecond);
-  return md5_of(salt == 0 ? text : text + std::to_string(salt));
+NamePart read_name_part(const Setting& setting, std::string_view system) {
+  NamePart part;
+  if (setting.is_object()) {
+    setting.allow_only({"of", "composed", "lower_case", "without_first", "replace", "keep", "with",
+                        "tidy", "hash", "encoding", "length", "if_cut", "if_empty"});
+    part.text = setting.find("of") ? setting.text("of") : "{path}";
+    part.is_composed = holds_on(system, setting, "composed");
+    part.is_lower_case = holds_on(system, setting, "lower_case");
+    part.without_first = setting.text("without_first");
+    part.replace = setting.text("replace");
+    if (setting.find("keep")) part.keep = setting.text("keep");
+    if (part.keep && !part.replace.empty()) setting.reject(R"(has both "keep" and "replace")");
+    if (part.keep || !part.replace.empty()) part.with = setting.at("with").text();
+    part.is_tidy = setting.flag("tidy");
+    if (const auto hash = setting.find("hash")) part.hash = hash->one_of(name_hashes());
+    if (const auto encoding = setting.find("encoding"))
+      part.encoding = encoding->one_of({"hex", "base64url"});
+    if (const auto length = setting.find("length")) part.length = length->number();
+    part.if_cut =
+        setting.list("if_cut", [&](const Setting& item) { return read_name_part(item, system); });
+    part.if_empty = setting.text("if_empty");
+  } else {
+    part.text = setting.text();
+    if (part.text.find('*') != std::string::npos)
+      setting.reject("has a `*`, which must be a part of its own, the first or the last");
+  }
+  if (!filled_in(part.text, {match::Path::parse("/").value()}, system))
+    setting.reject("may use only {path}, {name}, {parent}, {/}, {uri}, {content} and {vscode}");
+  return part;
 }
-
-constexpr std::array kNameRules{
-    NameRule{.id = "md5", .name = md5_name},
-    NameRule{.id = "sha1", .name = sha1_name},
-    NameRule{.id = "claude-slug", .name = claude_slug, .shared_prefix = kLongestSlug},
-    NameRule{.id = "vscode-storage", .name = vscode_storage_name, .needs_status = true},
-    NameRule{.id = "vscode-backup", .name = vscode_backup_name},
-};
 
 }  // namespace
 
-const NameRule* find_name_rule(std::string_view id) {
-  for (const NameRule& rule : kNameRules) {
-    if (rule.id == id) return &rule;
+NameRule::NameRule(const Setting& setting, std::string_view system) : system_(system) {
+  if (setting.is_object() || setting.is_list()) {
+    read(setting);
+  } else {
+    static const Json ready_made = parse_versioned(kReadyMadeNames);
+    std::vector<std::string> names;
+    for (const auto& item : ready_made.items()) names.push_back(item.key());
+    read(Setting(ready_made).at(setting.one_of(names)));
   }
-  return nullptr;
+  const std::string sample = name({match::Path::parse("/a/b").value()});
+  if (sample.find_first_of("/\\") != std::string::npos)
+    setting.reject("leaves a separator in the name. Replace it, or take a hash");
+  if (sample == name({match::Path::parse("/c/d").value()}))
+    setting.reject("gives every project the same name");
 }
 
-std::string list_name_rules() {
-  std::string list;
-  for (const NameRule& rule : kNameRules) list.append(list.empty() ? "" : ", ").append(rule.id);
-  return list;
+void NameRule::read(const Setting& setting) {
+  const std::vector<Setting> items = setting.items();
+  for (const Setting& item : items) {
+    const bool is_any = !item.is_object() && item.text() == "*";
+    if (is_any && &item == &items.front()) {
+      has_any_start_ = true;
+    } else if (is_any && &item == &items.back()) {
+      has_any_end_ = true;
+    } else {
+      parts_.push_back(read_name_part(item, system_));
+    }
+  }
+}
+
+std::string NameRule::name(const NameInput& input) const {
+  return rendered(parts_, input, system_);
+}
+
+std::optional<std::size_t> NameRule::find(std::string_view own, std::string_view file_name,
+                                          bool any_case) const {
+  if (own.size() > file_name.size()) return std::nullopt;
+  const std::size_t last = file_name.size() - own.size();
+  for (std::size_t at = has_any_end_ ? 0 : last; at <= (has_any_start_ ? last : 0); ++at) {
+    const std::string_view there = file_name.substr(at, own.size());
+    if (any_case ? equal_ignoring_case(there, own) : there == own) return at;
+  }
+  return std::nullopt;
+}
+
+std::string NameRule::shared_start(const match::Path& project) const {
+  const auto is_of_path = [](const NamePart& part) {
+    return part.text.find('{') != std::string::npos;
+  };
+  const auto first = std::ranges::find_if(parts_, is_of_path);
+  if (first == parts_.end() || first->text != "{path}" || !first->hash.empty()) return {};
+  std::vector<NamePart> start(parts_.begin(), first + 1);
+  start.back().if_cut.clear();
+  return rendered(start, {project}, system_);
+}
+
+bool NameRule::uses(std::string_view placeholder) const {
+  return std::ranges::any_of(
+      parts_, [&](const NamePart& part) { return part.text.find(placeholder) != part.text.npos; });
+}
+
+bool holds_on(std::string_view system, const Setting& parent, const std::string& key) {
+  const std::optional<Setting> value = parent.find(key);
+  if (!value || value->is_flag()) return parent.flag(key);
+  const auto read = [](const Setting& item) { return item.one_of({"linux", "macos", "windows"}); };
+  return std::ranges::count(parent.list(key, read), system) != 0;
 }
 
 std::string_view this_system() {
@@ -111,6 +260,12 @@ std::string lower_case(std::string_view text) {
     if (point.value == kDottedCapitalI) match::append_utf8(lower, 0x307);
   }
   return lower;
+}
+
+std::string with_all_replaced(std::string text, std::string_view part, std::string_view by) {
+  for (auto at = text.find(part); at != text.npos; at = text.find(part, at + by.size()))
+    text.replace(at, part.size(), by);
+  return text;
 }
 
 }  // namespace paths_align::profile

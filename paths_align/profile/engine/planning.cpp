@@ -4,6 +4,7 @@
 
 #include "match/whole_path.h"
 #include "plan/fault.h"
+#include "plan/leftover.h"
 #include "profile/engine/reading.h"
 #include "profile/engine/tables.h"
 #include "support/files.h"
@@ -66,16 +67,35 @@ std::optional<match::Path> Planning::moved(const match::Path& path) const {
   return match::moved(job_.matcher, path);
 }
 
-os::Status Planning::status_of(const match::Path& project) const {
+std::optional<std::string> Planning::place_of(const match::Path& project) const {
   const Move& move = job_.move;
   const std::optional<match::Path> other =
       move.is_pending ? (moved(project) ? std::nullopt : project.moved(move.to, move.from))
                       : moved(project);
-  for (const std::optional<match::Path>& path : {other, std::optional(project)}) {
-    const std::optional<std::string> real = path ? fs().real_path(path->text()) : std::nullopt;
-    if (real) return fs().status(*real);
-  }
-  return {};
+  const std::optional<std::string> real = other ? fs().real_path(other->text()) : std::nullopt;
+  return real ? real : fs().real_path(project.text());
+}
+
+os::Status Planning::status_of(const match::Path& project) const {
+  const std::optional<std::string> place = place_of(project);
+  return place ? fs().status(*place) : os::Status();
+}
+
+// Another profile has planned the file, by a policy of its own. The hash shows whether ours agrees.
+std::optional<std::string> Planning::content_after(const std::string& file,
+                                                   const std::string& before) const {
+  const std::vector<plan::Operation>& operations = job_.planner.operations();
+  const auto operation = std::ranges::find_if(operations, [&](const plan::Operation& each) {
+    return each.action == plan::Action::replace && name_of(each.file.relative) == name_of(file) &&
+           fs().real_path(job_.places.absolute(each.file)) == file;
+  });
+  if (operation == operations.end()) return before;
+  store::Policy policy = job_.policy;
+  policy.is_history = false;
+  std::string after = rewritten_content(fs(), file, policy, job_.matcher);
+  const bool is_preview = job_.planner.setting().staging == nullptr;
+  if (!is_preview && hash_of(after) != operation->after.hash) return std::nullopt;
+  return after;
 }
 
 bool Planning::is_due(const std::string& file) const {
@@ -137,14 +157,21 @@ std::vector<store::Outcome> Planning::rewrite(const std::vector<Found>& files, c
     task.is_link = is_link;
     task.matcher = how.matcher != nullptr ? how.matcher : &job_.matcher;
     task.policy = policy;
-    if (how.edit && !is_link) task.edit = how.edit(index);
+    if (how.edit && (!is_link || !how.remedy.empty())) task.edit = how.edit(index);
   }
   job_.planner.plan_files(
       tasks.size(), [&](std::size_t at) { return tasks[at]; },
       [&](std::size_t at, plan::Planned& planned) {
         outcomes[indices[at]] = std::move(planned.outcome);
       });
-  for (const std::size_t index : indices) record(files[index].path, outcomes[index]);
+  for (const std::size_t index : indices) {
+    store::Outcome& outcome = outcomes[index];
+    if (!how.remedy.empty() &&
+        (std::erase_if(outcome.problems, plan::leaves_old_path) > 0 || outcome.leftover)) {
+      outcome.leftover = {installation_.title, how.remedy};
+    }
+    record(files[index].path, outcome);
+  }
   return outcomes;
 }
 
@@ -168,13 +195,17 @@ void Planning::copy(const std::string& original, const std::string& destination,
 }
 
 void Planning::move(const std::string& from, const std::string& to) {
-  if (from == to) return;
+  if (from == to || !moved_.insert(from).second) return;
   has_changes_ = true;
   job_.planner.move(job_.group, reference(from), reference(to));
 }
 
 void Planning::remove_if_emptied(const std::string& folder) {
   job_.planner.remove_if_emptied(job_.group, reference(folder));
+}
+
+void Planning::pass_over(const std::string& file, store::Outcome outcome) {
+  if (planned_.insert(file).second) record(file, std::move(outcome));
 }
 
 void Planning::note(const std::string& sentence) {

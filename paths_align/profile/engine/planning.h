@@ -32,6 +32,7 @@ struct Rewrite {
   // Set if the policy is the same for all files of this rule. They then share their stores, whose
   // buffers would otherwise add up over thousands of folders.
   const FileRule* shared_by = nullptr;
+  std::string remedy;  // as in a FileRule
 };
 
 // What the parts of the engine share while they plan the repair of one installation.
@@ -51,6 +52,12 @@ class Planning {
   bool is_at_destination(const match::Path& path) const { return job_.move.to.contains(path); }
   // What is on disk now for a project that is known by this path, on either side of the move.
   os::Status status_of(const match::Path& project) const;
+  // Where a project is while the run is planned, whichever side of the move its path is from.
+  std::optional<std::string> place_of(const match::Path& project) const;
+  // What the run makes of a small file, of which `before` is the content. Nothing if that is
+  // unsure.
+  std::optional<std::string> content_after(const std::string& file,
+                                           const std::string& before) const;
   // The paths in the application's lists of projects.
   const std::vector<match::Path>& known_projects() const { return known_projects_; }
 
@@ -63,11 +70,18 @@ class Planning {
   store::Policy policy_for(const FileRule& rule, const std::string& file) const;
   // Plans the files that are due and not planned yet. Returns an outcome for each file given.
   std::vector<store::Outcome> rewrite(const std::vector<Found>& files, const Rewrite& how);
+  bool is_planned(const std::string& file) const { return planned_.contains(file); }
   // Plans it whether or not it is due.
   void edit(const std::string& file, const plan::Edit& edit);
   void copy(const std::string& original, const std::string& destination, std::string_view content);
+  // Only the first move of a file counts.
   void move(const std::string& from, const std::string& to);
   void remove_if_emptied(const std::string& folder);
+  // The file stays as it is, for the reason that the outcome gives.
+  void pass_over(const std::string& file, store::Outcome outcome);
+
+  // The parts of names that the run changes, as they were and will be.
+  std::map<std::string, std::string> renamed;
 
   void note(const std::string& sentence);
   void refuse(const std::string& path, ProblemKind kind, const std::string& message);
@@ -89,6 +103,7 @@ class Planning {
   bool takes_whole_projects_;
   bool has_changes_ = false;
   std::set<std::string> planned_;
+  std::set<std::string> moved_;
   std::map<const FileRule*, plan::PolicyId> shared_policies_;
 };
 

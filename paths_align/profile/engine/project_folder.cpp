@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "profile/engine/file_merge.h"
-#include "profile/engine/names.h"
-#include "store/stores.h"
-#include "store/text_sink.h"
+#include "profile/engine/reading.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
@@ -14,27 +12,16 @@ namespace {
 using os::FileType;
 
 std::string_view below(const std::string& folder, const std::string& path) {
-  return std::string_view(path).substr(folder.size() + 1);
-}
-
-std::vector<Found> files_of(os::FileSystem& fs, const FileRule& rule, const Transfer& transfer) {
-  std::vector<Found> files;
-  for (const Pattern& pattern : rule.paths) {
-    for (Found& file : find_below(fs, transfer.folder, pattern.glob)) {
-      std::string_view relative = below(transfer.folder, file.path);
-      const bool is_taken = !transfer.takes || transfer.takes(take_until(relative, '/'));
-      if (is_taken && file.type != FileType::directory) files.push_back(std::move(file));
-    }
-  }
-  return files;
+  return std::string_view(path).substr(std::min(folder.size() + 1, path.size()));
 }
 
 // The files may name the folder that holds them, which is renamed too.
 match::Matcher rules_for(const Planning& planning, const Transfer& transfer) {
   std::vector<match::Stage> stages = planning.job().stages;
-  const std::optional<match::Path> from = match::Path::parse(transfer.folder);
+  const std::optional<match::Path> from =
+      match::Path::parse(transfer.former.empty() ? transfer.folder : transfer.former);
   const std::optional<match::Path> to = match::Path::parse(transfer.destination);
-  if (from && to && transfer.folder != transfer.destination) {
+  if (from && to && from->text() != to->text()) {
     const auto after_run = [&](const match::Path& path) {
       return planning.job().move.is_pending ? planning.moved(path).value_or(path) : path;
     };
@@ -52,7 +39,59 @@ void move_what_is_free(Planning& planning, const std::string& from, const std::s
     move_what_is_free(planning, join(from, entry.name), join(to, entry.name));
 }
 
+// The folders on the way to the sessions hold those of several projects, and stay.
+void move_what_is_taken(Planning& planning, const FolderRule& rule, const Transfer& transfer,
+                        const std::string& subfolder) {
+  for (const os::DirectoryEntry& entry : planning.fs().list(join(transfer.folder, subfolder))) {
+    const std::string path = join(subfolder, entry.name);
+    if (entry.type == FileType::directory && rule.sessions.starts_with(path + "/")) {
+      move_what_is_taken(planning, rule, transfer, path);
+      planning.remove_if_emptied(join(transfer.folder, path));
+    } else if (transfer.takes(path)) {
+      planning.move(join(transfer.folder, path), join(transfer.destination, path));
+    }
+  }
+}
+
+std::string content_for(Planning& planning, const FileRule& rule, const std::string& file,
+                        const match::Matcher& rules) {
+  if (rule.changes_nothing()) return read_file(planning.fs(), file).value_or("");
+  return rewritten_content(planning.fs(), file, planning.policy_for(rule, file), rules);
+}
+
+bool can_merge(const Planning& planning, const FileRule& rule, const std::string& twin) {
+  return rule.merge && !planning.is_planned(twin) &&
+         planning.fs().status(twin).type == FileType::file;
+}
+
+void merge_with_twins(Planning& planning, const FileRule& rule, const Transfer& transfer,
+                      const std::vector<Found>& files, const match::Matcher& rules) {
+  for (const Found& file : files) {
+    const std::string twin = join(transfer.destination, below(transfer.folder, file.path));
+    if (file.type != FileType::file || !can_merge(planning, rule, twin)) continue;
+    if (is_joined(twin)) {
+      plan_join(planning, content_for(planning, rule, file.path, rules), twin);
+      // A run deletes nothing, so that it can be undone. No application loads this name.
+      planning.move(file.path, twin + ".joined");
+    } else {
+      plan_file_merge(planning, rule, file.path, twin, rules);
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<Found> files_of(os::FileSystem& fs, const FileRule& rule, const Transfer& transfer) {
+  std::vector<Found> files;
+  for (const Pattern& pattern : rule.paths) {
+    if (pattern.glob.empty()) return {{transfer.folder, fs.status(transfer.folder).type}};
+    for (Found& file : find_below(fs, transfer.folder, pattern.glob)) {
+      const bool is_taken = !transfer.takes || transfer.takes(below(transfer.folder, file.path));
+      if (is_taken && file.type != FileType::directory) files.push_back(std::move(file));
+    }
+  }
+  return files;
+}
 
 void plan_transfer(Planning& planning, const FolderRule& rule, const Transfer& transfer) {
   os::FileSystem& fs = planning.fs();
@@ -65,7 +104,8 @@ void plan_transfer(Planning& planning, const FolderRule& rule, const Transfer& t
     const auto rewrite = [&](const std::vector<Found>& some) {
       const Rewrite how{.policy = planning.policy_for(file_rule, some.front().path),
                         .matcher = &rules,
-                        .shared_by = file_rule.skip_rows.empty() ? &file_rule : nullptr};
+                        .shared_by = file_rule.skip_rows.empty() ? &file_rule : nullptr,
+                        .remedy = file_rule.remedy};
       for (const store::Outcome& outcome : planning.rewrite(some, how))
         changed += outcome.replacements > 0 ? 1 : 0;
     };
@@ -76,13 +116,7 @@ void plan_transfer(Planning& planning, const FolderRule& rule, const Transfer& t
     } else if (!files.empty() && !file_rule.changes_nothing()) {
       rewrite(files);
     }
-    for (const Found& file : files) {
-      const std::string twin = join(transfer.destination, below(folder, file.path));
-      if (file_rule.merge && is_renamed && file.type == FileType::file &&
-          fs.status(twin).type == FileType::file) {
-        plan_file_merge(planning, file_rule, file.path, twin, rules);
-      }
-    }
+    if (is_renamed) merge_with_twins(planning, file_rule, transfer, files, rules);
     const std::uint64_t count = transfer.is_moving ? files.size() : changed;
     planning.summary().count(file_rule.counts, count);
     if (count > 0) planning.summary().mention(file_rule.what);
@@ -91,10 +125,7 @@ void plan_transfer(Planning& planning, const FolderRule& rule, const Transfer& t
   if (!is_renamed) return;
   if (rule.leaves_namesakes) return move_what_is_free(planning, folder, transfer.destination);
   if (!transfer.takes) return planning.move(folder, transfer.destination);
-  for (const os::DirectoryEntry& entry : fs.list(folder)) {
-    if (transfer.takes(entry.name))
-      planning.move(join(folder, entry.name), join(transfer.destination, entry.name));
-  }
+  move_what_is_taken(planning, rule, transfer, "");
 }
 
 bool plan_copies(Planning& planning, const FolderRule& rule, const Transfer& transfer) {
@@ -105,17 +136,14 @@ bool plan_copies(Planning& planning, const FolderRule& rule, const Transfer& tra
     if (file_rule.what.empty()) continue;
     for (const Found& file : files_of(fs, file_rule, transfer)) {
       if (file.type != FileType::file) continue;
-      store::Input input(fs);
-      input.open_file(file.path);
-      std::string content(input.bytes());
-      store::TextSink sink;
-      store::Stores stores(planning.policy_for(file_rule, file.path));
-      if (!file_rule.changes_nothing() &&
-          stores.of(input).plan(input, rules, sink).replacements > 0)
-        content = sink.result(content);
+      const std::string content = content_for(planning, file_rule, file.path, rules);
       const std::string copy = join(transfer.destination, below(transfer.folder, file.path));
       if (read_file(fs, copy) == content) continue;
-      planning.copy(file.path, copy, content);
+      if (!can_merge(planning, file_rule, copy) || !is_joined(copy)) {
+        planning.copy(file.path, copy, content);
+      } else if (!plan_join(planning, content, copy)) {
+        continue;
+      }
       planning.summary().mention(file_rule.what);
       has_copied = true;
     }
@@ -123,16 +151,12 @@ bool plan_copies(Planning& planning, const FolderRule& rule, const Transfer& tra
   return has_copied;
 }
 
-bool is_named_after(std::string_view name, const FolderRule& rule, const match::Path& project,
-                    const os::Status& status) {
-  const std::string expected = rule.name->name({project, status, this_system()});
-  return project.is_windows() ? equal_ignoring_case(name, expected) : name == expected;
+bool is_named_after(std::string_view name, const FolderRule& rule, const match::Path& project) {
+  return rule.name && rule.name->find(rule.name->name({project}), name, project.is_windows());
 }
 
-std::string folder_for(os::FileSystem& fs, const FolderRule& rule, const std::string& folder,
-                       const match::Path& project, const os::Status& status) {
-  const std::string path =
-      join(parent_of(folder), rule.name->name({project, status, this_system()}));
+std::string folder_beside(os::FileSystem& fs, const std::string& folder, const std::string& name) {
+  const std::string path = join(parent_of(folder), name);
   const std::string target = fs.status(path).type == FileType::link ? real_place(fs, path) : "";
   return target.empty() ? path : target;
 }

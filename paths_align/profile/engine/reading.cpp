@@ -3,6 +3,7 @@
 #include "plan/fault.h"
 #include "profile/engine/json_tree.h"
 #include "store/sqlite/sqlite_store.h"
+#include "store/text_sink.h"
 #include "store/toml/tokens.h"
 #include "support/files.h"
 
@@ -24,6 +25,17 @@ bool would_change(os::FileSystem& fs, const std::string& file, const store::Poli
                   const match::Matcher& rules) {
   const store::Outcome outcome = store::Reader(fs, policy).open(file).preview(rules);
   return outcome.replacements > 0 || !outcome.problems.empty() || outcome.leftover.has_value();
+}
+
+std::string rewritten_content(os::FileSystem& fs, const std::string& file,
+                              const store::Policy& policy, const match::Matcher& rules) {
+  store::Input input(fs);
+  input.open_file(file);
+  const std::string content(input.bytes());
+  store::TextSink sink;
+  store::Stores stores(policy);
+  return stores.of(input).plan(input, rules, sink).replacements > 0 ? sink.result(content)
+                                                                    : content;
 }
 
 std::string read_setting(os::FileSystem& fs, const std::string& file, const store::Field& field) {

@@ -16,6 +16,9 @@ std::vector<match::Path> paths_in(os::FileSystem& fs, const std::string& file,
 // Whether a plan with this policy would change the file or stumble over an old path in it.
 bool would_change(os::FileSystem& fs, const std::string& file, const store::Policy& policy,
                   const match::Matcher& rules);
+// What a plan with this policy would make of a file that is no database.
+std::string rewritten_content(os::FileSystem& fs, const std::string& file,
+                              const store::Policy& policy, const match::Matcher& rules);
 // A string in a TOML or JSON file. Empty if there is none.
 std::string read_setting(os::FileSystem& fs, const std::string& file, const store::Field& field);
 bool is_database(os::FileSystem& fs, const std::string& file);

@@ -36,7 +36,7 @@ class SessionFolderPlan {
       if (destination.empty()) continue;
       Transfer transfer{folder_.path, destination, {}, destination != folder_.path};
       if (destinations.size() > 1)
-        transfer.takes = [&](std::string_view name) { return route_of(name) == destination; };
+        transfer.takes = [&](std::string_view path) { return route_of(path) == destination; };
       plan_transfer(planning_, rule_, transfer);
     }
     if (movers_.empty() || home == folder_.path) return;
@@ -103,8 +103,8 @@ class SessionFolderPlan {
   }
 
   std::string destination_of(const match::Path& project) const {
-    return folder_for(planning_.fs(), rule_, folder_.path,
-                      planning_.moved(project).value_or(project));
+    return folder_beside(planning_.fs(), folder_.path,
+                         rule_.name.value().name({planning_.moved(project).value_or(project)}));
   }
 
   void route(const Session& session) {
@@ -123,8 +123,18 @@ class SessionFolderPlan {
       planning_.summary().count("session", session.origin ? 1 : 0);
   }
 
-  const std::string& route_of(std::string_view name) const {
-    const auto route = routes_.find(stem_of(name));
+  // The stem of the session to which a path in the folder may belong.
+  std::string_view session_of(std::string_view path) const {
+    const std::string_view subfolder = parent_of(rule_.sessions);
+    if (!subfolder.empty()) {
+      if (path == subfolder || !is_at_or_below(path, subfolder)) return "/";  // no stem is this
+      path.remove_prefix(subfolder.size() + 1);
+    }
+    return stem_of(take_until(path, '/'));
+  }
+
+  const std::string& route_of(std::string_view path) const {
+    const auto route = routes_.find(session_of(path));
     return route != routes_.end() ? route->second : rest_;
   }
 
@@ -135,7 +145,7 @@ class SessionFolderPlan {
         !project.same_as(planning_.job().move.from) &&
         planning_.status_of(project.joined(".git")).type == os::FileType::missing;
     if (is_subfolder) return;  // it uses those of the project above it
-    const auto is_rest = [&](std::string_view name) { return !routes_.contains(stem_of(name)); };
+    const auto is_rest = [&](std::string_view path) { return !routes_.contains(session_of(path)); };
     if (plan_copies(planning_, rule_, {folder_.path, destination, is_rest})) {
       planning_.note(project.text() + " shared the folder " + folder_.path + " with " +
                      neighbours_.front().text() + ". What belongs to both was copied, not moved");

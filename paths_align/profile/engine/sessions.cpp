@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "plan/fault.h"
-#include "profile/engine/names.h"
 #include "profile/engine/project_folder.h"
 #include "profile/engine/reading.h"
 #include "store/json/rewriter.h"
@@ -16,8 +15,7 @@ namespace {
 
 // Whether the name may be that of `project` or of a folder below it.
 bool may_lie_below(std::string_view name, const FolderRule& rule, const match::Path& project) {
-  const std::string start =
-      rule.name->name({project, {}, this_system()}).substr(0, rule.name->shared_prefix);
+  const std::string start = rule.name ? rule.name->shared_start(project) : "";
   return equal_ignoring_case(name.substr(0, start.size()), start);
 }
 
@@ -53,7 +51,10 @@ class SessionReader {
 
   void take(Session& session, const std::vector<match::Path>& paths) const {
     if (!paths.empty()) session.origin = paths.front();
-    const std::string_view name = name_of(parent_of(session.path));
+    std::string_view folder = session.path;
+    for (std::size_t up = split(rule_.sessions, '/').size(); up > 0; --up)
+      folder = parent_of(folder);
+    const std::string_view name = name_of(folder);
     const auto owner = std::ranges::find_if(
         paths, [&](const match::Path& path) { return is_named_after(name, rule_, path); });
     if (owner != paths.end()) session.owner = *owner;
@@ -150,7 +151,7 @@ std::vector<match::Path> projects_on_disk(Planning& planning, const FolderRule& 
                                           const std::string& name) {
   const match::Path& from = planning.job().move.from;
   std::vector<match::Path> found;
-  if (rule.name->shared_prefix > 0) {
+  if (rule.name && !rule.name->shared_start(from).empty()) {
     search_disk(planning, rule, name, from.without_last(from.names().size()), found);
   } else if (is_named_after(name, rule, from)) {
     found.push_back(from);

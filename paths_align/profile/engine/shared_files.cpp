@@ -7,17 +7,38 @@
 #include "profile/engine/names.h"
 #include "profile/engine/reading.h"
 #include "profile/engine/tables.h"
+#include "store/binary/search.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
 namespace {
 
-match::Matcher with_lower_case_destination(std::vector<match::Stage> stages) {
+match::Matcher in_lower_case(std::vector<match::Stage> stages) {
+  const auto lowered = [](const match::Path& path) {
+    return match::Path::parse(lower_case(path.text())).value_or(path);
+  };
   for (match::Stage& stage : stages) {
-    for (match::Rule& rule : stage)
-      rule.to = match::Path::parse(lower_case(rule.to.text())).value_or(rule.to);
+    match::Stage more;
+    for (match::Rule& rule : stage) {
+      rule.to = lowered(rule.to);
+      if (!lowered(rule.from).same_as(rule.from)) more.push_back({lowered(rule.from), rule.to});
+    }
+    stage.insert(stage.end(), more.begin(), more.end());
   }
   return match::Matcher(std::move(stages));
+}
+
+// For files that no store may read, as it might take them for text.
+void only_look_at(Planning& planning, const FileRule& rule) {
+  const plan::Edit look = [&](store::Input& input, store::Sink& /*sink*/) -> store::Outcome {
+    const Job& job = planning.job();
+    const auto target = input.is_link() ? match::whole_path(input.head()) : std::nullopt;
+    if (target ? !planning.moved(*target) : !store::binary::holds_old_path(input, job.matcher))
+      return {};
+    return {.leftover = store::Leftover()};
+  };
+  planning.rewrite(planning.locations().find(rule.paths),
+                   {.edit = [&](std::size_t) { return look; }, .remedy = rule.remedy});
 }
 
 class SharedFile {
@@ -33,7 +54,11 @@ class SharedFile {
     if (const auto missing = missing_field(fs_, path_, rule_.expects))
       return refuse_if_concerned("it has no " + *missing);
 
-    Rewrite how{planning_.policy_for(rule_, path_), &rules_};
+    const bool is_alike = rule_.skip_rows.empty();
+    Rewrite how{.policy = planning_.policy_for(rule_, path_),
+                .matcher = &rules_,
+                .shared_by = is_alike ? &rule_ : nullptr,
+                .remedy = rule_.remedy};
     how.policy.collect_changes = how.policy.collect_changes || !rule_.terms.empty();
     EntrySurvey survey;
     if (rule_.entries && !is_table)
@@ -42,6 +67,8 @@ class SharedFile {
     if (survey.needs_merge) how.edit = [&](std::size_t) { return merging(how.policy); };
     if (is_table && !rule_.relative.empty())
       how.edit = [&](std::size_t) { return with_relative_paths(how.policy); };
+    if (!is_table && !how.edit && rule_.holds_names && !planning_.renamed.empty())
+      how.edit = [&](std::size_t) { return with_new_names(how.policy); };
 
     const store::Outcome outcome = planning_.rewrite({{path_}}, how).front();
     if (outcome.replacements > 0) sum_up(outcome, survey.terms);
@@ -57,6 +84,22 @@ class SharedFile {
       std::string result;
       store::Outcome outcome = merge_entries(input.bytes(), *rule_.entries, policy, rules_, result);
       if (outcome.replacements > 0) sink.replace(input.bytes(), result);
+      return outcome;
+    };
+  }
+
+  plan::Edit with_new_names(const store::Policy& policy) const {
+    return [this, &policy](store::Input& input, store::Sink& sink) {
+      store::Outcome outcome = store::Reader(fs_, policy).open(path_).preview(rules_);
+      std::string text = rewritten_content(fs_, path_, policy, rules_);
+      for (const auto& [before, after] : planning_.renamed) {
+        // In a document the name may be a key, which must not stand twice.
+        const bool is_taken = !path_.ends_with(".jsonl") && text.find(after) != std::string::npos;
+        if (is_taken || text.find(before) == std::string::npos) continue;
+        text = with_all_replaced(std::move(text), before, after);
+        ++outcome.replacements;
+      }
+      if (outcome.replacements > 0) sink.replace(input.bytes(), text);
       return outcome;
     };
   }
@@ -93,11 +136,11 @@ class SharedFile {
 }  // namespace
 
 void plan_shared_files(Planning& planning, const FileRule& rule) {
-  if (rule.changes_nothing()) return;
+  if (rule.changes_nothing()) return rule.remedy.empty() ? void() : only_look_at(planning, rule);
   const Job& job = planning.job();
   std::optional<match::Matcher> lowered;
-  if (rule.lower_case_on_windows && job.move.to.is_windows())
-    lowered = with_lower_case_destination(job.stages);
+  if (rule.is_lower_case || (rule.lower_case_on_windows && job.move.to.is_windows()))
+    lowered = in_lower_case(job.stages);
 
   // Settings are often kept with the dotfiles. Both the link and the file behind it may name OLD.
   std::vector<Found> links = planning.locations().find(rule.paths);

@@ -141,7 +141,6 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
     UserRuns runs(fs, options, report, folders);
     std::vector<std::string> profiles = choose_profiles(
         runs, options.all ? std::vector<std::string>() : options.profiles, ProblemKind::usage);
-    if (options.move && !report.ok()) return;
     runs.name_files_from(typed.to, typed.to);
     migrate_in(runs, {typed.from, typed.to, options.move, options.force}, std::move(profiles));
   });

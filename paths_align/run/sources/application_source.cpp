@@ -52,6 +52,11 @@ void ApplicationSource::plan(Run& run) {
       continue;
     }
     run.report().files_scanned += repair.files.size();
+    for (const auto& [path, outcome] : repair.files) {
+      if (const std::optional<store::Leftover>& left = outcome.leftover)
+        run.report().leftovers.push_back(
+            {run.ledger().name_of(path), left->kind, left->remedy, left->command});
+    }
     moving_.report_repair(run, repair);
     planned_.emplace_back(group, name);
     if (!repair.summary.empty() &&
