@@ -2,14 +2,64 @@
 
 #include <algorithm>
 
+#include "select/location.h"
+#include "support/shell.h"
 #include "support/text.h"
 
 namespace paths_align::cli {
 namespace {
 
 constexpr std::size_t kMostLeftoversOfOneRemedy = 6;
-constexpr std::size_t kMostTrackedFiles = 10;
+constexpr std::size_t kMostFilesNamed = 10;
 constexpr std::size_t kMostKept = 5;
+
+// --stat has listed them already.
+void print_files(Console& out, const Request& request, const std::vector<std::string>& paths) {
+  if (request.stat) return;
+  const std::size_t shown = std::min(paths.size(), kMostFilesNamed);
+  std::for_each_n(paths.begin(), shown, [&](const std::string& path) { out.line("  " + path); });
+  if (shown < paths.size())
+    out.line("  and " + counted(paths.size() - shown, "other") + "; --stat lists all", Style::dim);
+}
+
+// Where the user's shell is now, if it still shows the folder's old name.
+std::optional<match::Path> place_of_shell(const Report& report) try {
+  os::FileSystem& fs = os::native_file_system();
+  const auto shown = match::Path::parse(os::environment("PWD").value_or(""));
+  for (const Report::Rule& rule : report.rules) {
+    const auto from = match::Path::parse(rule.old_path);
+    const auto to = match::Path::parse(rule.new_path);
+    if (!from || !to || !selection::folder_exists(fs, *to)) continue;
+    auto place = shown ? shown->moved(*from, *to) : std::nullopt;
+    if (place && !selection::may_exist(fs, *shown) && selection::folder_exists(fs, *place))
+      return place;
+    // Nothing was at the new name before this run.
+    place = report.folder_moved ? match::Path::parse(os::current_directory()) : std::nullopt;
+    if (place && to->contains(*place)) return place;
+  }
+  return std::nullopt;
+} catch (const os::Error&) {
+  return std::nullopt;  // its folder has been deleted
+}
+
+std::string verdict(const Report& report) {
+  const std::string old_path =
+      report.rules.empty() ? "the old folder" : report.rules.front().old_path;
+  if (!report.leftovers.empty()) {
+    const bool is_one = report.leftovers.size() == 1;
+    return counted(report.leftovers.size(), "leftover") +
+           (report.dry_run ? " would still point at "
+            : is_one       ? " still points at "
+                           : " still point at ") +
+           old_path + "; see above.";
+  }
+  if (!report.ok() || !report.warnings.empty())
+    return "Some paths may still point at " + old_path + "; see the " +
+           (report.ok() ? "warnings." : "errors.");
+  return std::string(report.kept.empty() ? "Nothing there "
+                                         : "Apart from what is kept, nothing there ") +
+         (report.dry_run ? "would still point at " : "still points at ") + old_path + ".";
+}
 
 }  // namespace
 
@@ -30,12 +80,34 @@ void print_tracked(Console& out, const Request& request, const Report& report) {
   out.line("git tracks " + counted(tracked.size(), "file") + " of these" +
                (request.stat ? "." : ". Look before you commit:"),
            Style::yellow);
-  if (request.stat) return;
-  const std::size_t shown = std::min(tracked.size(), kMostTrackedFiles);
-  std::for_each_n(tracked.begin(), shown, [&](const std::string& path) { out.line("  " + path); });
-  if (shown < tracked.size())
-    out.line("  and " + counted(tracked.size() - shown, "other") + "; --stat lists all",
-             Style::dim);
+  print_files(out, request, tracked);
+}
+
+void print_outside(Console& out, const Request& request, const Report& report) {
+  if (report.searched.empty() || request.options.check) return;
+  std::vector<std::string> outside;
+  for (const Report::File& file : report.files) {
+    if (match::Path::parse(file.path)) outside.push_back(file.path);
+  }
+  if (outside.empty()) return;
+  // The user's own settings come before the many files of an agent's history.
+  std::ranges::stable_sort(outside, {},
+                           [](const std::string& path) { return std::ranges::count(path, '/'); });
+  out.line(counted(outside.size(), "file") + " of these " + (outside.size() == 1 ? "is" : "are") +
+           " outside the project" + (request.stat ? "." : ":"));
+  print_files(out, request, outside);
+}
+
+void print_ending(Console& out, const Report& report) {
+  if (const auto place = report.dry_run ? std::nullopt : place_of_shell(report);
+      place && (report.folder_moved || !report.searched.empty())) {
+    out.add("Your shell still has the old name. Run: ")
+        .line(command_line({"cd", place->text()}, os::is_windows()), Style::bold);
+  }
+  if (report.searched.empty()) return;
+  out.line("Searched " + listed(report.searched) + ".");
+  const bool is_whole = report.ok() && report.warnings.empty() && report.leftovers.empty();
+  out.line(verdict(report), is_whole ? Style::green : Style::yellow);
 }
 
 void print_kept(Console& out, const Report& report) {

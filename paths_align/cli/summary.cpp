@@ -90,6 +90,7 @@ void print_changes(Console& out, const Request& request, const Report& report) {
   if (!report.files.empty()) {
     print_rules(out, request, report);
     print_file_changes(out, request, report);
+    print_outside(out, request, report);
     print_tracked(out, request, report);
   } else if (report.folder_moved || !report.applications.empty()) {
     print_rules(out, request, report);
@@ -183,6 +184,7 @@ void print_summary(Console& out, const Request& request, const Report& report) {
     print_profiles(out, report);
   } else if (request.action != Action::init) {
     print_changes(out, request, report);
+    print_ending(out, report);
   }
 }
 

@@ -10,3 +10,6 @@ target_sources(paths_align PRIVATE application.cpp)
 add_subdirectory(builtin)
 add_subdirectory(codex)
 add_subdirectory(engine)
+
+# The `home` profile.
+add_subdirectory(home)

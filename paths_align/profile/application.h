@@ -77,6 +77,9 @@ class Application {
   // Whether a file at or below one of homes() belongs to this profile, so that no other may touch
   // it. It is called from several threads at once.
   virtual bool covers(const std::string& path) const = 0;
+  // The files and folders that the profile itself sees to, or leaves on purpose. What else lies in
+  // its homes is the `home` profile's.
+  virtual std::vector<std::string> named_paths() const = 0;
 
   // The run calls Planner::plan_moves() afterwards, and reports what that returns.
   virtual Repair plan(const Job& job) = 0;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "os/process.h"
 #include "profile/git_files.h"
 #include "select/location.h"
+#include "store/git/git_store.h"
 #include "support/failure.h"
-#include "support/shell.h"
 
 namespace paths_align::profile::git {
 namespace {
@@ -34,6 +33,20 @@ std::string git_spelling(const Path& path) {
 bool is_key(std::string_view key, std::string_view section, std::string_view name) {
   return key.starts_with(section) && key.ends_with(name);
 }
+
+// Collects a store's edits, so that they can be chosen from.
+struct SpliceSink final : store::Sink {
+  bool wants_content() const override { return true; }
+  void keep(std::string_view bytes) override { at += bytes.size(); }
+  void replace(std::string_view before, std::string_view after) override {
+    splices[at] = {at + before.size(), std::string(after)};
+    at += before.size();
+  }
+  void record_edits(std::string_view /*piece*/) override {}
+
+  std::size_t at = 0;
+  std::map<std::size_t, Repairs::Splice> splices;
+};
 
 class Mender {
  public:
@@ -107,23 +120,36 @@ class Mender {
     const std::vector<Pointer> settings = config_pointers(file);
     const bool is_submodule = std::ranges::any_of(
         settings, [](const Pointer& setting) { return setting.value.key == "core.worktree"; });
+    std::vector<Value> settled;
     for (const Pointer& setting : settings) {
-      const std::string& key = setting.value.key;
-      if (key == "core.worktree") {
-        mend_with_partner(setting, target(setting).joined(".git"));
-      } else if (const auto text = relocation_.rewritten(setting.value.text)) {
-        const bool is_remote = is_key(key, "remote.", "url");
-        if (is_key(key, "submodule.", ".url") || (is_remote && is_submodule)) {
-          replace(setting, *text);
-        } else if (!is_remote ||
-                   !will_exist(stored(setting))) {  // a clone may fetch from its original
-          const std::vector<std::string> words{
-              "git",           "config", "--file", relocation_.after(file).text(),
-              "--fixed-value", key,      *text,    setting.value.text};
-          const std::string command = command_line(words, os::is_windows());
-          repairs_.leftovers.push_back({file.text(), "git setting", command, command});
-        }
+      const bool is_tie = setting.value.key == "core.worktree";
+      if (is_tie) mend_with_partner(setting, target(setting).joined(".git"));
+      // A clone may fetch from its original.
+      if (is_tie || (is_key(setting.value.key, "remote.", "url") && !is_submodule &&
+                     will_exist(stored(setting)))) {
+        settled.push_back(setting.value);
       }
+    }
+    if (const auto content = read_small_file(fs_, file)) rewrite_config(file, *content, settled);
+  }
+
+  // The store knows which values are commands, and how each is quoted.
+  void rewrite_config(const Path& file, const std::string& content,
+                      const std::vector<Value>& settled) {
+    store::Input input(fs_);
+    input.open_file(file.text());
+    SpliceSink sink;
+    const store::Outcome outcome =
+        store::git::make_store({.is_history = false})->plan(input, relocation_.matcher(), sink);
+    for (const store::Fault& fault : outcome.problems)
+      repairs_.leftovers.push_back({file.text(), "git setting", fault.message});
+    if (outcome.replacements == 0) return;
+    for (const auto& entry : sink.splices) {
+      const auto holds_it = [&](const Value& value) {
+        return value.begin <= entry.first && entry.first < value.end;
+      };
+      if (std::ranges::none_of(settled, holds_it))
+        add_splice(file, content, entry.first, entry.second);
     }
   }
 
@@ -138,17 +164,13 @@ class Mender {
   }
 
   void visit_hooks(const Path& hooks) {
-    if (fs_.status(hooks.text()).type != os::FileType::directory) return;
+    if (fs_.status(hooks.text()).type != os::FileType::directory || leads_out(hooks)) return;
     for (const os::DirectoryEntry& entry : fs_.list(hooks.text())) {
-      if (entry.name.ends_with(".sample")) continue;
-      const Path hook = hooks.joined(entry.name);
       const bool is_link = entry.type == os::FileType::link;
-      if (relocation_.rewritten(is_link ? fs_.read_link(hook.text())
-                                        : read_small_file(fs_, hook).value_or(""))) {
-        repairs_.leftovers.push_back(
-            {hook.text(), "git hook",
-             "install the hook again, as with pre-commit install, or edit the path in it"});
-      }
+      if (entry.name.ends_with(".sample") || (!is_link && entry.type != os::FileType::file))
+        continue;
+      repairs_.hooks.push_back(
+          {selection::relative_to(relocation_.folder(), hooks.joined(entry.name)), is_link});
     }
   }
 
@@ -256,15 +278,21 @@ class Mender {
   }
 
   void replace(const Pointer& pointer, const std::string& text) {
-    if (leads_out(pointer.file)) {
+    add_splice(pointer.file, pointer.content, pointer.value.begin,
+               {pointer.value.end, pointer.value.key.empty() ? text : config_spelling(text)});
+  }
+
+  void add_splice(const Path& path, const std::string& content, std::size_t begin,
+                  const Repairs::Splice& splice) {
+    if (leads_out(path)) {
       return repairs_.leftovers.push_back(
-          {pointer.file.text(), "git file behind a link",
-           "it lies outside the project. If it is this project's, write " + text + " in it"});
+          {path.text(), "git file behind a link",
+           "it lies outside the project. If it is this project's, write " + splice.text +
+               " in it"});
     }
-    Repairs::File& file = repairs_.files[pointer.file.text()];
-    file.content = pointer.content;
-    file.splices[pointer.value.begin] = {pointer.value.end,
-                                         pointer.value.key.empty() ? text : config_spelling(text)};
+    Repairs::File& file = repairs_.files[path.text()];
+    file.content = content;
+    file.splices[begin] = splice;
   }
 
   bool is_inside(const Path& path) const {

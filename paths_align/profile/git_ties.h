@@ -33,6 +33,8 @@ struct Repairs {
   };
 
   std::map<std::string, File> files;
+  std::vector<ProjectFiles::File>
+      hooks;  // relative to the project, to be read like its other files
   std::vector<ForeignWorktree> foreign_worktrees;
   std::vector<Report::Leftover> leftovers;
   std::vector<Report::Problem> problems;

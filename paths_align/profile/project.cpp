@@ -48,8 +48,10 @@ class ProjectPlanner {
   explicit ProjectPlanner(const ProjectJob& job)
       : job_(job),
         fs_(job.planner.setting().fs),
-        folder_(job.relocation.folder()),
-        place_(job.places.add(std::string(kProject), folder_.text())),
+        folder_(job.other ? job.other->folder : job.relocation.folder()),
+        folder_after_(job.other ? job.relocation.after(folder_) : job.relocation.destination()),
+        place_(
+            job.places.add(std::string(job.other ? job.other->place : kProject), folder_.text())),
         settings_(job, repair_.problems) {}
 
   ProjectRepair plan() {
@@ -57,20 +59,23 @@ class ProjectPlanner {
       problem.path = join(folder_.text(), problem.path);
       repair_.problems.push_back(std::move(problem));
     }
-    plan_files();
+    const git::Repairs of_git =
+        git::find_repairs(fs_, job_.relocation, job_.files, job_.may_reach_outside);
+    plan_files(of_git.hooks);
     plan_python_records();
     sum_up();
-    plan_git();
+    plan_git(of_git);
     return std::move(repair_);
   }
 
  private:
-  void plan_files() {
+  void plan_files(const std::vector<ProjectFiles::File>& hooks) {
     std::vector<const ProjectFiles::File*> files;
     files.reserve(job_.files.files.size());
     for (const ProjectFiles::File& file : job_.files.files) {
       if (!settings_.excludes(file.path)) files.push_back(&file);
     }
+    for (const ProjectFiles::File& hook : hooks) files.push_back(&hook);
     selection::Survey survey(fs_);
     const auto task_at = [&](std::size_t index) {
       const std::string& path = files[index]->path;
@@ -84,9 +89,10 @@ class ProjectPlanner {
                       // bring the first size back.
                       .advances_time = path.ends_with(".py"),
                       .survey = &survey,
-                      .place_after = job_.relocation.destination().text(),
+                      .place_after = folder_after_.text(),
                       .as_text = reading.as_text};
       if (reading.obstacle != nullptr) task.edit = only_look(*reading.obstacle);
+      if (job_.other) job_.other->adjust(task);
       return task;
     };
     std::size_t done = 0;
@@ -182,11 +188,11 @@ class ProjectPlanner {
   }
 
   void sum_up() {
-    for (Report::Leftover& sum : sum_up_leftovers(leftovers_)) {
+    for (Report::Leftover sum : job_.other ? leftovers_ : sum_up_leftovers(leftovers_)) {
       sum.path = join(folder_.text(), sum.path);
       repair_.leftovers.push_back(std::move(sum));
     }
-    for (const Report::Kept& sum : sum_up_kept(kept_))
+    for (const Report::Kept& sum : job_.other ? kept_ : sum_up_kept(kept_))
       repair_.kept.push_back({join(folder_.text(), sum.path), sum.kind});
     std::vector<std::string> changed;
     changed.reserve(changed_.size());
@@ -199,9 +205,7 @@ class ProjectPlanner {
     return {job_.places.add("git", path.without_last(1).text()), path.names().back()};
   }
 
-  void plan_git() {
-    const git::Repairs repairs =
-        git::find_repairs(fs_, job_.relocation, job_.files, job_.may_reach_outside);
+  void plan_git(const git::Repairs& repairs) {
     for (const auto& entry : repairs.files) {
       const auto edit = [&](store::Input& input, store::Sink& sink) {
         return splice(input, sink, entry.second, job_.policy.collect_changes);
@@ -228,6 +232,7 @@ class ProjectPlanner {
   const ProjectJob& job_;
   os::FileSystem& fs_;
   const Path& folder_;
+  const Path folder_after_;
   const plan::PlaceId place_;
   ProjectRepair repair_;
   const ProjectSettings settings_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "profile/application.h"
 #include "profile/project_files.h"
 #include "profile/relocation.h"
+
+namespace paths_align::plan {
+struct Task;
+}  // namespace paths_align::plan
 
 // The `project` profile: everything in the folder that moved.
 namespace paths_align::profile {
@@ -26,6 +31,14 @@ struct ProjectJob {
   // it may be changed. If not, that is a leftover.
   std::function<bool(const match::Path&)> may_reach_outside;
   std::function<void(std::size_t done, std::size_t total)> on_progress;
+
+  // A folder to repair in place of the project. Its leftovers are named one by one.
+  struct Other {
+    std::string_view place;
+    match::Path folder;
+    std::function<void(plan::Task&)> adjust;
+  };
+  std::optional<Other> other;
 };
 
 struct ProjectRepair : Repair {

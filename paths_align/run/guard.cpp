@@ -1,6 +1,7 @@
 #include "run/guard.h"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 #include <tuple>
 
@@ -77,6 +78,8 @@ void put_in_order(Report& report) {
     sort_and_merge(*problems,
                    [](const auto& one) { return std::tie(one.path, one.kind, one.message); });
   std::ranges::stable_sort(report.changes, {}, &Report::Change::path);
+  std::set<std::string> places;  // a retry searches some of them again
+  std::erase_if(report.searched, [&](const auto& place) { return !places.insert(place).second; });
   report.replacements = 0;
   for (const Report::File& file : report.files) report.replacements += file.replacements;
 }

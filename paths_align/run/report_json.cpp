@@ -74,6 +74,7 @@ std::string to_json(const Report& report) {
                            {"aliases_changed", report.aliases_changed},
                            {"folder_moved", report.folder_moved},
                            {"undo_commands", report.undo_commands},
+                           {"searched", report.searched},
                            {"notes", report.notes}});
   text.pop_back();
   append_list(text, "rules", report.rules, rule_json);

@@ -1,7 +1,6 @@
 """Worktrees and submodules, made and then used with the real git."""
 
 import os
-import shlex
 
 import pytest
 from harness import needs_program, run, snapshot
@@ -95,12 +94,11 @@ def test_renaming_a_parent_mends_bare_and_shared_repositories(home):
     assert git(new / "shared", "log", "--format=%s") == "Open"
     assert git(new / "shared", "config", "submodule.inner.url") == str(new / "library")
     git(new / "shared/inner", "fetch")
-    for leftover in report["leftovers"]:
-        git(home, *shlex.split(leftover["remedy"])[1:])
+    assert report["leftovers"] == []
     git(new / "shared", "fetch")
 
 
-def test_the_rest_of_git_is_left_and_what_matters_there_is_named(home):
+def test_only_settings_and_hooks_change_in_the_rest_of_git(home):
     old = make_repository(home / "shop")
     git(old, "commit", "--quiet", "--allow-empty", f"--message=Built in {old}/build")
     git(old, "config", "core.hooksPath", old / "hooks")
@@ -108,11 +106,8 @@ def test_the_rest_of_git_is_left_and_what_matters_there_is_named(home):
     new = old.rename(home / "store")
     before = contents(new)
     report = migrate(old, new, "--all")
-    assert contents(new) == before
-    assert [(each["path"], each["kind"]) for each in report["leftovers"]] == [
-        (".git/config", "git setting"),
-        (".git/hooks/pre-commit", "git hook"),
-    ]
+    differing = [name for name, content in contents(new).items() if content != before[name]]
+    assert sorted(differing) == changed(report) == [".git/config", ".git/hooks/pre-commit"]
 
 
 def test_a_clone_keeps_fetching_from_its_original(home):

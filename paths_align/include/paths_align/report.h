@@ -111,6 +111,7 @@ struct Report {
   std::vector<std::string> undo_commands;        // after a run with profiles, in the order to run
   std::optional<std::vector<Profile>> profiles;  // from list_profiles()
   std::vector<Kept> kept;
+  std::vector<std::string> searched;  // where a run with profiles looked, for people
 
   bool ok() const { return problems.empty(); }
 };

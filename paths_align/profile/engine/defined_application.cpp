@@ -40,6 +40,27 @@ class DefinedApplication final : public Application {
         not_covered_, [&](const std::string& folder) { return is_at_or_below(path, folder); });
   }
 
+  std::vector<std::string> named_paths() const override {
+    Patterns patterns = definition_.rollouts ? definition_.rollouts->paths : Patterns();
+    if (definition_.rollouts) patterns.push_back(definition_.rollouts->history);
+    for (const RunningRule& rule : definition_.running) patterns.push_back(rule.path);
+    for (const FolderRule& rule : definition_.folders) patterns.push_back(rule.path);
+    for (const FileRule& rule : definition_.files)
+      patterns.insert(patterns.end(), rule.paths.begin(), rule.paths.end());
+    std::vector<std::string> paths;
+    const auto add = [&](const Locations& locations, const Pattern& pattern) {
+      for (const Found& each : locations.find(pattern, OnTheWay::follow)) {
+        paths.push_back(each.path);
+        if (each.type == os::FileType::link) paths.push_back(real_place(fs_, each.path));
+      }
+    };
+    for (const Installation& installation : installations_) {
+      for (const Pattern& pattern : patterns)
+        plan::fault_of([&] { add(installation.locations, pattern); });
+    }
+    return paths;
+  }
+
   Repair plan(const Job& job) override {
     // A killed run may have left nothing else to do, so that this one takes no lock.
     const bool is_preview = job.planner.setting().staging == nullptr;

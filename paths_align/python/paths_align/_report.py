@@ -142,6 +142,7 @@ class Report(_Record):
     aliases_changed: bool
     leftovers: list[Leftover]
     kept: list[Kept]
+    searched: list[str]
     applications: list[Application]
     folder_moved: bool
     undo_commands: list[str]

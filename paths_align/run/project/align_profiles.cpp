@@ -117,7 +117,8 @@ class ProjectHealer {
       runs_.report().warnings.push_back(
           {"", kind_name(ProblemKind::unproven),
            "this project's files say that it was at " + intent.move.from.text() +
-               ", but your own state folder has no record of that, so no application's history or "
+               ", but your own state folder has no record of that, so none of your settings "
+               "changed, and no application's history or "
                "trust was moved. If it is true, run: " +
                profile::migrate_all_command(intent.move)});
     }

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "profile/engine/names.h"
+#include "profile/home/home.h"
 #include "profile/identity.h"
 #include "profile/project.h"
 #include "run/guard.h"
@@ -67,6 +69,7 @@ void leave_applications_to_original(const UserRuns& runs, MoveIntent& intent) {
   std::erase(names, profile::kProject);
   std::erase_if(intent.profiles, [](const std::string& name) { return name != profile::kProject; });
   if (names.empty()) return;
+  std::ranges::replace(names, profile::kHome, "your home folder");
   const std::string message =
       intent.move.from.text() + " still holds this project, so this is a copy, and the state of " +
       listed(names) + " stays with the original. If it was a move, run: " +
@@ -194,7 +197,9 @@ Report prune_with_profiles(os::FileSystem& fs, const Options& options) {
 
 Report list_profiles(os::FileSystem& fs, const Options& options) {
   return run_in_order(options, [&](Report& report) {
-    report.profiles = {{std::string(profile::kProject)}};
+    report.profiles = {
+        {std::string(profile::kProject)},
+        {std::string(profile::kHome), "", profile::home_tops(fs, profile::this_system())}};
     const profile::Applications known = profile::load_applications(fs);
     report.problems = known.problems;
     for (const auto& one : known.all)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "os/process.h"
+#include "profile/home/home.h"
 #include "profile/identity.h"
 #include "profile/project.h"
 #include "run/guard.h"
@@ -13,6 +14,7 @@
 #include "run/project/slips.h"
 #include "run/sources/application_source.h"
 #include "run/sources/folder_rename.h"
+#include "run/sources/home_source.h"
 #include "run/sources/inner_workspaces.h"
 #include "run/sources/project_source.h"
 #include "run/workspace/commands.h"
@@ -73,10 +75,11 @@ void perform_move(UserRuns& runs, Errand& errand, const profile::Relocation& rel
   InnerWorkspaces inner(moving, healed);
   ProjectSource project(moving);
   ApplicationSource applications(moving);
+  HomeSource home(moving);
   ProjectRecords records(moving, intent.source == drift::kDrift);
   SlipCheck slips(moving);
   FolderRename rename(intent.move);
-  std::vector<Source*> sources{&inner, &project, &applications, &records, &rename};
+  std::vector<Source*> sources{&inner, &project, &applications, &home, &records, &rename};
   if (workspace != nullptr) sources.insert(sources.begin(), workspace);
   if (errand.is_typed) sources.push_back(&slips);
   intent.is_renamed = intent.is_renamed || intent.move.is_pending;
@@ -92,7 +95,8 @@ void perform_move(UserRuns& runs, Errand& errand, const profile::Relocation& rel
         "pass those files over with --exclude.");
   }
   if (!is_done) return;
-  project.mark_tracked_files();
+  for (Report::File& file : report.files)
+    file.tracked = file.tracked || moving.tracked.contains(file.path);
   report.folder_moved = report.folder_moved || intent.is_renamed;
   std::ranges::copy_if(
       intent.applications, std::back_inserter(report.applications),
@@ -140,9 +144,25 @@ void Moving::report_repair(Run& run, profile::Repair& repair) const {
   }
 }
 
+std::vector<std::string> Moving::report_files(Run& run, profile::ProjectRepair& repair) {
+  Report& report = run.report();
+  const auto& name_of = run.ledger().name_of;
+  report.files_scanned += repair.files_scanned;
+  std::vector<std::string> paths = report_problems(repair);
+  report_repair(run, repair);
+  for (Report::Leftover& leftover : repair.leftovers) {
+    leftover.path = name_of(leftover.path);
+    report.leftovers.push_back(std::move(leftover));
+  }
+  for (const Report::Kept& kept : repair.kept)
+    report.kept.push_back({name_of(kept.path), kept.kind});
+  for (const std::string& path : repair.tracked) tracked.insert(name_of(path));
+  return paths;
+}
+
 std::vector<std::string> choose_profiles(UserRuns& runs, const std::vector<std::string>& names,
                                          ProblemKind failure_kind) {
-  std::vector<std::string> known{std::string(profile::kProject)};
+  std::vector<std::string> known{std::string(profile::kProject), std::string(profile::kHome)};
   std::vector<std::string> chosen = known;
   for (const auto& application : runs.applications().all) {
     known.push_back(application->name());

@@ -6,6 +6,7 @@
 
 #include "commit/kept_runs.h"
 #include "os/process.h"
+#include "profile/home/home.h"
 #include "profile/identity.h"
 #include "run/project/project_records.h"
 #include "run/sources/application_source.h"
@@ -17,14 +18,15 @@ namespace paths_align::run {
 namespace {
 
 void forgive_changed_files(Report& report, std::size_t first,
-                           const std::vector<profile::Application*>& applications) {
+                           const std::vector<profile::Application*>& applications,
+                           const std::set<std::string>& of_home) {
   const auto is_forgiven = [&](const Report::Problem& problem) {
     const match::Path file = match::Path::parse(problem.path)
                                  .value_or(selection::typed_path(report.root).joined(problem.path));
     const auto holds_it = [&](const std::string& home) {
       return selection::typed_path(home).contains(file);
     };
-    return kind_of(problem) == ProblemKind::changed &&
+    return kind_of(problem) == ProblemKind::changed && !of_home.contains(problem.path) &&
            std::ranges::any_of(applications, [&](const auto* one) {
              return std::ranges::any_of(one->homes(), holds_it);
            });
@@ -86,12 +88,16 @@ void undo_move(UserRuns& runs, UserRun run) {
   }
   Report& report = runs.report();
   const std::size_t first_problem = report.problems.size();
+  std::set<std::string> of_home;  // no application repairs these, even in its own folder
   ledger.undo(run.number, run.journal, [&](const commit::Undone& plan) {
     intent.undone_run_time =
         undone == run.number ? run.journal.time : runs.read(undone).value().journal.time;
     for (const commit::Undone::File& file : plan.files) {
-      if (!file.outcome.problems.empty())
-        intent.changed_files.insert(runs.fs().status(plan.places.absolute(file.file)).id);
+      if (file.outcome.problems.empty()) continue;
+      const std::string path = plan.places.absolute(file.file);
+      intent.changed_files.insert(runs.fs().status(path).id);
+      if (plan.places.at(file.file.place).name == profile::kHome)
+        of_home.insert(ledger.name_of(path));
     }
     intent.changed_files.erase(0);  // no file, or a disk without identities
     return intent.applications.empty() ? "" : write_move_intent(intent);
@@ -104,7 +110,7 @@ void undo_move(UserRuns& runs, UserRun run) {
   if (!ledger.dry_run && commit::phase_of(ledger.context, undone))
     return runs.folder().save_memory("");
 
-  forgive_changed_files(report, first_problem, applications_changed_by(runs, intent));
+  forgive_changed_files(report, first_problem, applications_changed_by(runs, intent), of_home);
   if (!renames && !here.same_as(move.from) && selection::is_native(move.from) &&
       !profile::is_occupied(runs.fs(), move.from) && selection::folder_exists(runs.fs(), here)) {
     report.notes.push_back("The folder stays at " + here.text() +

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "profile/home/home.h"
 #include "profile/identity.h"
 #include "profile/project.h"
 
@@ -51,6 +52,7 @@ std::vector<profile::Missed> ProjectRecords::missed_by(const MoveIntent::Project
   if (is_recorded) {
     for (const profile::Missed& one : project.users_before->missed)
       add_unless_tried(one.what, one.old_root);
+    add_unless_tried(std::string(profile::kHome), project.users_before->root);
     for (const auto& one : moving_.runs.applications().all) {
       if (!one->homes().empty()) add_unless_tried(one->name(), project.users_before->root);
     }

@@ -57,6 +57,7 @@ void ApplicationSource::plan(Run& run) {
         run.report().leftovers.push_back(
             {run.ledger().name_of(path), left->kind, left->remedy, left->command});
     }
+    run.report().searched.push_back(name);
     moving_.report_repair(run, repair);
     planned_.emplace_back(group, name);
     if (!repair.summary.empty() &&

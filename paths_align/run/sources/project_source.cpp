@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "profile/home/home.h"
 #include "profile/project.h"
 
 namespace paths_align::run {
@@ -18,25 +19,14 @@ void ProjectSource::plan(Run& run) {
        .policy = moving_.policy(),
        .may_reach_outside = [this](const match::Path& stale) { return moving_.is_proven(stale); },
        .on_progress = run.ledger().options.on_progress});
-  Report& report = run.report();
-  const auto& name_of = run.ledger().name_of;
-  report.files_scanned += repair.files_scanned;
-  for (const std::string& path : moving_.report_problems(repair)) remember(path);
-  moving_.report_repair(run, repair);
-  for (Report::Leftover& leftover : repair.leftovers) {
-    leftover.path = name_of(leftover.path);
-    report.leftovers.push_back(std::move(leftover));
-  }
-  for (const Report::Kept& kept : repair.kept)
-    report.kept.push_back({name_of(kept.path), kept.kind});
-  for (const std::string& path : repair.tracked) tracked_.insert(name_of(path));
+  for (const std::string& path : moving_.report_files(run, repair)) remember(path);
+  run.report().searched.emplace_back("the project");
 }
 
 bool ProjectSource::leave(const commit::Setback& setback) {
-  if (places_ != nullptr && setback.group == 0 &&
-      places_->at(setback.file.place).name != commit::kWorkspacePlace) {
-    remember(setback.path);
-  }
+  if (places_ == nullptr || setback.group != 0) return false;
+  const std::string& place = places_->at(setback.file.place).name;
+  if (place != commit::kWorkspacePlace && place != profile::kHome) remember(setback.path);
   return false;
 }
 
@@ -46,11 +36,6 @@ void ProjectSource::remember(const std::string& path) {
   const match::Path file = match::Path::parse(path).value_or(folder);
   moving_.missed.push_back('/' +
                            (folder.contains(file) ? selection::relative_to(folder, file) : ".git"));
-}
-
-void ProjectSource::mark_tracked_files() const {
-  for (Report::File& file : moving_.runs.report().files)
-    file.tracked = file.tracked || tracked_.contains(file.path);
 }
 
 }  // namespace paths_align::run

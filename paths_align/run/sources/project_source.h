@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <string>
 
 #include "run/project/moving.h"
@@ -14,15 +13,12 @@ class ProjectSource final : public Source {
 
   void plan(Run& run) override;
   bool leave(const commit::Setback& setback) override;
-  // Once the report lists the files that changed.
-  void mark_tracked_files() const;
 
  private:
   void remember(const std::string& path);
 
   Moving& moving_;
   const plan::Places* places_ = nullptr;
-  std::set<std::string> tracked_;
 };
 
 }  // namespace paths_align::run

@@ -24,10 +24,10 @@ enum class Language : std::uint8_t {
 
 Language language_of_name(const Input& input) {
   if (is_named(input,
-               {"*.sh",    "*.bash",    "*.zsh",       "*.ksh",         "*.command",     "activate",
-                ".envrc",  ".profile",  ".bashrc",     ".bash_profile", ".bash_aliases", ".zshrc",
-                ".zshenv", ".zprofile", ".bash_login", ".bash_logout",  ".zlogin",       ".zlogout",
-                ".kshrc",  ".xinitrc",  ".xprofile",   ".xsession"})) {
+               {"*.sh",     "*.bash",   "*.zsh",     "*.ksh",         "*.command",     "activate",
+                ".envrc",   ".profile", "*bashrc",   "*bash_profile", "*bash_aliases", ".aliases",
+                "*zshrc",   "*zshenv",  "*zprofile", ".bash_login",   ".bash_logout",  ".zlogin",
+                ".zlogout", ".kshrc",   ".xinitrc",  ".xprofile",     ".xsession"})) {
     return Language::sh;
   }
   if (is_named(input, {"*.csh", "*.tcsh", ".cshrc", ".tcshrc"})) return Language::csh;
