@@ -1,6 +1,6 @@
 # Bash completion for paths_align and paths_migrate. Where it offers nothing, Bash offers files.
 _paths_align_options() {
-  echo '--root --workspace --include --exclude --skip-key --links --blobs --all --profile'
+  echo '--root --workspace --include --exclude --skip-key --links --blobs --all --profile --also'
   echo '-n --dry-run --check --diff --stat --near-misses --json -q --quiet --color'
   echo '-j --jobs --version -h --help'
   if [[ $1 == *paths_align ]]; then

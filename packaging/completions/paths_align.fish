@@ -10,6 +10,7 @@ for name in paths_align paths_migrate
     complete -c $name -l blobs -d 'Also rewrite SQLite BLOBs that are text'
     complete -c $name -l all -d 'Repair the project and every known application'
     complete -c $name -l profile -xa 'project claude-code codex gemini-cli opencode vscode' -d 'Apply only this profile'
+    complete -c $name -l also -xa '(__fish_complete_directories)' -d 'Repair this folder too'
     complete -c $name -s n -l dry-run -d 'Report what would be done'
     complete -c $name -l check -d 'Exit 1 if any file would change'
     complete -c $name -l diff -d 'Show each change'

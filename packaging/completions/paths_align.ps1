@@ -7,7 +7,7 @@ Register-ArgumentCompleter -Native -CommandName paths_align, paths_migrate -Scri
     if (-not $word.StartsWith('-') -or $earlier.Extent.Text -contains '--') { return }
 
     $options = '--root', '--workspace', '--include', '--exclude', '--skip-key', '--links',
-        '--blobs', '--all', '--profile', '-n', '--dry-run', '--check', '--diff', '--stat',
+        '--blobs', '--all', '--profile', '--also', '-n', '--dry-run', '--check', '--diff', '--stat',
         '--near-misses', '--json', '-q', '--quiet', '--color', '-j', '--jobs', '--version', '-h', '--help'
     if ($command.GetCommandName() -match 'paths_align(\.exe)?$') {
         $options += '--full', '--no-drift', '--strict', '--doctor', '--init'

@@ -10,6 +10,7 @@ local -a options_here=(
   '--blobs[also rewrite SQLite BLOBs that are text]'
   '(--profile)--all[repair the project and every known application]'
   '(--all)*--profile=[apply only this profile]:profile:(project claude-code codex gemini-cli opencode vscode)'
+  '*--also=[repair this folder too]:folder:_files -/'
   '(-n --dry-run)'{-n,--dry-run}'[report what would be done]'
   '--check[exit 1 if any file would change]'
   '--diff[show each change]'

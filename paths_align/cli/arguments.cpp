@@ -119,6 +119,9 @@ void add_profile_options(CLI::App& app, Options& options, const char* help_for_a
   add_repeatable(app, "--profile", "NAME", options.profiles,
                  "As --all, but only this profile; repeatable")
       ->excludes(all);
+  add_repeatable(app, "--also", "DIR", options.also,
+                 "Repair this folder too, such as a project that\ndepends on the moved one; needs "
+                 "--all; repeatable");
 }
 
 void parse(CLI::App& app, std::vector<std::string>& arguments) {
@@ -153,6 +156,8 @@ void parse_align(CLI::App& app, std::vector<std::string> arguments, Request& req
     throw CLI::ValidationError("--init does not go with --all, --profile, --doctor or -- CMD");
   if (has_profiles && (doctor->count() > 0 || !request.options.drift))
     throw CLI::ValidationError("--all and --profile do not go with --doctor or --no-drift");
+  if (!has_profiles && !request.options.also.empty())
+    throw CLI::ValidationError("--also goes with --all or --profile");
   if (is_gate && request.command.empty()) throw CLI::ValidationError("a command must follow --");
   if (request.strict && !is_gate) throw CLI::ValidationError("--strict goes with -- CMD");
   if (is_gate && doctor->count() > 0)
@@ -206,6 +211,8 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
   const bool has_profiles = request.options.all || !request.options.profiles.empty();
   if (request.options.force && (request.action != Action::migrate || !has_profiles))
     throw CLI::ValidationError("--force goes with OLD NEW --all");
+  if (!request.options.also.empty() && request.action != Action::migrate)
+    throw CLI::ValidationError("--also goes with OLD NEW --all");
   if (has_profiles && (request.action == Action::list || request.action == Action::forget)) {
     throw CLI::ValidationError("--all and --profile do not go with --list or --forget");
   }

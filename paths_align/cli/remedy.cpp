@@ -24,6 +24,7 @@ std::vector<std::string> options_that_select(const Options& options) {
   add_flag("--no-drift", !options.drift);
   add_flag("--all", options.all);
   add_values("--profile", options.profiles);
+  add_values("--also", options.also);
   add_flag("--move", options.move);
   add_flag("--force", options.force);
   add_flag("--record", options.record);

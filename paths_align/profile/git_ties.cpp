@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "profile/git_files.h"
+#include "profile/relative_paths.h"
 #include "select/location.h"
 #include "store/git/git_store.h"
 #include "support/failure.h"
@@ -66,7 +67,7 @@ class Mender {
       }
     };
     visit_each(project.git_folders, &Mender::visit_git_folder);
-    visit_each(project.git_files, &Mender::visit_git_file);
+    if (!relocation_.is_beside()) visit_each(project.git_files, &Mender::visit_git_file);
     return std::move(repairs_);
   }
 
@@ -77,6 +78,7 @@ class Mender {
     visit_alternates(folder.joined("objects"));
     visit_hooks(folder.joined("hooks"));
     visit_modules(folder.joined("modules"));
+    if (relocation_.is_beside()) return;  // the project mends both ends of a worktree's tie
     for (const Path& record : subfolders(fs_, folder.joined("worktrees"))) {
       const std::optional<Pointer> pointer = line_pointer(record.joined("gitdir"));
       if (pointer && !mend_with_partner(*pointer, target(*pointer))) continue;
@@ -123,10 +125,12 @@ class Mender {
     std::vector<Value> settled;
     for (const Pointer& setting : settings) {
       const bool is_tie = setting.value.key == "core.worktree";
-      if (is_tie) mend_with_partner(setting, target(setting).joined(".git"));
+      const bool is_remote = is_key(setting.value.key, "remote.", "url");
+      if (is_tie && !relocation_.is_beside())
+        mend_with_partner(setting, target(setting).joined(".git"));
+      if (is_remote && setting.value.text.starts_with("..")) mend_relative_remote(setting);
       // A clone may fetch from its original.
-      if (is_tie || (is_key(setting.value.key, "remote.", "url") && !is_submodule &&
-                     will_exist(stored(setting)))) {
+      if (is_tie || (is_remote && !is_submodule && will_exist(stored(setting)))) {
         settled.push_back(setting.value);
       }
     }
@@ -151,6 +155,14 @@ class Mender {
       if (std::ranges::none_of(settled, holds_it))
         add_splice(file, content, entry.first, entry.second);
     }
+  }
+
+  // It starts from the top of the working tree. A clone must not come to fetch from itself.
+  void mend_relative_remote(const Pointer& url) {
+    const Path top = url.base.without_last(url.base.names().back() == ".git" ? 1 : 0);
+    const auto answer = RelativePaths(fs_, relocation_).rework(top, url.value.text);
+    if (answer && !answer->is_in_doubt && answer->text != "." && answer->text != ".git")
+      replace(url, answer->text);
   }
 
   // A repository made with `git clone --shared` cannot be read without these.

@@ -7,6 +7,7 @@
 #include "plan/leftover.h"
 #include "plan/planner.h"
 #include "profile/git_ties.h"
+#include "profile/manifests.h"
 #include "profile/project_leftovers.h"
 #include "profile/project_python.h"
 #include "profile/project_settings.h"
@@ -51,7 +52,7 @@ class ProjectPlanner {
         folder_(job.other ? job.other->folder : job.relocation.folder()),
         folder_after_(job.other ? job.relocation.after(folder_) : job.relocation.destination()),
         place_(
-            job.places.add(std::string(job.other ? job.other->place : kProject), folder_.text())),
+            job.places.add(std::string(job.other ? job.other->place : job.relocation.is_beside() ? kAlsoPlace : kProject), folder_.text())),
         settings_(job, repair_.problems) {}
 
   ProjectRepair plan() {
@@ -73,10 +74,12 @@ class ProjectPlanner {
     std::vector<const ProjectFiles::File*> files;
     files.reserve(job_.files.files.size());
     for (const ProjectFiles::File& file : job_.files.files) {
-      if (!settings_.excludes(file.path)) files.push_back(&file);
+      if (!settings_.excludes(file.path) && !job_.planned.contains(file.path))
+        files.push_back(&file);
     }
     for (const ProjectFiles::File& hook : hooks) files.push_back(&hook);
     selection::Survey survey(fs_);
+    const Manifests manifests(fs_, job_.relocation, survey.toolchains());
     const auto task_at = [&](std::size_t index) {
       const std::string& path = files[index]->path;
       const ProjectSettings::Reading reading = settings_.reading_of(path);
@@ -91,6 +94,8 @@ class ProjectPlanner {
                       .survey = &survey,
                       .place_after = folder_after_.text(),
                       .as_text = reading.as_text};
+      if (manifests.is_concerned(path, task.is_link))
+        task.edit = with_relative_paths(manifests, path, reading.policy);
       if (reading.obstacle != nullptr) task.edit = only_look(*reading.obstacle);
       if (job_.other) job_.other->adjust(task);
       return task;
@@ -100,6 +105,22 @@ class ProjectPlanner {
       if (job_.on_progress) job_.on_progress(++done, files.size());
       if (!planned.is_absent) take_outcome(files[index]->path, planned.outcome);
     });
+  }
+
+  // A run plans a file only once, so its store and the manifests take turns on a copy.
+  plan::Edit with_relative_paths(const Manifests& manifests, const std::string& path,
+                                 plan::PolicyId policy) const {
+    return [this, &manifests, &path, policy](store::Input& input, store::Sink& sink) {
+      const std::string before(input.is_link() ? input.head() : input.bytes());
+      store::TextSink copy;
+      store::Stores stores(job_.planner.policy(policy));
+      store::Outcome outcome = stores.of(input).plan(input, job_.relocation.matcher(), copy);
+      std::string after = outcome.replacements > 0 ? copy.result(before) : before;
+      manifests.rework(path, input.is_link(), after, outcome);
+      if (!job_.policy.collect_changes) outcome.changes.clear();
+      if (outcome.replacements > 0) sink.replace(before, after);
+      return outcome;
+    };
   }
 
   // Changes nothing, and makes a leftover of a file that holds an old path.
@@ -207,6 +228,7 @@ class ProjectPlanner {
 
   void plan_git(const git::Repairs& repairs) {
     for (const auto& entry : repairs.files) {
+      if (job_.planned.contains(selection::name_from(folder_, entry.first))) continue;
       const auto edit = [&](store::Input& input, store::Sink& sink) {
         return splice(input, sink, entry.second, job_.policy.collect_changes);
       };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,8 @@ struct Task;
 namespace paths_align::profile {
 
 inline constexpr std::string_view kProject = "project";
+// The name of a place that is repaired by the same rules, and has not moved.
+inline constexpr std::string_view kAlsoPlace = "also";
 
 struct ProjectJob {
   plan::Planner& planner;
@@ -31,6 +34,7 @@ struct ProjectJob {
   // it may be changed. If not, that is a leftover.
   std::function<bool(const match::Path&)> may_reach_outside;
   std::function<void(std::size_t done, std::size_t total)> on_progress;
+  std::set<std::string> planned;  // those of its files that the run changes already
 
   // A folder to repair in place of the project. Its leftovers are named one by one.
   struct Other {

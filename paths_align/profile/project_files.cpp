@@ -114,6 +114,7 @@ class ProjectFinder {
   Verdict judge(std::string_view path, FileType type, bool is_folder_included) {
     const std::string_view name = name_of(path);
     const bool is_folder = type == FileType::directory;
+    if (options_.takes && !options_.takes(path, type)) return Verdict::skipped;
     if (type == FileType::other || is_foreign(path, is_folder) ||
         (!exclude_.empty() && exclude_.verdict(path, is_folder).value_or(false))) {
       return Verdict::skipped;

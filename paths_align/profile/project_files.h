@@ -40,6 +40,8 @@ struct ProjectWalk {
   std::size_t depth = 0;                       // if not 0, the most names that a path may have
   unsigned jobs = 1;
   std::function<void()> check_cancelled = [] {};
+  // If set, it is asked about each file and folder first.
+  std::function<bool(std::string_view path, os::FileType type)> takes;
 };
 
 // Follows no link below `top`. Leaves out SECRET.json, _playwright and this program's own state.

@@ -45,7 +45,13 @@ Relocation::Relocation(os::FileSystem& fs, std::vector<Move> moves)
     : moves_(std::move(moves)), rules_(rules_of(fs, moves_)), matcher_({rules_}) {}
 
 const Path& Relocation::folder() const {
-  return moves_.front().is_pending ? moves_.front().from : moves_.front().to;
+  return moves_.front().is_pending && !beside_ ? moves_.front().from : destination();
+}
+
+Relocation Relocation::beside(const Path& other) const {
+  Relocation seen = *this;
+  seen.beside_ = other;
+  return seen;
 }
 
 Path Relocation::followed(const Path& stored) const {

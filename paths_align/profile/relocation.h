@@ -23,7 +23,10 @@ class Relocation {
   const match::Matcher& matcher() const { return matcher_; }
   // Where the project's files are while the run is planned, and where they are after it.
   const match::Path& folder() const;
-  const match::Path& destination() const { return moves_.front().to; }
+  const match::Path& destination() const { return beside_ ? *beside_ : moves_.front().to; }
+  // The same move, seen from a folder that stays where it is. That is then the folder to repair.
+  Relocation beside(const match::Path& other) const;
+  bool is_beside() const { return beside_.has_value(); }
 
   // Where a stored path is to lead: itself, unless it is under an old place.
   match::Path followed(const match::Path& stored) const;
@@ -39,6 +42,7 @@ class Relocation {
   std::vector<Move> moves_;
   match::Stage rules_;
   match::Matcher matcher_;
+  std::optional<match::Path> beside_;
 };
 
 // Lets each rule whose old folder lies below the user's home be spelled from there, as `~/a`.

@@ -38,6 +38,7 @@ Options options_in(const nlohmann::json& request) {
   options.exclude = list_in(request, "exclude");
   options.skip_keys = list_in(request, "skip_keys");
   options.profiles = list_in(request, "profiles");
+  options.also = list_in(request, "also");
   options.dry_run = request.value("dry_run", false);
   options.full = request.value("full", false);
   options.record = request.value("record", false);

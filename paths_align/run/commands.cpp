@@ -4,6 +4,7 @@
 
 #include "run/project/commands.h"
 #include "run/runs.h"
+#include "run/sources/neighbour_source.h"
 #include "run/workspace/commands.h"
 
 namespace paths_align::run {
@@ -27,6 +28,7 @@ Report align(os::FileSystem& fs, const Options& options) {
   std::optional<ProjectHeal> project;
   const RootNeed need = has_profiles(options) ? RootNeed::project : RootNeed::always;
   Report report = run_session(fs, options, need, [&](Session& session) {
+    require_also(fs, options, {session.location.top()});
     if (has_profiles(options) || (options.drift && !session.config.profiles.empty())) {
       project = heal_project(session);
       if (project->is_refused || project->has_healed_workspace) return;
@@ -50,7 +52,7 @@ Report align(os::FileSystem& fs, const Options& options) {
 
 Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,
                const Options& options) {
-  if (has_profiles(options) || options.move || options.force)
+  if (has_profiles(options) || options.move || options.force || !options.also.empty())
     return migrate_with_profiles(fs, old_path, new_path, options);
   return suggesting_all(
       migrate_workspace(fs, old_path, new_path, options), options,

@@ -40,6 +40,7 @@ struct Options {
   std::vector<std::string> profiles;  // only these
   bool move = false;                  // migrate() with profiles: also rename the folder
   bool force = false;                 // migrate() with profiles: take OLD and NEW as given
+  std::vector<std::string> also;      // with profiles: other folders that point into the project
 };
 
 // Heals root drift and applies the recorded aliases.

@@ -44,6 +44,7 @@ def align_all_paths(
     drift: bool = True,
     all: bool = False,
     profiles: Iterable[str] = (),
+    also: Iterable[StrOrBytesPath] = (),
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
     skip_keys: Iterable[str] = (),
@@ -74,6 +75,7 @@ def migrate_paths(
     dry_run: bool = False,
     all: bool = False,
     profiles: Iterable[str] = (),
+    also: Iterable[StrOrBytesPath] = (),
     move: bool = False,
     force: bool = False,
     include: Iterable[str] = (),
@@ -89,7 +91,7 @@ def migrate_paths(
 
     With `all` or `profiles` it repairs the project at `new` and the applications that remember it,
     and records no alias. `move` then also renames the folder, and `force` takes `old` and `new` as
-    given, even if they look like a slip or a copy.
+    given, even if they look like a slip or a copy. Each folder in `also` is repaired as well.
     """
     return _run("migrate", **locals())
 

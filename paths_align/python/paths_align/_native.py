@@ -40,7 +40,7 @@ def _encode(name: str, value: Any) -> object:
         return _text(name, value)
     if name in ("root", "workspace"):
         return "" if value is None else _text(name, value)
-    if name in ("include", "exclude", "skip_keys", "profiles"):
+    if name in ("include", "exclude", "skip_keys", "profiles", "also"):
         # Taken letter by letter, "*.log" would select every file.
         items = [value] if isinstance(value, (str, bytes, os.PathLike)) else value or ()
         return [_text(f"an item of {name}", item) for item in items]

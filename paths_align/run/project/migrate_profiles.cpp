@@ -13,6 +13,7 @@
 #include "run/project/slips.h"
 #include "run/runs.h"
 #include "run/sources/folder_rename.h"
+#include "run/sources/neighbour_source.h"
 #include "run/typed_move.h"
 #include "select/user_state.h"
 #include "support/failure.h"
@@ -91,7 +92,12 @@ void migrate_in(UserRuns& runs, const profile::Move& typed, std::vector<std::str
   MoveIntent& intent = errand.intent;
   intent.proven_move = intent.move = checked(runs, typed);
   intent.source = drift::kArgument;
-  intent.choices = MoveIntent::Choices::of(runs.options());
+  const MoveIntent::Choices earlier =
+      std::exchange(intent.choices, MoveIntent::Choices::of(runs.options()));
+  // An interrupted run still owes its other folders, even if the command leaves them out now.
+  for (const std::string& owed : earlier.also) {
+    if (std::ranges::count(intent.choices.also, owed) == 0) intent.choices.also.push_back(owed);
+  }
   intent.only.clear();
 
   for (Errand& retry : retries_in(runs, intent.folder(), profiles)) {
@@ -131,13 +137,14 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
                              std::string_view new_path, const Options& options) {
   return run_in_order(options, [&](Report& report) {
     if (!has_profiles(options))
-      throw Failure(ProblemKind::usage, "--move and --force go with --all or --profile");
+      throw Failure(ProblemKind::usage, "--move, --force and --also go with --all or --profile");
     if (options.record || !options.workspace.empty()) {
       throw Failure(ProblemKind::usage,
                     "--all and --profile repair all that is under NEW, and do not go with --record "
                     "or --workspace");
     }
     const drift::Alias typed = typed_move(fs, old_path, new_path).shown;
+    require_also(fs, options, {typed.from, typed.to});
     // Without --move, whatever is at OLD is not this command's business.
     std::vector<match::Path> folders{typed.to};
     if (options.move) folders.push_back(typed.from);

@@ -1,6 +1,7 @@
 #include "run/project/move_intent.h"
 
 #include "drift/memory.h"
+#include "select/location.h"
 #include "support/json_file.h"
 #include "support/text.h"
 
@@ -55,6 +56,12 @@ auto unless_null(const Json& json, Read read) {
 
 }  // namespace
 
+MoveIntent::Choices MoveIntent::Choices::of(const Options& options) {
+  Choices choices{options.include, options.exclude, options.skip_keys, options.blobs, options.also};
+  for (std::string& folder : choices.also) folder = selection::typed_path(folder).text();
+  return choices;
+}
+
 std::string write_move_intent(const MoveIntent& intent) {
   Json json = Json::parse(drift::to_text(drift::Intent{.chains = {{{intent.source, intent.rules}}},
                                                        .skip_keys = intent.choices.skip_keys,
@@ -65,6 +72,7 @@ std::string write_move_intent(const MoveIntent& intent) {
   json["profiles"] = texts_json(intent.profiles);
   json["include"] = texts_json(intent.choices.include);
   json["exclude"] = texts_json(intent.choices.exclude);
+  json["also"] = texts_json(intent.choices.also);
   json["identity"] = escape_bytes(intent.identity);
   json["earlier_moves"] = Json::array();
   for (const Move& move : intent.earlier_moves) json["earlier_moves"].push_back(move_json(move));
@@ -98,7 +106,7 @@ std::optional<MoveIntent> read_move_intent(std::string_view text) {
                       .proven_move = unless_null(json.at("application_move"), move_from),
                       .profiles = texts_in(json, "profiles"),
                       .choices = {texts_in(json, "include"), texts_in(json, "exclude"),
-                                  common->skip_keys, common->blobs},
+                                  common->skip_keys, common->blobs, texts_in(json, "also")},
                       .identity = unescape_bytes(json.value("identity", "")),
                       .is_renamed = json.at("move").at("renames").get<bool>(),
                       .rules = common->chains.front().front().rules,

@@ -25,10 +25,9 @@ struct MoveIntent {
     std::vector<std::string> exclude;
     std::vector<std::string> skip_keys;
     bool blobs = false;
+    std::vector<std::string> also;  // absolute
 
-    static Choices of(const Options& options) {
-      return {options.include, options.exclude, options.skip_keys, options.blobs};
-    }
+    static Choices of(const Options& options);
   };
   // Folders are relative to `move.to`.
   struct Workspace {

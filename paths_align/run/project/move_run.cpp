@@ -16,6 +16,7 @@
 #include "run/sources/folder_rename.h"
 #include "run/sources/home_source.h"
 #include "run/sources/inner_workspaces.h"
+#include "run/sources/neighbour_source.h"
 #include "run/sources/project_source.h"
 #include "run/workspace/commands.h"
 #include "support/failure.h"
@@ -76,10 +77,11 @@ void perform_move(UserRuns& runs, Errand& errand, const profile::Relocation& rel
   ProjectSource project(moving);
   ApplicationSource applications(moving);
   HomeSource home(moving);
+  NeighbourSource neighbours(moving, project);
   ProjectRecords records(moving, intent.source == drift::kDrift);
   SlipCheck slips(moving);
   FolderRename rename(intent.move);
-  std::vector<Source*> sources{&inner, &project, &applications, &home, &records, &rename};
+  std::vector<Source*> sources{&inner, &project, &applications, &home, &neighbours, &records, &rename};
   if (workspace != nullptr) sources.insert(sources.begin(), workspace);
   if (errand.is_typed) sources.push_back(&slips);
   intent.is_renamed = intent.is_renamed || intent.move.is_pending;

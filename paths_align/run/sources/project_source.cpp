@@ -10,23 +10,32 @@ namespace paths_align::run {
 void ProjectSource::plan(Run& run) {
   if (!moving_.intent.applies(profile::kProject)) return;
   places_ = &run.places();
+  repair(run, moving_.relocation, moving_.files);
+}
+
+void ProjectSource::repair(Run& run, const profile::Relocation& relocation,
+                           const profile::ProjectFiles& files, std::set<std::string> planned) {
   profile::ProjectRepair repair = profile::plan_project(
       {.planner = run.planner(),
        .places = run.places(),
        .group = run.group(),
-       .relocation = moving_.relocation,
-       .files = moving_.files,
+       .relocation = relocation,
+       .files = files,
        .policy = moving_.policy(),
        .may_reach_outside = [this](const match::Path& stale) { return moving_.is_proven(stale); },
-       .on_progress = run.ledger().options.on_progress});
-  for (const std::string& path : moving_.report_files(run, repair)) remember(path);
-  run.report().searched.emplace_back("the project");
+       .on_progress = run.ledger().options.on_progress,
+       .planned = std::move(planned)});
+  for (const std::string& path : moving_.report_files(run, repair)) {
+    if (!relocation.is_beside()) remember(path);
+  }
+  run.report().searched.push_back(relocation.is_beside() ? relocation.folder().text() : "the project");
 }
 
 bool ProjectSource::leave(const commit::Setback& setback) {
   if (places_ == nullptr || setback.group != 0) return false;
   const std::string& place = places_->at(setback.file.place).name;
-  if (place != commit::kWorkspacePlace && place != profile::kHome) remember(setback.path);
+  if (place != commit::kWorkspacePlace && place != profile::kHome && place != profile::kAlsoPlace)
+    remember(setback.path);
   return false;
 }
 

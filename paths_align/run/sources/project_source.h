@@ -12,6 +12,9 @@ class ProjectSource final : public Source {
   explicit ProjectSource(Moving& moving) : moving_(moving) {}
 
   void plan(Run& run) override;
+  // Plans the folder of `relocation`, but for the files in `planned`.
+  void repair(Run& run, const profile::Relocation& relocation, const profile::ProjectFiles& files,
+              std::set<std::string> planned = {});
   bool leave(const commit::Setback& setback) override;
 
  private:

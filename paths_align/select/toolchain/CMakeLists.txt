@@ -1,5 +1,5 @@
 set(toolchain_texts "")
-foreach(name stores python builds)
+foreach(name stores python builds manifests)
   file(READ ${name}.json text)
   string(APPEND toolchain_texts "R\"json(${text})json\",\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.json)

@@ -1,6 +1,7 @@
 #include "select/toolchain/toolchain.h"
 
 #include <algorithm>
+#include <array>
 
 #include "os/process.h"
 #include "select/location.h"
@@ -46,9 +47,21 @@ Toolchain::Remedy read_remedy(const Setting& setting) {
   return remedy;
 }
 
+Toolchain::Manifest read_manifest(const Setting& setting) {
+  constexpr std::array<std::string_view, 5> kValues{"", "strings", "words", "settings", "lines"};
+  setting.allow_only({"files", "in", "from", "values", "after", "has_commands"});
+  setting.at("files");
+  const auto values = std::ranges::find(kValues, setting.text("values")) - kValues.begin();
+  if (values == std::ssize(kValues))
+    setting.at("values").reject("must be strings, words, settings or lines");
+  return {read_globs(setting, "files"), setting.text("in"),
+          setting.text("from"),         static_cast<Toolchain::Manifest::Values>(values),
+          setting.texts("after"),       setting.flag("has_commands")};
+}
+
 Toolchain read_toolchain(const Setting& row) {
   row.allow_only({"kind", "named", "holds", "sealed", "cache", "generated", "describes_container",
-                  "witness", "remedy"});
+                  "witness", "manifests", "remedy"});
   Toolchain toolchain{.kind = row.at("kind").text(),
                       .named = row.list("named", read_relative_path),
                       .holds = row.list("holds", read_relative_path),
@@ -65,6 +78,7 @@ Toolchain read_toolchain(const Setting& row) {
                          witness->text("line")};
   }
   if (row.find("remedy") || row.find("generated")) toolchain.remedy = read_remedy(row.at("remedy"));
+  toolchain.manifests = row.list("manifests", read_manifest);
   return toolchain;
 }
 
@@ -77,6 +91,11 @@ void add_toolchains(std::string_view text, std::vector<Toolchain>& all) {
 }
 
 }  // namespace
+
+bool Toolchain::Manifest::lists(std::string_view path) const {
+  return (in.empty() || name_of(parent_of(path)) == in) &&
+         files.verdict(name_of(path), false).value_or(false);
+}
 
 std::string Toolchain::command(const std::string& folder) const {
   if (!remedy || remedy->run.empty()) return {};

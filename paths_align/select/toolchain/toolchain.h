@@ -26,6 +26,22 @@ struct Toolchain {
     std::string advice;                         // for when there are none
   };
 
+  // Files that name other projects, often by a relative path.
+  struct Manifest {
+    // Where such a path may stand: nowhere, only in quotes, or also bare. A bare one ends at a
+    // blank, at a comment or punctuation, or with its line.
+    enum class Values { absolute, strings, words, settings, lines };
+
+    GlobSet files;
+    std::string in;    // the name of their folder, if it matters
+    std::string from;  // where their paths start, relative to that folder
+    Values values = Values::absolute;
+    std::vector<std::string> after;  // what may stand right before a path
+    bool has_commands = false;       // so a string that names a file may be one
+
+    bool lists(std::string_view path) const;
+  };
+
   std::string kind;  // what reports call its files
   // Its folder's path ends in one of `named`, and all of `holds` exist there. With neither, it has
   // no folder, and its globs go by a file's own name.
@@ -38,6 +54,7 @@ struct Toolchain {
   GlobSet describes_container;
   Witness witness;
   std::optional<Remedy> remedy;  // for what is generated, and for each binary file in the folder
+  std::vector<Manifest> manifests;
 
   bool has_folder() const { return !named.empty() || !holds.empty(); }
   // The shell line that makes the files of `folder` again. Empty if there is none.
