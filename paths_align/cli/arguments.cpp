@@ -13,7 +13,7 @@ constexpr const char* kAlignHelp =
 
 Usage: paths_align [OPTIONS] [--full]
        paths_align [OPTIONS] [--strict] -- CMD...
-       paths_align [OPTIONS] --all | --init | --doctor
+       paths_align [OPTIONS] --all | --init | --doctor [--all]
 )";
 
 constexpr const char* kAlignExamples = R"(Examples:
@@ -23,6 +23,8 @@ constexpr const char* kAlignExamples = R"(Examples:
   paths_align --check --no-drift     in CI: fail if a recorded alias is not applied
   paths_align -- python bridge.py    heal, then start the application
   paths_align --doctor               find out which outside folder was renamed
+  paths_align --doctor --all         from anywhere: find the projects that agents have lost
+  paths_align --all -- claude        as an alias: follow any move, then start the agent
 )";
 
 constexpr const char* kMigrateHelp =
@@ -144,8 +146,10 @@ void parse_align(CLI::App& app, std::vector<std::string> arguments, Request& req
                "Scan every file, and apply earlier roots that are gone");
   const auto* no_drift = app.add_flag("--no-drift")->description("Apply only the aliases");
   app.add_flag("--strict", request.strict, "With -- CMD: do not run CMD after a problem");
-  const auto* doctor =
-      app.add_flag("--doctor")->description("List stored folders that no longer exist");
+  const auto* doctor = app.add_flag("--doctor")
+                           ->description(
+                               "List stored folders that no longer exist. With --all,\nthe "
+                               "projects that applications remember and that are gone");
   parse(app, arguments);
 
   request.options.drift = no_drift->count() == 0;
@@ -154,10 +158,11 @@ void parse_align(CLI::App& app, std::vector<std::string> arguments, Request& req
   const bool has_profiles = request.options.all || !request.options.profiles.empty();
   if (init->count() > 0 && (is_gate || has_profiles || doctor->count() > 0))
     throw CLI::ValidationError("--init does not go with --all, --profile, --doctor or -- CMD");
-  if (has_profiles && (doctor->count() > 0 || !request.options.drift))
-    throw CLI::ValidationError("--all and --profile do not go with --doctor or --no-drift");
+  if (has_profiles && !request.options.drift)
+    throw CLI::ValidationError("--all and --profile do not go with --no-drift");
   if (!has_profiles && !request.options.also.empty())
     throw CLI::ValidationError("--also goes with --all or --profile");
+  request.options.at_start = is_gate && has_profiles;
   if (is_gate && request.command.empty()) throw CLI::ValidationError("a command must follow --");
   if (request.strict && !is_gate) throw CLI::ValidationError("--strict goes with -- CMD");
   if (is_gate && doctor->count() > 0)

@@ -69,7 +69,9 @@ bool print(const Request& request, const Report& report) {
     return os::write(os::Stream::out, to_json(report)) && os::write(os::Stream::out, "\n");
   if (request.options.check && os::environment("GITHUB_ACTIONS") == "true")
     print_annotations(out, report);
-  if (!request.quiet) print_summary(out, request, report);
+  const bool is_routine =
+      request.options.at_start && !would_change(report) && report.leftovers.empty();
+  if (!request.quiet && !(is_routine && report.ok())) print_summary(out, request, report);
   if (!request.quiet && request.options.check && would_change(report)) print_remedy(out, request);
   return out.flush();
 }

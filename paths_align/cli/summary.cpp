@@ -140,12 +140,16 @@ void print_history(Console& out, const Report& report) {
 
 void print_missing(Console& out, const Report& report) {
   if (report.missing->empty() && report.ok()) {
-    out.line("No missing folder found (" + counted(report.files_scanned, "file") + " scanned).");
+    out.line(report.workspace.empty() ? "No application remembers a project that is gone."
+                                      : "No missing folder found (" +
+                                            counted(report.files_scanned, "file") + " scanned).");
   }
   for (const Report::MissingFolder& missing : *report.missing) {
     out.add("Missing: ")
         .add(missing.folder, Style::red)
         .line(" (" + counted(missing.references, "reference") + ")");
+    for (const Report::Application& application : missing.applications)
+      out.add("  " + application.name + ": ", Style::bold).line(application.summary);
     if (missing.suggestion) {
       out.add("  Found at ").add(*missing.suggestion, Style::green).line(": " + missing.evidence);
       out.line("  " + missing.command, Style::bold);

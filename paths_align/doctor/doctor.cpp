@@ -5,9 +5,11 @@
 #include "doctor/diagnosis.h"
 #include "doctor/known_moves.h"
 #include "doctor/leftovers.h"
+#include "doctor/lost_projects.h"
 #include "doctor/unselected.h"
 #include "os/process.h"
 #include "paths_align/paths_align.h"
+#include "run/runs.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/survey.h"
 #include "select/config.h"
@@ -48,6 +50,8 @@ Report doctor(const Options& options) {
   Options looking = options;
   looking.dry_run = true;
   looking.drift = true;
+  if (run::has_profiles(options))
+    return doctor_detail::find_lost_projects(os::native_file_system(), looking);
   const auto body = [](run::Session& session) {
     // A root that only names profiles needs no workspace.
     if (!session.has_workspace() &&

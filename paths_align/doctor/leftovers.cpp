@@ -113,7 +113,7 @@ class LeftoverSearch {
       store::Outcome outcome = reader.open(path, file.is_link).preview(matcher_);
       if (!plan::may_name_old_path(outcome) || !plan::kept_as(survey_, reader.input()).empty())
         return;
-      plan::find_remedy(survey_, path, top().text(), top().text(), outcome);
+      plan::find_remedy(survey_, path, top().text(), top().text(), matcher_, outcome);
       std::set<std::size_t> rules;
       if (outcome.replacements > 0 && roots_.rules().size() > 1)
         rules = reader.open(path, file.is_link).mentions(sought_).rules;

@@ -5,5 +5,5 @@ if(WIN32)
   target_link_libraries(paths_align PRIVATE ntdll)
 else()
   target_sources(paths_align PRIVATE
-    posix_file.cpp posix_file_system.cpp posix_process.cpp)
+    posix_file.cpp posix_file_system.cpp posix_process.cpp posix_program.cpp)
 endif()

@@ -81,7 +81,8 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
 }
 
 void find_remedy(Survey& survey, const std::string& path, const std::string& top,
-                 const std::string& top_after, store::Outcome& outcome) {
+                 const std::string& top_after, const match::Matcher& rules,
+                 store::Outcome& outcome) {
   const auto is_unwritable = [](const store::Fault& fault) {
     return fault.kind == ProblemKind::unsafe_command || fault.kind == ProblemKind::unwritable;
   };
@@ -99,8 +100,10 @@ void find_remedy(Survey& survey, const std::string& path, const std::string& top
       if (toolchain->cache.covers(above.below, false))
         return leave({toolchain->kind, "none is needed: it is made again when it is used", true});
       if (!toolchain->remedy) continue;
-      if (toolchain->generated.covers(above.below, false) ||
-          (is_binary && toolchain->has_folder())) {
+      const bool is_its_binary =
+          is_binary && toolchain->has_folder() &&
+          toolchain->binaries.verdict(name_of(path), false).value_or(toolchain->binaries.empty());
+      if (is_its_binary || toolchain->generated.covers(above.below, false)) {
         // Environments and builds may lie inside each other, and the nearest one made the file.
         // But a command for files of this name, wherever they lie, knows better.
         if (maker == nullptr || (!toolchain->has_folder() && !toolchain->remedy->run.empty())) {
@@ -113,7 +116,8 @@ void find_remedy(Survey& survey, const std::string& path, const std::string& top
   }
   if (maker == nullptr || !maker->remedy) return;
   if (is_at_or_below(folder, top)) folder.replace(0, top.size(), top_after);
-  const std::string command = maker->command(folder);
+  const match::Matcher::Move& move = rules.moves().front();
+  const std::string command = maker->command(folder, move.from, move.to);
   leave({.kind = maker->kind,
          .remedy = command.empty() ? maker->remedy->advice : command,
          .command = command});

@@ -29,6 +29,7 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
 // If a toolchain made the file at `path`, what is left in it becomes a leftover with that
 // toolchain's remedy. `top` is the folder of the project, and `top_after` where the run leaves it.
 void find_remedy(selection::Survey& survey, const std::string& path, const std::string& top,
-                 const std::string& top_after, store::Outcome& outcome);
+                 const std::string& top_after, const match::Matcher& rules,
+                 store::Outcome& outcome);
 
 }  // namespace paths_align::plan

@@ -137,9 +137,11 @@ class Planner::Worker {
       }
     }
     if (task.as_text) drop_faults_unless_it_holds_old_path(input_, *task.matcher, outcome);
+    if (task.matcher == nullptr || task.matcher->moves().empty()) return;
     const std::string& place = planner_.setting_.places.at(task.file.place).folder;
     find_remedy(*task.survey, planner_.setting_.places.absolute(task.file), place,
-                task.place_after.empty() ? place : std::string(task.place_after), outcome);
+                task.place_after.empty() ? place : std::string(task.place_after), *task.matcher,
+                outcome);
   }
 
   Planned edit(const Task& task, PolicyId policy, Operation& operation) {

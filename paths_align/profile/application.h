@@ -81,6 +81,9 @@ class Application {
   // its homes is the `home` profile's.
   virtual std::vector<std::string> named_paths() const = 0;
 
+  // The projects that it remembers, perhaps with repeats. Adds what it cannot read to `unread`.
+  virtual std::vector<match::Path> projects(std::vector<Report::Problem>& unread) const = 0;
+
   // The run calls Planner::plan_moves() afterwards, and reports what that returns.
   virtual Repair plan(const Job& job) = 0;
 

@@ -1,6 +1,7 @@
 #include "profile/project.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -8,14 +9,18 @@
 #include "plan/planner.h"
 #include "profile/git_ties.h"
 #include "profile/manifests.h"
+#include "profile/project_conda.h"
 #include "profile/project_leftovers.h"
+#include "profile/project_programs.h"
 #include "profile/project_python.h"
 #include "profile/project_settings.h"
 #include "profile/project_tracked.h"
 #include "select/location.h"
 #include "select/toolchain/survey.h"
+#include "store/binary/binary_store.h"
 #include "store/binary/search.h"
 #include "store/text_sink.h"
+#include "support/digest.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
@@ -53,7 +58,8 @@ class ProjectPlanner {
         folder_after_(job.other ? job.relocation.after(folder_) : job.relocation.destination()),
         place_(
             job.places.add(std::string(job.other ? job.other->place : job.relocation.is_beside() ? kAlsoPlace : kProject), folder_.text())),
-        settings_(job, repair_.problems) {}
+        settings_(job, repair_.problems),
+ installed_(conda::find_installed(fs_, folder_, job.files)) {}
 
   ProjectRepair plan() {
     for (Report::Problem problem : job_.files.unreadable) {
@@ -64,6 +70,7 @@ class ProjectPlanner {
         git::find_repairs(fs_, job_.relocation, job_.files, job_.may_reach_outside);
     plan_files(of_git.hooks);
     plan_python_records();
+    plan_conda_records();
     sum_up();
     plan_git(of_git);
     return std::move(repair_);
@@ -96,6 +103,8 @@ class ProjectPlanner {
                       .as_text = reading.as_text};
       if (manifests.is_concerned(path, task.is_link))
         task.edit = with_relative_paths(manifests, path, reading.policy);
+      if (const auto* padded = padded_file(path); padded != nullptr && !task.is_link)
+        task.edit = patching(*padded);
       if (reading.obstacle != nullptr) task.edit = only_look(*reading.obstacle);
       if (job_.other) job_.other->adjust(task);
       return task;
@@ -131,10 +140,46 @@ class ProjectPlanner {
     };
   }
 
+  const conda::Installed* padded_file(const std::string& path) const {
+    const auto found = installed_.find(path);
+    const bool is_padded = found != installed_.end() && found->second.room > 0;
+    return is_padded && !folder_.is_windows() ? &found->second : nullptr;
+  }
+
+  plan::Edit patching(const conda::Installed& file) const {
+    return [this, &file](store::Input& input, store::Sink& sink) {
+      const match::Matcher& rules = job_.relocation.matcher();
+      if (input.status().size > store::kMaxDocumentSize) return store::binary::plan(input, rules);
+      const std::string_view content = input.bytes();
+      const std::vector<conda::Patch> patches = conda::find_patches(content, file, job_.relocation);
+      // Half a repair would hide that the file must be installed again.
+      if (patches.empty() ||
+          store::binary::old_path_test(rules)(conda::patched(std::string(content), patches))) {
+        return store::binary::plan(input, rules);
+      }
+      store::Outcome outcome{.replacements = patches.size()};
+      std::size_t done = 0;
+      for (const auto& [offset, text] : patches) {
+        const std::string_view before = content.substr(offset, text.size());
+        sink.keep(content.substr(done, offset - done));
+        sink.replace(before, text);
+        done = offset + text.size();
+        if (!job_.policy.collect_changes) continue;
+        outcome.changes.push_back({.before = std::string(before.substr(0, before.find('\0'))),
+                                   .after = text.substr(0, text.find('\0'))});
+      }
+      return outcome;
+    };
+  }
+
   void take_outcome(const std::string& path, store::Outcome& outcome) {
     ++repair_.files_scanned;
     if (outcome.replacements > 0) changed_.insert(path);
-    if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
+    if (std::optional<store::Leftover>& leftover = outcome.leftover) {
+      if (!leftover->mends_itself && leftover->command.empty()) {
+        leftover->command = command_for_program(fs_, job_.relocation, folder_.joined(path));
+        if (!leftover->command.empty()) leftover->remedy = leftover->command;
+      }
       if (leftover->mends_itself) {
         kept_.push_back({path, leftover->kind});
       } else {
@@ -193,12 +238,43 @@ class ProjectPlanner {
     }
   }
 
-  // What the run makes of a small file. Nothing if it stays.
+  // `conda doctor` takes a file for damaged unless its record has its digest.
+  void plan_conda_records() {
+    std::map<std::string, git::Repairs::File> records;
+    for (const auto& [path, file] : installed_) {
+      if (changed_.contains(file.record) || settings_.excludes(file.record)) continue;
+      const std::optional<Rewritten> change = rewritten(folder_.joined(path));
+      if (!change || digest_of(Digest::sha256, change->before) != file.digest) continue;
+      auto& [content, splices] = records[file.record];
+      if (content.empty()) content = read_file(fs_, join(folder_.text(), file.record)).value_or("");
+      const std::string digest = digest_of(Digest::sha256, change->after);
+      for (auto at = content.find(file.digest); at != content.npos;
+           at = content.find(file.digest, at + 1)) {
+        splices[at] = {at + digest.size(), digest};
+      }
+    }
+    for (const auto& [path, record] : records) plan_record(path, record);
+  }
+
+  void plan_record(const std::string& path, const git::Repairs::File& record) {
+    const auto edit = [&](store::Input& input, store::Sink& sink) {
+      return splice(input, sink, record, job_.policy.collect_changes);
+    };
+    const plan::Task task{.file = {place_, path}, .group = job_.group, .edit = edit};
+    repair_.files.push_back({join(folder_.text(), path), job_.planner.plan_file(task).outcome});
+  }
+
+  // What the run makes of a small or padded file. Nothing if it stays.
   std::optional<Rewritten> rewritten(const Path& file) const {
     const std::string path = selection::relative_to(folder_, file);
     if (!changed_.contains(path)) return std::nullopt;
     store::Input input(fs_);
     input.open_file(file.text());
+    if (const conda::Installed* padded = padded_file(path)) {
+      const std::string before(input.bytes());
+      return Rewritten{
+          before, conda::patched(before, conda::find_patches(before, *padded, job_.relocation))};
+    }
     if (!input.is_head_whole()) return std::nullopt;
     const std::string before(input.head());
     store::TextSink sink;
@@ -258,6 +334,7 @@ class ProjectPlanner {
   const plan::PlaceId place_;
   ProjectRepair repair_;
   const ProjectSettings settings_;
+  const std::map<std::string, conda::Installed> installed_;
   // Of single files, relative to the project.
   std::vector<Report::Leftover> leftovers_;
   std::vector<Report::Kept> kept_;

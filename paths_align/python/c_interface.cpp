@@ -49,6 +49,7 @@ Options options_in(const nlohmann::json& request) {
   options.all = request.value("all", false);
   options.move = request.value("move", false);
   options.force = request.value("force", false);
+  options.at_start = request.value("at_start", false);
   options.drift = request.value("drift", true);
   options.jobs = request.value("jobs", 0U);
   return options;

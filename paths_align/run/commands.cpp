@@ -2,6 +2,7 @@
 #include <optional>
 #include <utility>
 
+#include "os/process.h"
 #include "run/project/commands.h"
 #include "run/runs.h"
 #include "run/sources/neighbour_source.h"
@@ -10,13 +11,20 @@
 namespace paths_align::run {
 namespace {
 
+bool found_no_root(const Report& report, const Options& options) {
+  return report.root.empty() && options.root.empty() && options.workspace.empty() &&
+         report.problems.size() == 1 && kind_of(report.problems[0]) == ProblemKind::config;
+}
+
+// In any repository, a folder may happen to be named `workspace`.
+bool has_chosen_workspace(const Session& session) {
+  return selection::may_exist(session.fs, session.location.top().joined(selection::kConfigName)) ||
+         selection::may_exist(session.fs, session.location.workspace.joined("agents"));
+}
+
 // Whoever finds no root probably has a whole project to move, so the problem suggests --all.
 Report suggesting_all(Report report, const Options& options, std::string_view advice) {
-  const bool found_no_root = report.root.empty() && options.root.empty() &&
-                             report.problems.size() == 1 &&
-                             kind_of(report.problems[0]) == ProblemKind::config;
-  if (found_no_root && options.workspace.empty())
-    report.problems[0].message.append(". ").append(advice);
+  if (found_no_root(report, options)) report.problems[0].message.append(". ").append(advice);
   return report;
 }
 
@@ -35,7 +43,8 @@ Report align(os::FileSystem& fs, const Options& options) {
     }
     const bool may_lack_workspace = options.workspace.empty() && (project || !options.check);
     if (may_lack_workspace &&
-        fs.status(session.location.absolute("")).type == os::FileType::missing) {
+        (fs.status(session.location.absolute("")).type == os::FileType::missing ||
+         (options.at_start && !has_chosen_workspace(session)))) {
       if (project) session.report.workspace = session.report.root;
       return;
     }
@@ -44,6 +53,10 @@ Report align(os::FileSystem& fs, const Options& options) {
       return false;
     });
   });
+  if (options.at_start && found_no_root(report, options) &&
+      os::environment("PATHS_ALIGN_ROOT").value_or("").empty()) {
+    return {.dry_run = report.dry_run};
+  }
   return suggesting_all(
       project ? joined(std::move(*project), std::move(report)) : std::move(report), options,
       has_profiles(options) ? "Or name both places: paths_migrate OLD NEW --all"

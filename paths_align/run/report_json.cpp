@@ -38,6 +38,10 @@ Json change_json(const Report::Change& change) {
   return json;
 }
 
+Json application_json(const Report::Application& application) {
+  return {{"name", application.name}, {"summary", application.summary}};
+}
+
 Json missing_json(const Report::MissingFolder& missing) {
   Json json{
       {"folder", missing.folder}, {"references", missing.references}, {"suggestion", nullptr}};
@@ -46,6 +50,9 @@ Json missing_json(const Report::MissingFolder& missing) {
     json["evidence"] = missing.evidence;
     json["command"] = missing.command;
   }
+  if (!missing.applications.empty()) json["evidence"] = missing.evidence;
+  for (const Report::Application& one : missing.applications)
+    json["applications"].push_back(application_json(one));
   return json;
 }
 
@@ -93,9 +100,7 @@ std::string to_json(const Report& report) {
   append_list(text, "kept", report.kept, [](const Report::Kept& kept) {
     return Json{{"path", kept.path}, {"kind", kept.kind}};
   });
-  append_list(text, "applications", report.applications, [](const Report::Application& one) {
-    return Json{{"name", one.name}, {"summary", one.summary}};
-  });
+  append_list(text, "applications", report.applications, application_json);
   if (report.profiles) {
     append_list(text, "profiles", *report.profiles, [&](const Report::Profile& one) {
       return Json{{"name", one.name}, {"source", or_null(one.source)}, {"homes", one.homes}};

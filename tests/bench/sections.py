@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import peers
+from agent_start import start
 from generator import Files, generate
 from long_logs import database, log, logs, varied
 from other_projects import agents
@@ -205,7 +206,7 @@ def document(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (
-        *(preview, boot, aliases, windows, doctor, project),
+        *(preview, boot, aliases, start, windows, doctor, project),
         *(rewrite, steady, cold, scale, lines, document),
         *(logs, varied, log, database, agents),
     )

@@ -154,3 +154,56 @@ def test_uv_keeps_what_the_user_installed_by_hand(home, monkeypatch):
     move_and_mend(old, new)
     installed = json.loads(tool("uv", "pip", "list", "--format=json", cwd=new))
     assert [each["name"] for each in installed] == ["extra", "shop"]
+
+
+@needs_program("meson", "ninja", "cc")
+def test_meson_keeps_its_options_and_the_users_files(home):
+    old, new = home / "shop", home / "my store"
+    build = (
+        "project('shop', 'c')\nexecutable('app', 'app.c', 'till.c', include_directories: 'include')"
+    )
+    write(old, C_SOURCES | {"meson.build": build})
+    tool("meson", "setup", "build", "-Dc_args=-DMINE", cwd=old)
+    tool("meson", "compile", "-C", "build", cwd=old)
+    write(old, {"build/notes": "mine"})
+    move_and_mend(old, new)
+    assert (new / "build/notes").exists() and "-DMINE" in (new / "build/build.ninja").read_text()
+
+
+@needs_program("autoreconf", "automake", "make", "cc")
+def test_autotools_builds_again_and_claims_no_data(home):
+    old, new = home / "shop", home / "my store"
+    macros = "AC_INIT([a],[1]) AM_INIT_AUTOMAKE([foreign]) AC_PROG_CC AC_CONFIG_FILES([Makefile])"
+    files = {
+        "configure.ac": "\n".join([*macros.split(), "AC_OUTPUT\n"]),
+        "Makefile.am": "bin_PROGRAMS = app\n",
+        "app.c": "int main(void) {}\n",
+    }
+    tool("sh", "-c", "autoreconf -i && ./configure && make", cwd=write(old, files))
+    move_and_mend(old, new)
+    write(new, {"stock.pickle": binary(old)})
+    (leftover,) = migrate(old, new, "--all")["leftovers"]
+    assert leftover["command"] is None
+
+
+@needs_program("patchelf", "cc")
+@pytest.mark.parametrize("tags", ["--enable-new-dtags", "--disable-new-dtags"])
+def test_a_program_finds_its_libraries_again(home, tags):
+    old, new = write(home / "shop", C_SOURCES), home / AWKWARD
+    tool("cc", "-Iinclude", "-shared", "-o", "libtill.so", "till.c", cwd=old)
+    run_path = f"-Wl,{tags},-rpath,$ORIGIN/x:{old}-api:{old}"
+    tool("cc", "-Iinclude", "-o", "app", "app.c", "-L.", "-ltill", run_path, cwd=old)
+    move_and_mend(old, new)
+    assert tool(new / "app") == "till.c"
+    assert tool("patchelf", "--print-rpath", new / "app") == f"$ORIGIN/x:{old}-api:{new}"
+
+
+@needs_program("go")
+def test_go_builds_a_program_again_unless_it_had_flags(home):
+    old, new = home / "shop", home / "my store"
+    write(old, {"go.mod": "module shop\n", "cmd/till/a.go": "package main\nfunc main() {}\n"})
+    tool("go", "build", "-o", "bin/mine", "./cmd/till", cwd=old)
+    move_and_mend(old, new)
+    tool("go", "build", "-ldflags=-X main.version=1", "-o", "bin/mine", "./cmd/till", cwd=new)
+    (leftover,) = migrate(new, old, "--all", "--move")["leftovers"]
+    assert leftover["command"] is None

@@ -41,6 +41,9 @@ struct Options {
   bool move = false;                  // migrate() with profiles: also rename the folder
   bool force = false;                 // migrate() with profiles: take OLD and NEW as given
   std::vector<std::string> also;      // with profiles: other folders that point into the project
+  // align() with profiles, each time an application starts: being outside a project is no problem,
+  // and a project that is where it was last seen is not searched.
+  bool at_start = false;
 };
 
 // Heals root drift and applies the recorded aliases.
@@ -55,7 +58,8 @@ Report history(const Options& options = {});
 Report prune(const Options& options = {});
 Report list_aliases(const Options& options = {});
 Report forget_alias(std::string_view old_path, const Options& options = {});
-// Lists stored folders that no longer exist. Changes nothing.
+// Lists stored folders that no longer exist. With profiles, lists the projects that applications
+// remember and that are gone; `root` is then one more place to look for them. Changes nothing.
 Report doctor(const Options& options = {});
 // Writes .paths_align.json for what is found in the project. The notes say what was chosen.
 Report init_config(const Options& options = {});

@@ -47,12 +47,19 @@ struct Report {
     std::string state;  // active, skipped or paused
   };
 
+  // An application whose state follows the move.
+  struct Application {
+    std::string name;
+    std::string summary;  // in its own terms, such as "12 sessions, memory, trust"
+  };
+
   struct MissingFolder {
     std::string folder;
     std::uint64_t references = 0;
     std::optional<std::string> suggestion;  // where the folder is now
     std::string evidence;
-    std::string command;  // applies the suggestion
+    std::string command;                    // applies the suggestion
+    std::vector<Application> applications;  // with profiles: what each still keeps for the folder
   };
 
   // A file, or a folder of them, that still names an old path and cannot be rewritten safely.
@@ -75,12 +82,6 @@ struct Report {
     std::vector<Rule> rules;
     std::uint64_t files = 0;
     std::uint64_t size = 0;  // the bytes that are kept for it
-  };
-
-  // An application whose state follows the move.
-  struct Application {
-    std::string name;
-    std::string summary;  // in its own terms, such as "12 sessions, memory, trust"
   };
 
   struct Profile {

@@ -7,6 +7,7 @@
 #include "profile/codex/threads.h"
 #include "profile/engine/lock_folder.h"
 #include "profile/engine/project_folder.h"
+#include "profile/engine/remembered.h"
 #include "profile/engine/running.h"
 #include "profile/engine/shared_files.h"
 #include "profile/project_files.h"
@@ -59,6 +60,13 @@ class DefinedApplication final : public Application {
         plan::fault_of([&] { add(installation.locations, pattern); });
     }
     return paths;
+  }
+
+  std::vector<match::Path> projects(std::vector<Report::Problem>& unread) const override {
+    std::vector<match::Path> all;
+    for (const Installation& installation : installations_)
+      std::ranges::move(remembered_projects(fs_, installation, unread), std::back_inserter(all));
+    return all;
   }
 
   Repair plan(const Job& job) override {

@@ -53,6 +53,7 @@ def align_all_paths(
     check: bool = False,
     diff: bool = False,
     jobs: int | None = None,
+    at_start: bool = False,
 ) -> Report:
     """Heal root drift and apply the recorded aliases. Call it before anything reads the workspace.
 
@@ -140,8 +141,13 @@ def doctor(
     links: bool = False,
     blobs: bool = False,
     jobs: int | None = None,
+    all: bool = False,
+    profiles: Iterable[str] = (),
 ) -> Report:
-    """List stored folders that no longer exist in the report's `missing`. Changes nothing."""
+    """List stored folders that no longer exist in the report's `missing`. Changes nothing.
+
+    With `all` or `profiles`, list the projects that applications remember and that are gone.
+    """
     return _run("doctor", **locals())
 
 

@@ -80,12 +80,18 @@ class Alias(_Record):
 
 
 class MissingFolder(_Record):
-    _optional = ("evidence", "command")
+    _optional = ("evidence", "command", "applications")
     folder: str
     references: int
     suggestion: str | None
     evidence: str | None
     command: str | None
+    applications: list[Application] | None  # with profiles: what each still keeps for the folder
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        super().__init__(fields)
+        if "applications" in fields:
+            self["applications"] = [Application(one) for one in fields["applications"]]
 
 
 class Run(_Record):

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "os/process.h"
+#include "plan/fault.h"
 #include "profile/identity.h"
 #include "profile/project.h"
 #include "run/guard.h"
@@ -41,6 +42,19 @@ Sighting last_sighting(os::FileSystem& fs, const Path& root) {
   return sighting;
 }
 
+bool asks_for_search(const Options& options) {
+  return (has_profiles(options) && !options.at_start) || options.full || options.check;
+}
+
+// Nearly every start ends here, having read two small files and no profile.
+bool is_at_rest(UserRuns& runs, const Path& root) {
+  if (!runs.options().at_start || !runs.options().all || asks_for_search(runs.options()))
+    return false;
+  const Sighting sighting = last_sighting(runs.fs(), root);
+  return sighting.is_settled && sighting.records.users_before->missed.empty() &&
+         !runs.is_interrupted();
+}
+
 class ProjectHealer {
  public:
   ProjectHealer(Session& session, UserRuns& runs, std::vector<std::string> profiles,
@@ -50,7 +64,7 @@ class ProjectHealer {
         profiles_(std::move(profiles)),
         heal_(heal),
         root_(session.location.top()),
-        is_asked_(has_profiles(session.options) || session.options.full || session.options.check) {}
+        is_asked_(asks_for_search(session.options)) {}
 
   void heal() {
     if (!is_asked_ && !runs_.is_interrupted() && has_nothing_to_do()) return;
@@ -95,10 +109,15 @@ class ProjectHealer {
     if (!origin.others.empty()) report_disagreement(origin);
     if (origin.roots.empty() && !sighting.proven_move) {
       if (runs_.ledger().dry_run || sighting.is_settled) return std::nullopt;
-      runs_.warn_of_error(root_, [&] {
+      const auto record = [&] {
         profile::write_own_record(fs, root_, sighting.records.after);
         profile::write_users_record(fs, sighting.records.after);
-      });
+      };
+      if (session_.options.at_start) {
+        plan::fault_of(record);  // a read-only project must not be complained of at every start
+      } else {
+        runs_.warn_of_error(root_, record);
+      }
       return std::nullopt;
     }
 
@@ -155,13 +174,16 @@ ProjectHeal heal_project(Session& session) {
   ProjectHeal heal;
   heal.report = run_guarded(options, [&](Report& report) {
     UserRuns runs(session.fs, options, report, {session.location.top()});
+    if (is_at_rest(runs, session.location.top())) return;
     const std::vector<std::string> all;
     std::vector<std::string> profiles =
         has_profiles(options)
             ? choose_profiles(runs, options.all ? all : options.profiles, ProblemKind::usage)
             : choose_profiles(runs, session.config.profiles, ProblemKind::config);
     ProjectHealer(session, runs, std::move(profiles), heal).heal();
-    if (heal.follows_a_move || !has_profiles(options) || session.has_workspace()) return;
+    if (heal.follows_a_move || !has_profiles(options) || options.at_start ||
+        session.has_workspace())
+      return;
     report.notes.emplace_back(
         "No memory, virtual environment, CMake cache or worktree shows that this project has "
         "moved. If it has, run paths_migrate OLD NEW --all.");

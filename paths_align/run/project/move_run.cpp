@@ -18,6 +18,7 @@
 #include "run/sources/inner_workspaces.h"
 #include "run/sources/neighbour_source.h"
 #include "run/sources/project_source.h"
+#include "run/sources/services.h"
 #include "run/workspace/commands.h"
 #include "support/failure.h"
 #include "support/text.h"
@@ -78,10 +79,11 @@ void perform_move(UserRuns& runs, Errand& errand, const profile::Relocation& rel
   ApplicationSource applications(moving);
   HomeSource home(moving);
   NeighbourSource neighbours(moving, project);
+  ServicesSource services(moving);
   ProjectRecords records(moving, intent.source == drift::kDrift);
   SlipCheck slips(moving);
   FolderRename rename(intent.move);
-  std::vector<Source*> sources{&inner, &project, &applications, &home, &neighbours, &records, &rename};
+  std::vector<Source*> sources{&inner, &project, &applications, &home, &neighbours, &services, &records, &rename};
   if (workspace != nullptr) sources.insert(sources.begin(), workspace);
   if (errand.is_typed) sources.push_back(&slips);
   intent.is_renamed = intent.is_renamed || intent.move.is_pending;

@@ -100,13 +100,25 @@ Survey::Folder Survey::read(const std::string& path) const {
     });
     return is_there;
   };
+  const auto says = [&](const std::pair<std::string, std::string>& sign) {
+    std::string text;
+    look_if_open([&] {
+      const std::string file = whole->joined(sign.first).text();
+      const os::Status status = fs_.status(file);
+      if (status.type == os::FileType::file && status.size <= kLargestList)
+        text = read_file(fs_, file).value_or("");
+    });
+    return text.find(sign.second) != std::string::npos;
+  };
   for (const Toolchain& toolchain : knowledge_.toolchains) {
     if (!toolchain.has_folder()) continue;
     const bool may_be_it = toolchain.named.empty()
                                ? markers.contains(first_name_of(toolchain.holds.front()))
                                : std::ranges::any_of(toolchain.named, ends_path);
-    if (may_be_it && std::ranges::all_of(toolchain.holds, exists))
+    if (may_be_it && std::ranges::all_of(toolchain.holds, exists) &&
+        std::ranges::all_of(toolchain.says, says)) {
       folder.toolchains.push_back(&toolchain);
+    }
   }
   return folder;
 }

@@ -60,7 +60,7 @@ Toolchain::Manifest read_manifest(const Setting& setting) {
 }
 
 Toolchain read_toolchain(const Setting& row) {
-  row.allow_only({"kind", "named", "holds", "sealed", "cache", "generated", "describes_container",
+  row.allow_only({"kind", "named", "holds", "says", "sealed", "cache", "generated", "binaries", "describes_container",
                   "witness", "manifests", "remedy"});
   Toolchain toolchain{.kind = row.at("kind").text(),
                       .named = row.list("named", read_relative_path),
@@ -68,10 +68,15 @@ Toolchain read_toolchain(const Setting& row) {
                       .sealed = read_globs(row, "sealed"),
                       .cache = read_globs(row, "cache"),
                       .generated = read_globs(row, "generated"),
+                      .binaries = read_globs(row, "binaries"),
                       .describes_container = read_globs(row, "describes_container")};
   if (toolchain.kind.empty()) row.at("kind").reject("must not be empty");
   if (toolchain.named.empty() && !toolchain.holds.empty() && toolchain.holds[0].starts_with(".."))
     row.at("holds").reject("must begin with a path inside the folder");
+  if (const auto says = row.find("says")) {
+    if (!toolchain.has_folder()) says->reject(R"(needs "named" or "holds")");
+    for (const auto& [file, text] : says->members()) toolchain.says.emplace_back(file, text.text());
+  }
   if (const auto witness = row.find("witness")) {
     witness->allow_only({"files", "variable", "line"});
     toolchain.witness = {witness->list("files", read_relative_path), witness->text("variable"),
@@ -97,7 +102,7 @@ bool Toolchain::Manifest::lists(std::string_view path) const {
          files.verdict(name_of(path), false).value_or(false);
 }
 
-std::string Toolchain::command(const std::string& folder) const {
+std::string Toolchain::command(const std::string& folder, const std::string& from, const std::string& to) const {
   if (!remedy || remedy->run.empty()) return {};
   const match::Path path = typed_path(folder);
   const bool windows = os::is_windows();
@@ -110,6 +115,8 @@ std::string Toolchain::command(const std::string& folder) const {
     for (std::string& word : words) {
       if (word == "{name}") {
         word = name_of(path.text());
+      } else if (word == "{old}" || word == "{new}") {
+        word = word == "{old}" ? from : to;
       } else if (const std::size_t at = word.find("{folder}"); at != std::string::npos) {
         word.replace(at, std::string_view("{folder}").size(), path.text());
       }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "os/file_system.h"
@@ -47,18 +48,22 @@ struct Toolchain {
   // no folder, and its globs go by a file's own name.
   std::vector<std::string> named;
   std::vector<std::string> holds;
+  std::vector<std::pair<std::string, std::string>> says;  // a file there, and text that it has
   // The globs are relative to the folder.
   GlobSet sealed;
   GlobSet cache;
   GlobSet generated;
+  GlobSet binaries;  // by name: the binary files that it made, if that is not all of them
   GlobSet describes_container;
   Witness witness;
-  std::optional<Remedy> remedy;  // for what is generated, and for each binary file in the folder
+  std::optional<Remedy> remedy;  // for what is generated, and for the binary files in the folder
   std::vector<Manifest> manifests;
 
   bool has_folder() const { return !named.empty() || !holds.empty(); }
-  // The shell line that makes the files of `folder` again. Empty if there is none.
-  std::string command(const std::string& folder) const;
+  // The shell line that makes the files of `folder` again, after a move from one path to another.
+  // Empty if there is none.
+  std::string command(const std::string& folder, const std::string& from,
+                      const std::string& to) const;
 };
 
 // The text of each JSON file in this folder. CMake writes the definition.
