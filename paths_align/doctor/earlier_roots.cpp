@@ -1,8 +1,8 @@
 #include "doctor/earlier_roots.h"
 
 #include "drift/drift.h"
-#include "profile/project_record.h"
-#include "profile/project_witnesses.h"
+#include "profile/project/record.h"
+#include "profile/project/witnesses.h"
 
 namespace paths_align::doctor_detail {
 

@@ -8,7 +8,7 @@
 #include "doctor/path_index.h"
 #include "drift/memory.h"
 #include "match/matcher.h"
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "run/workspace/session.h"
 
 namespace paths_align::doctor_detail {

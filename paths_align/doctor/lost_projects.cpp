@@ -9,7 +9,7 @@
 #include "plan/fault.h"
 #include "plan/planner.h"
 #include "profile/engine/reading.h"
-#include "profile/identity.h"
+#include "profile/project/identity.h"
 #include "profile/relocation.h"
 #include "run/guard.h"
 #include "run/project/move_run.h"

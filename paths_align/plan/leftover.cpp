@@ -116,7 +116,7 @@ void find_remedy(Survey& survey, const std::string& path, const std::string& top
   }
   if (maker == nullptr || !maker->remedy) return;
   if (is_at_or_below(folder, top)) folder.replace(0, top.size(), top_after);
-  const match::Matcher::Move& move = rules.moves().front();
+  const match::Matcher::NeutralRule& move = rules.moves().front();
   const std::string command = maker->command(folder, move.from, move.to);
   leave({.kind = maker->kind,
          .remedy = command.empty() ? maker->remedy->advice : command,

@@ -10,7 +10,7 @@
 #include "profile/engine/remembered.h"
 #include "profile/engine/running.h"
 #include "profile/engine/shared_files.h"
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
@@ -45,7 +45,7 @@ class DefinedApplication final : public Application {
     Patterns patterns = definition_.rollouts ? definition_.rollouts->paths : Patterns();
     if (definition_.rollouts) patterns.push_back(definition_.rollouts->history);
     for (const RunningRule& rule : definition_.running) patterns.push_back(rule.path);
-    for (const FolderRule& rule : definition_.folders) patterns.push_back(rule.path);
+    for (const FolderRule& rule : definition_.folders) patterns.insert(patterns.end(), rule.path.begin(), rule.path.end());
     for (const FileRule& rule : definition_.files)
       patterns.insert(patterns.end(), rule.paths.begin(), rule.paths.end());
     std::vector<std::string> paths;

@@ -82,7 +82,8 @@ void plan_content(Planning& planning, const std::string& file, const std::string
                   const std::string& after, store::Outcome outcome) {
   planning.edit(file, [&](store::Input& input, store::Sink& sink) {
     if (input.bytes() != before)
-      throw store::Error(ProblemKind::busy, "it changed during the run. Close its program and run again");
+      throw store::Error(ProblemKind::busy,
+                         "it changed during the run. Close its program and run again");
     sink.replace(input.bytes(), after);
     return outcome;
   });

@@ -5,7 +5,7 @@
 #include "os/process.h"
 #include "profile/engine/project_folder.h"
 #include "profile/engine/reading.h"
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "support/files.h"
 #include "support/shell.h"
 

@@ -27,7 +27,7 @@ void add_owners(os::FileSystem& fs, const FolderRule& rule, const std::string& f
   constexpr std::uint64_t kLongSession = 1 << 20;
   const std::size_t known = projects.size();
   for (const Found& file :
-       find_below(fs, folder, rule.sessions.empty() ? rule.owner_file : rule.sessions)) {
+       find_below(fs, folder, rule.sessions.empty() ? rule.owner_file.value_or("") : rule.sessions)) {
     if (file.type != os::FileType::file) continue;
     if (projects.size() > known && fs.status(file.path).size > kLongSession) continue;
     if (auto owner = first_path_in(fs, file.path, rule.owner_fields)) projects.push_back(*owner);
@@ -52,7 +52,7 @@ std::vector<match::Path> remembered_projects(os::FileSystem& fs, const Installat
     }
   }
   for (const FolderRule& rule : installation.definition.folders) {
-    if (rule.sessions.empty() && rule.owner_file.empty()) continue;
+    if (rule.sessions.empty() && rule.owner_file.value_or("").empty()) continue;
     for (const Found& folder : installation.locations.find(rule.path)) {
       if (folder.type == os::FileType::directory)
         read(folder.path, [&] { add_owners(fs, rule, folder.path, projects); });

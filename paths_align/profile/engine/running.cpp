@@ -36,7 +36,7 @@ void find_commands(os::FileSystem& fs, const Installation& installation, const R
       std::string line(4096, '\0');
       fs.open("/proc/" + entry.name + "/cmdline")->read(0, line.data(), line.size());
       if (std::ranges::count(rule.commands, program_in(line)) == 0) return;
-      problems.push_back({folder->text(), ProblemKind::busy,
+      problems.push_back({folder->text(), kind_name(ProblemKind::busy),
                           installation.title + " is running here (process " + entry.name +
                               "). Close it and run again"});
     });

@@ -159,13 +159,16 @@ std::vector<ProjectRepair> plan_home(const HomeJob& job, HomeFiles found) {
       const auto edit = edits.find(join(folder, task.file.relative));
       if (edit != edits.end()) task.edit = edit->second;
     };
+    const Relocation beside = job.relocation.beside(selection::typed_path(place));
     repairs.push_back(plan_project({.planner = job.planner,
                                     .places = job.places,
                                     .group = job.group,
-                                    .relocation = job.relocation,
+                                    .relocation = beside,
                                     .files = files,
                                     .policy = job.policy,
-                                    .other = {{kHome, selection::typed_path(place), adjust}}}));
+                                    .place = kHome,
+                                    .is_sparse = true,
+                                    .adjust = adjust}));
   }
   return repairs;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "profile/home/home_files.h"
-#include "profile/project.h"
+#include "profile/project/project.h"
 
 // The `home` profile: the user's settings, whichever program they belong to.
 namespace paths_align::profile {

@@ -7,7 +7,7 @@
 
 #include "os/process.h"
 #include "profile/engine/locations.h"
-#include "profile/git_files.h"
+#include "profile/git/files.h"
 #include "profile/home/conventions.h"
 #include "select/glob.h"
 #include "select/location.h"

@@ -5,8 +5,8 @@
 
 #include "os/process.h"
 #include "plan/fault.h"
-#include "profile/identity.h"
-#include "profile/project.h"
+#include "profile/project/identity.h"
+#include "profile/project/project.h"
 #include "run/guard.h"
 #include "run/project/commands.h"
 #include "run/project/move_recovery.h"

@@ -4,8 +4,8 @@
 
 #include "profile/engine/names.h"
 #include "profile/home/home.h"
-#include "profile/identity.h"
-#include "profile/project.h"
+#include "profile/project/identity.h"
+#include "profile/project/project.h"
 #include "run/guard.h"
 #include "run/project/commands.h"
 #include "run/project/move_recovery.h"

@@ -12,7 +12,7 @@
 #include "paths_align/paths_align.h"
 #include "paths_align/report.h"
 #include "profile/application.h"
-#include "profile/project_record.h"
+#include "profile/project/record.h"
 
 namespace paths_align::run {
 

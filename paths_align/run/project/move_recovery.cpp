@@ -5,7 +5,7 @@
 
 #include "commit/kept_runs.h"
 #include "drift/path_set.h"
-#include "profile/project.h"
+#include "profile/project/project.h"
 #include "run/project/move_undo.h"
 #include "support/failure.h"
 #include "support/files.h"

@@ -7,8 +7,8 @@
 
 #include "os/process.h"
 #include "profile/home/home.h"
-#include "profile/identity.h"
-#include "profile/project.h"
+#include "profile/project/identity.h"
+#include "profile/project/project.h"
 #include "run/guard.h"
 #include "run/project/project_records.h"
 #include "run/project/slips.h"
@@ -83,7 +83,8 @@ void perform_move(UserRuns& runs, Errand& errand, const profile::Relocation& rel
   ProjectRecords records(moving, intent.source == drift::kDrift);
   SlipCheck slips(moving);
   FolderRename rename(intent.move);
-  std::vector<Source*> sources{&inner, &project, &applications, &home, &neighbours, &services, &records, &rename};
+  std::vector<Source*> sources{&inner,      &project,  &applications, &home,
+                               &neighbours, &services, &records,      &rename};
   if (workspace != nullptr) sources.insert(sources.begin(), workspace);
   if (errand.is_typed) sources.push_back(&slips);
   intent.is_renamed = intent.is_renamed || intent.move.is_pending;

@@ -7,7 +7,7 @@
 #include "commit/kept_runs.h"
 #include "os/process.h"
 #include "profile/home/home.h"
-#include "profile/identity.h"
+#include "profile/project/identity.h"
 #include "run/project/project_records.h"
 #include "run/sources/application_source.h"
 #include "run/sources/folder_rename.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "profile/project.h"
+#include "profile/project/project.h"
 #include "profile/relocation.h"
 #include "run/project/user_runs.h"
 #include "run/run.h"

@@ -4,7 +4,7 @@
 
 #include "drift/memory.h"
 #include "os/process.h"
-#include "profile/identity.h"
+#include "profile/project/identity.h"
 #include "profile/relocation.h"
 #include "run/workspace/survey.h"
 #include "support/failure.h"

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "profile/project_record.h"
-#include "profile/project_witnesses.h"
+#include "profile/project/record.h"
+#include "profile/project/witnesses.h"
 #include "run/workspace/session.h"
 
 namespace paths_align::run {

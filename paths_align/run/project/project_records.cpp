@@ -4,8 +4,8 @@
 #include <set>
 
 #include "profile/home/home.h"
-#include "profile/identity.h"
-#include "profile/project.h"
+#include "profile/project/identity.h"
+#include "profile/project/project.h"
 
 namespace paths_align::run {
 

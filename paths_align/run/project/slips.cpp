@@ -7,7 +7,7 @@
 
 #include "match/finder.h"
 #include "os/process.h"
-#include "profile/identity.h"
+#include "profile/project/identity.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"

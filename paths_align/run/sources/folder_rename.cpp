@@ -1,7 +1,7 @@
 #include "run/sources/folder_rename.h"
 
 #include "plan/replaceable.h"
-#include "profile/project.h"
+#include "profile/project/project.h"
 #include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"

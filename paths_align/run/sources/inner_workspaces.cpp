@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "drift/drift.h"
-#include "profile/project.h"
+#include "profile/project/project.h"
 #include "run/guard.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/work.h"

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "os/process.h"
-#include "profile/identity.h"
-#include "profile/neighbours.h"
-#include "profile/project.h"
+#include "profile/project/identity.h"
+#include "profile/project/neighbours.h"
+#include "profile/project/project.h"
 #include "run/guard.h"
 #include "select/location.h"
 #include "support/failure.h"
@@ -150,13 +150,13 @@ void NeighbourSource::search(Run& run, const Path& above,
 void require_also(os::FileSystem& fs, const Options& options, const std::vector<Path>& project) {
   for (const std::string& text : options.also) {
     const Path path = selection::typed_path(text);
-    if (!has_profiles(options)) throw Failure(Kind::usage, "--also goes with --all or --profile");
+    if (!has_profiles(options)) throw Failure(ProblemKind::usage, "--also goes with --all or --profile");
     if (std::ranges::any_of(project, [&](const Path& place) { return place.contains(path); })) {
-      throw Failure(Kind::usage, "--also is for another folder, and " + path.text() +
-                                 " is in the project's own place. Leave it out");
+      throw Failure(ProblemKind::usage, "--also is for another folder, and " + path.text() +
+                                     " is in the project's own place. Leave it out");
     }
     if (!selection::is_native(path) || fs.status(path.text()).type == os::FileType::missing)
-      throw Failure(Kind::usage, "--also names " + path.text() + ", which does not exist");
+      throw Failure(ProblemKind::usage, "--also names " + path.text() + ", which does not exist");
   }
 }
 

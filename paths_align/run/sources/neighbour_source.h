@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "run/sources/project_source.h"
 
 namespace paths_align::run {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "profile/home/home.h"
-#include "profile/project.h"
+#include "profile/project/project.h"
 
 namespace paths_align::run {
 
@@ -24,11 +24,13 @@ void ProjectSource::repair(Run& run, const profile::Relocation& relocation,
        .policy = moving_.policy(),
        .may_reach_outside = [this](const match::Path& stale) { return moving_.is_proven(stale); },
        .on_progress = run.ledger().options.on_progress,
-       .planned = std::move(planned)});
+       .planned = std::move(planned),
+       .place = relocation.is_beside() ? profile::kAlsoPlace : profile::kProject});
   for (const std::string& path : moving_.report_files(run, repair)) {
     if (!relocation.is_beside()) remember(path);
   }
-  run.report().searched.push_back(relocation.is_beside() ? relocation.folder().text() : "the project");
+  run.report().searched.push_back(relocation.is_beside() ? relocation.folder().text()
+                                                         : "the project");
 }
 
 bool ProjectSource::leave(const commit::Setback& setback) {

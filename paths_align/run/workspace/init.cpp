@@ -3,7 +3,7 @@
 #include <set>
 
 #include "drift/drift.h"
-#include "profile/project.h"
+#include "profile/project/project.h"
 #include "profile/relocation.h"
 #include "run/project/project_origin.h"
 #include "run/project/project_records.h"

@@ -1,6 +1,6 @@
 #include "run/workspace/outside_workspace.h"
 
-#include "profile/identity.h"
+#include "profile/project/identity.h"
 #include "support/failure.h"
 
 namespace paths_align::run {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "drift/drift.h"
-#include "profile/project_leftovers.h"
-#include "profile/project_witnesses.h"
+#include "profile/project/sums.h"
+#include "profile/project/witnesses.h"
 #include "profile/relocation.h"
 #include "run/workspace/mentions.h"
 #include "support/files.h"

@@ -60,8 +60,8 @@ Toolchain::Manifest read_manifest(const Setting& setting) {
 }
 
 Toolchain read_toolchain(const Setting& row) {
-  row.allow_only({"kind", "named", "holds", "says", "sealed", "cache", "generated", "binaries", "describes_container",
-                  "witness", "manifests", "remedy"});
+  row.allow_only({"kind", "named", "holds", "says", "sealed", "cache", "generated", "binaries",
+                  "describes_container", "witness", "manifests", "remedy"});
   Toolchain toolchain{.kind = row.at("kind").text(),
                       .named = row.list("named", read_relative_path),
                       .holds = row.list("holds", read_relative_path),
@@ -102,7 +102,8 @@ bool Toolchain::Manifest::lists(std::string_view path) const {
          files.verdict(name_of(path), false).value_or(false);
 }
 
-std::string Toolchain::command(const std::string& folder, const std::string& from, const std::string& to) const {
+std::string Toolchain::command(const std::string& folder, const std::string& from,
+                               const std::string& to) const {
   if (!remedy || remedy->run.empty()) return {};
   const match::Path path = typed_path(folder);
   const bool windows = os::is_windows();

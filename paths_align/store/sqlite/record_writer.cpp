@@ -1,6 +1,16 @@
 #include "store/sqlite/record.h"
+#include <array>
+#include <charconv>
 
 namespace paths_align::store::sqlite {
+
+template <typename Number>
+void RecordWriter::put_number(Number number) {
+  std::array<char, 24> digits{};
+  char* end = std::to_chars(digits.data(), digits.data() + digits.size() - 1, number).ptr;
+  *end++ = ' ';
+  plain_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+}
 
 void RecordWriter::add(const TableEdits& table, const RowEdit& row) {
   if (!compressor_) {

@@ -1,4 +1,4 @@
-#include "profile/manifests.h"
+#include "profile/project/manifests.h"
 
 #include <algorithm>
 #include <map>

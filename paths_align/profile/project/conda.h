@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "profile/relocation.h"
+#include "profile/splices.h"
 
 // A conda package is built in a folder with a very long path. Its installer writes the
 // environment's path, the *prefix*, over that one, and fills the rest of each C string with NULs.
@@ -29,15 +29,8 @@ bool is_record(std::string_view path);
 std::map<std::string, Installed> find_installed(os::FileSystem& fs, const match::Path& project,
                                                 const ProjectFiles& files);
 
-// Text that takes the place of as many bytes.
-struct Patch {
-  std::size_t offset = 0;
-  std::string text;
-};
-
-// In order. None unless every string has room, and the file will still be accepted afterwards.
-std::vector<Patch> find_patches(std::string_view content, const Installed& file,
-                                const Relocation& relocation);
-std::string patched(std::string content, const std::vector<Patch>& patches);
+// No splices unless every string has room, no old path stays, and the file will still be accepted
+// afterwards.
+SplicedFile patch(std::string content, const Installed& file, const Relocation& relocation);
 
 }  // namespace paths_align::profile::conda

@@ -1,4 +1,4 @@
-#include "profile/project.h"
+#include "profile/project/project.h"
 
 #include <algorithm>
 #include <map>
@@ -7,14 +7,14 @@
 
 #include "plan/leftover.h"
 #include "plan/planner.h"
-#include "profile/git_ties.h"
-#include "profile/manifests.h"
-#include "profile/project_conda.h"
-#include "profile/project_leftovers.h"
-#include "profile/project_programs.h"
-#include "profile/project_python.h"
-#include "profile/project_settings.h"
-#include "profile/project_tracked.h"
+#include "profile/git/ties.h"
+#include "profile/git/tracked.h"
+#include "profile/project/conda.h"
+#include "profile/project/manifests.h"
+#include "profile/project/programs.h"
+#include "profile/project/python_record.h"
+#include "profile/project/settings.h"
+#include "profile/project/sums.h"
 #include "select/location.h"
 #include "select/toolchain/survey.h"
 #include "store/binary/binary_store.h"
@@ -28,38 +28,17 @@ namespace {
 
 using match::Path;
 
-store::Outcome splice(store::Input& input, store::Sink& sink, const git::Repairs::File& file,
-                      bool collect_changes) {
-  const std::string_view content = input.bytes();
-  if (content != file.content)
-    throw store::Error(ProblemKind::busy, "another program is changing it. Run again");
-  store::Outcome outcome{.replacements = file.splices.size()};
-  std::size_t done = 0;
-  for (const auto& [begin, edit] : file.splices) {
-    const std::string_view before = content.substr(begin, edit.end - begin);
-    sink.keep(content.substr(done, begin - done));
-    sink.replace(before, edit.text);
-    done = edit.end;
-    if (!collect_changes) continue;
-    const auto line =
-        static_cast<std::uint64_t>(std::ranges::count(content.substr(0, begin), '\n'));
-    outcome.changes.push_back(
-        {.line = line + 1, .before = std::string(before), .after = edit.text});
-  }
-  return outcome;
-}
-
 class ProjectPlanner {
  public:
   explicit ProjectPlanner(const ProjectJob& job)
       : job_(job),
         fs_(job.planner.setting().fs),
-        folder_(job.other ? job.other->folder : job.relocation.folder()),
-        folder_after_(job.other ? job.relocation.after(folder_) : job.relocation.destination()),
-        place_(
-            job.places.add(std::string(job.other ? job.other->place : job.relocation.is_beside() ? kAlsoPlace : kProject), folder_.text())),
+        folder_(job.relocation.folder()),
+        folder_after_(job.relocation.is_beside() ? job.relocation.after(folder_)
+                                                 : job.relocation.destination()),
+        place_(job.places.add(std::string(job.place), folder_.text())),
         settings_(job, repair_.problems),
- installed_(conda::find_installed(fs_, folder_, job.files)) {}
+        installed_(conda::find_installed(fs_, folder_, job.files)) {}
 
   ProjectRepair plan() {
     for (Report::Problem problem : job_.files.unreadable) {
@@ -106,7 +85,7 @@ class ProjectPlanner {
       if (const auto* padded = padded_file(path); padded != nullptr && !task.is_link)
         task.edit = patching(*padded);
       if (reading.obstacle != nullptr) task.edit = only_look(*reading.obstacle);
-      if (job_.other) job_.other->adjust(task);
+      if (job_.adjust) job_.adjust(task);
       return task;
     };
     std::size_t done = 0;
@@ -150,25 +129,9 @@ class ProjectPlanner {
     return [this, &file](store::Input& input, store::Sink& sink) {
       const match::Matcher& rules = job_.relocation.matcher();
       if (input.status().size > store::kMaxDocumentSize) return store::binary::plan(input, rules);
-      const std::string_view content = input.bytes();
-      const std::vector<conda::Patch> patches = conda::find_patches(content, file, job_.relocation);
-      // Half a repair would hide that the file must be installed again.
-      if (patches.empty() ||
-          store::binary::old_path_test(rules)(conda::patched(std::string(content), patches))) {
-        return store::binary::plan(input, rules);
-      }
-      store::Outcome outcome{.replacements = patches.size()};
-      std::size_t done = 0;
-      for (const auto& [offset, text] : patches) {
-        const std::string_view before = content.substr(offset, text.size());
-        sink.keep(content.substr(done, offset - done));
-        sink.replace(before, text);
-        done = offset + text.size();
-        if (!job_.policy.collect_changes) continue;
-        outcome.changes.push_back({.before = std::string(before.substr(0, before.find('\0'))),
-                                   .after = text.substr(0, text.find('\0'))});
-      }
-      return outcome;
+      const SplicedFile patched = conda::patch(std::string(input.bytes()), file, job_.relocation);
+      return patched.splices.empty() ? store::binary::plan(input, rules)
+                                     : patched.plan(input, sink, job_.policy.collect_changes);
     };
   }
 
@@ -227,8 +190,8 @@ class ProjectPlanner {
                                                        : std::nullopt;
       };
       const auto edit = [&](store::Input& input, store::Sink& sink) {
-        return splice(input, sink, update_python_record(std::string(input.bytes()), rewritten_file),
-                      job_.policy.collect_changes);
+        return update_python_record(std::string(input.bytes()), rewritten_file)
+            .plan(input, sink, job_.policy.collect_changes);
       };
       store::Outcome outcome =
           job_.planner.plan_file({.file = {place_, file.path}, .group = job_.group, .edit = edit})
@@ -240,7 +203,7 @@ class ProjectPlanner {
 
   // `conda doctor` takes a file for damaged unless its record has its digest.
   void plan_conda_records() {
-    std::map<std::string, git::Repairs::File> records;
+    std::map<std::string, SplicedFile> records;
     for (const auto& [path, file] : installed_) {
       if (changed_.contains(file.record) || settings_.excludes(file.record)) continue;
       const std::optional<Rewritten> change = rewritten(folder_.joined(path));
@@ -253,15 +216,15 @@ class ProjectPlanner {
         splices[at] = {at + digest.size(), digest};
       }
     }
-    for (const auto& [path, record] : records) plan_record(path, record);
+    for (const auto& [path, record] : records) plan_splices(folder_.joined(path), record);
   }
 
-  void plan_record(const std::string& path, const git::Repairs::File& record) {
+  void plan_splices(const Path& path, const SplicedFile& file) {
     const auto edit = [&](store::Input& input, store::Sink& sink) {
-      return splice(input, sink, record, job_.policy.collect_changes);
+      return file.plan(input, sink, job_.policy.collect_changes);
     };
-    const plan::Task task{.file = {place_, path}, .group = job_.group, .edit = edit};
-    repair_.files.push_back({join(folder_.text(), path), job_.planner.plan_file(task).outcome});
+    const plan::Task task{.file = reference_to(path), .group = job_.group, .edit = edit};
+    repair_.files.push_back({path.text(), job_.planner.plan_file(task).outcome});
   }
 
   // What the run makes of a small or padded file. Nothing if it stays.
@@ -271,9 +234,9 @@ class ProjectPlanner {
     store::Input input(fs_);
     input.open_file(file.text());
     if (const conda::Installed* padded = padded_file(path)) {
-      const std::string before(input.bytes());
-      return Rewritten{
-          before, conda::patched(before, conda::find_patches(before, *padded, job_.relocation))};
+      const SplicedFile patched =
+          conda::patch(std::string(input.bytes()), *padded, job_.relocation);
+      return Rewritten{patched.content, patched.result()};
     }
     if (!input.is_head_whole()) return std::nullopt;
     const std::string before(input.head());
@@ -285,11 +248,11 @@ class ProjectPlanner {
   }
 
   void sum_up() {
-    for (Report::Leftover sum : job_.other ? leftovers_ : sum_up_leftovers(leftovers_)) {
+    for (Report::Leftover sum : job_.is_sparse ? leftovers_ : sum_up_leftovers(leftovers_)) {
       sum.path = join(folder_.text(), sum.path);
       repair_.leftovers.push_back(std::move(sum));
     }
-    for (const Report::Kept& sum : job_.other ? kept_ : sum_up_kept(kept_))
+    for (const Report::Kept& sum : job_.is_sparse ? kept_ : sum_up_kept(kept_))
       repair_.kept.push_back({join(folder_.text(), sum.path), sum.kind});
     std::vector<std::string> changed;
     changed.reserve(changed_.size());
@@ -303,15 +266,9 @@ class ProjectPlanner {
   }
 
   void plan_git(const git::Repairs& repairs) {
-    for (const auto& entry : repairs.files) {
-      if (job_.planned.contains(selection::name_from(folder_, entry.first))) continue;
-      const auto edit = [&](store::Input& input, store::Sink& sink) {
-        return splice(input, sink, entry.second, job_.policy.collect_changes);
-      };
-      const plan::Task task{.file = reference_to(selection::typed_path(entry.first)),
-                            .group = job_.group,
-                            .edit = edit};
-      repair_.files.push_back({entry.first, job_.planner.plan_file(task).outcome});
+    for (const auto& [path, file] : repairs.files) {
+      if (job_.planned.contains(selection::name_from(folder_, path))) continue;
+      plan_splices(selection::typed_path(path), file);
       ++repair_.files_scanned;
     }
     for (const git::Repairs::ForeignWorktree& foreign : repairs.foreign_worktrees) {

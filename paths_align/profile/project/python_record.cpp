@@ -1,6 +1,6 @@
-#include "profile/project_python.h"
+#include "profile/project/python_record.h"
 
-#include "profile/git_files.h"
+#include "profile/git/files.h"
 #include "support/digest.h"
 
 namespace paths_align::profile {
@@ -15,10 +15,10 @@ std::string record_fields(std::string_view content) {
 
 bool is_python_record(std::string_view path) { return path.ends_with(".dist-info/RECORD"); }
 
-git::Repairs::File update_python_record(
+SplicedFile update_python_record(
     std::string content,
     const std::function<std::optional<Rewritten>(std::string_view path)>& rewritten) {
-  git::Repairs::File record{std::move(content)};
+  SplicedFile record{std::move(content)};
   for (const git::Value& line : git::line_values(record.content)) {
     const std::size_t fields = line.text.rfind(",sha256=");
     if (fields == std::string::npos) continue;

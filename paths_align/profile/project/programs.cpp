@@ -1,4 +1,4 @@
-#include "profile/project_programs.h"
+#include "profile/project/programs.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,11 +1,11 @@
-#include "profile/neighbours.h"
+#include "profile/project/neighbours.h"
 
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "os/process.h"
-#include "profile/manifests.h"
+#include "profile/project/manifests.h"
 #include "select/location.h"
 #include "support/files.h"
 

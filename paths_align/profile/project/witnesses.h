@@ -5,7 +5,7 @@
 
 #include "match/path.h"
 #include "os/file_system.h"
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "select/toolchain/toolchain.h"
 
 namespace paths_align::profile {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "profile/relocation.h"
 
 // Neighbours are the projects beside the old place and the new one.

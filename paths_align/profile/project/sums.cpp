@@ -1,4 +1,4 @@
-#include "profile/project_leftovers.h"
+#include "profile/project/sums.h"
 
 #include <array>
 #include <map>

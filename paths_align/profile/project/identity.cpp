@@ -1,11 +1,11 @@
-#include "profile/identity.h"
+#include "profile/project/identity.h"
 
 #include <algorithm>
 #include <iterator>
 
-#include "profile/git_files.h"
-#include "profile/project_record.h"
-#include "profile/project_witnesses.h"
+#include "profile/git/files.h"
+#include "profile/project/record.h"
+#include "profile/project/witnesses.h"
 #include "profile/relocation.h"
 #include "select/location.h"
 #include "support/text.h"

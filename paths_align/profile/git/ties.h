@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "paths_align/report.h"
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "profile/relocation.h"
+#include "profile/splices.h"
 
 // A worktree or a submodule is tied to its git folder in both directions: its `.git` file names the
 // git folder, which names it back. A move breaks the ties that cross the project's edge or are
@@ -17,14 +18,6 @@ namespace paths_align::profile::git {
 
 // Paths are absolute, and name things as they are on disk now.
 struct Repairs {
-  struct Splice {
-    std::size_t end = 0;
-    std::string text;
-  };
-  struct File {
-    std::string content;                    // as it was read
-    std::map<std::size_t, Splice> splices;  // by where each begins
-  };
   // A copy's record of a worktree that belongs to its original.
   struct ForeignWorktree {
     match::Path record;
@@ -32,9 +25,9 @@ struct Repairs {
     match::Path worktree;
   };
 
-  std::map<std::string, File> files;
-  std::vector<ProjectFiles::File>
-      hooks;  // relative to the project, to be read like its other files
+  std::map<std::string, SplicedFile> files;
+  // Relative to the project, and to be read like its other files.
+  std::vector<ProjectFiles::File> hooks;
   std::vector<ForeignWorktree> foreign_worktrees;
   std::vector<Report::Leftover> leftovers;
   std::vector<Report::Problem> problems;

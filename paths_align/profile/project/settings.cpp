@@ -1,4 +1,4 @@
-#include "profile/project_settings.h"
+#include "profile/project/settings.h"
 
 #include <algorithm>
 

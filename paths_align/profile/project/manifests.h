@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "profile/relative_paths.h"
+#include "profile/project/relative_paths.h"
 #include "select/toolchain/toolchain.h"
 #include "store/outcome.h"
 

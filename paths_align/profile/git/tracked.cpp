@@ -1,4 +1,4 @@
-#include "profile/project_tracked.h"
+#include "profile/git/tracked.h"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "match/ascii.h"
-#include "profile/git_files.h"
+#include "profile/git/files.h"
 #include "select/location.h"
 #include "support/files.h"
 

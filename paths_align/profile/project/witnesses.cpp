@@ -1,9 +1,9 @@
-#include "profile/project_witnesses.h"
+#include "profile/project/witnesses.h"
 
 #include <algorithm>
 
 #include "match/ascii.h"
-#include "profile/git_files.h"
+#include "profile/git/files.h"
 #include "select/location.h"
 #include "select/toolchain/survey.h"
 #include "store/script/shell_paths.h"

@@ -1,8 +1,8 @@
-#include "profile/project_record.h"
+#include "profile/project/record.h"
 
 #include <random>
 
-#include "profile/git_files.h"
+#include "profile/git/files.h"
 #include "select/location.h"
 #include "select/user_state.h"
 #include "support/failure.h"

@@ -1,4 +1,4 @@
-#include "profile/git_files.h"
+#include "profile/git/files.h"
 
 #include <algorithm>
 

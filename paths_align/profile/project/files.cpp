@@ -1,4 +1,4 @@
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 
 #include <algorithm>
 #include <mutex>

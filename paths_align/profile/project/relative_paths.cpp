@@ -1,4 +1,4 @@
-#include "profile/relative_paths.h"
+#include "profile/project/relative_paths.h"
 
 #include <algorithm>
 #include <boost/filesystem/path.hpp>

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "profile/git_ties.h"
+#include "profile/splices.h"
 
 // Python's installers list each file of a package, with its digest and size, in a file RECORD.
 namespace paths_align::profile {
@@ -19,7 +19,7 @@ struct Rewritten {
 
 // Brings up to date the lines that were right before the run. `rewritten` is asked about each
 // listed path, and knows those that the run changes.
-git::Repairs::File update_python_record(
+SplicedFile update_python_record(
     std::string content,
     const std::function<std::optional<Rewritten>(std::string_view path)>& rewritten);
 

@@ -2,14 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "profile/application.h"
-#include "profile/project_files.h"
+#include "profile/project/files.h"
 #include "profile/relocation.h"
 
 namespace paths_align::plan {
@@ -35,14 +34,10 @@ struct ProjectJob {
   std::function<bool(const match::Path&)> may_reach_outside;
   std::function<void(std::size_t done, std::size_t total)> on_progress;
   std::set<std::string> planned;  // those of its files that the run changes already
-
-  // A folder to repair in place of the project. Its leftovers are named one by one.
-  struct Other {
-    std::string_view place;
-    match::Path folder;
-    std::function<void(plan::Task&)> adjust;
-  };
-  std::optional<Other> other;
+  std::string_view place = kProject;
+  // The files have nothing to do with each other, so their leftovers are not summed up by folder.
+  bool is_sparse = false;
+  std::function<void(plan::Task&)> adjust;
 };
 
 struct ProjectRepair : Repair {

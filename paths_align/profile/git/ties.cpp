@@ -1,11 +1,11 @@
-#include "profile/git_ties.h"
+#include "profile/git/ties.h"
 
 #include <algorithm>
 
-#include "profile/git_files.h"
-#include "profile/relative_paths.h"
+#include "profile/git/files.h"
+#include "profile/project/relative_paths.h"
 #include "select/location.h"
-#include "store/git/git_store.h"
+#include "store/kinds.h"
 #include "support/failure.h"
 
 namespace paths_align::profile::git {
@@ -46,7 +46,7 @@ struct SpliceSink final : store::Sink {
   void record_edits(std::string_view /*piece*/) override {}
 
   std::size_t at = 0;
-  std::map<std::size_t, Repairs::Splice> splices;
+  std::map<std::size_t, Splice> splices;
 };
 
 class Mender {
@@ -295,14 +295,14 @@ class Mender {
   }
 
   void add_splice(const Path& path, const std::string& content, std::size_t begin,
-                  const Repairs::Splice& splice) {
+                  const Splice& splice) {
     if (leads_out(path)) {
       return repairs_.leftovers.push_back(
           {path.text(), "git file behind a link",
            "it lies outside the project. If it is this project's, write " + splice.text +
                " in it"});
     }
-    Repairs::File& file = repairs_.files[path.text()];
+    SplicedFile& file = repairs_.files[path.text()];
     file.content = content;
     file.splices[begin] = splice;
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "plan/planner.h"
-#include "profile/project.h"
+#include "profile/project/project.h"
 #include "select/config.h"
 #include "select/glob.h"
 

@@ -1,15 +1,18 @@
-#include "profile/project_conda.h"
+#include "profile/project/conda.h"
 
 #include <algorithm>
 
 #include "match/ascii.h"
 #include "plan/fault.h"
 #include "store/binary/binary_store.h"
+#include "store/binary/search.h"
 #include "support/files.h"
 #include "support/json_file.h"
 
 namespace paths_align::profile::conda {
 namespace {
+
+using Patches = std::map<std::size_t, Splice>;
 
 // What conda-build and rattler-build leave. mamba does not record it.
 constexpr std::size_t kUsualRoom = 255;
@@ -62,8 +65,8 @@ bool has_prefix_at(std::string_view text, std::size_t at, std::string_view prefi
 }
 
 // Nothing if a string lacks the padding that the installer would have left.
-std::optional<std::vector<Patch>> patches_for(std::string_view content, std::size_t room,
-                                              const std::string& from, const std::string& to) {
+std::optional<Patches> patches_for(std::string_view content, std::size_t room,
+                                   const std::string& from, const std::string& to) {
   const auto next_from = [&](std::size_t at) {
     const auto is_old = [&] {
       return has_prefix_at(content, at, from) &&
@@ -73,11 +76,12 @@ std::optional<std::vector<Patch>> patches_for(std::string_view content, std::siz
       at = content.find(from, at + 1);
     return at;
   };
-  std::vector<Patch> patches;
+  Patches patches;
   for (std::size_t at = next_from(0); at != content.npos;) {
     const std::size_t end = content.find('\0', at);
     if (end == content.npos || std::max(from.size(), to.size()) > room) return std::nullopt;
-    Patch& patch = patches.emplace_back(Patch{at, {}});
+    const std::size_t begin = at;
+    Splice& patch = patches[begin];
     std::size_t padding = 0;
     while (at < end) {
       const std::size_t rest = at + from.size();
@@ -87,7 +91,8 @@ std::optional<std::vector<Patch>> patches_for(std::string_view content, std::siz
     }
     if (std::min(content.find_first_not_of('\0', end), content.size()) <= end + padding)
       return std::nullopt;
-    patch.text.resize(std::max(patch.text.size(), end - patch.offset), '\0');
+    patch.text.resize(std::max(patch.text.size(), end - begin), '\0');
+    patch.end = begin + patch.text.size();
   }
   return patches;
 }
@@ -108,20 +113,19 @@ std::map<std::string, Installed> find_installed(os::FileSystem& fs, const match:
   return found;
 }
 
-std::vector<Patch> find_patches(std::string_view content, const Installed& file,
-                                const Relocation& relocation) {
-  if (is_mach_o(content)) return {};
+SplicedFile patch(std::string content, const Installed& file, const Relocation& relocation) {
+  SplicedFile patched{std::move(content)};
+  if (is_mach_o(patched.content)) return patched;
   for (const Move& move : relocation.moves()) {
-    const auto patches = patches_for(content, file.room, move.from.joined(file.environment).text(),
-                                     move.to.joined(file.environment).text());
-    if (!patches || !patches->empty()) return patches.value_or(std::vector<Patch>());
+    auto patches =
+        patches_for(patched.content, file.room, move.from.joined(file.environment).text(),
+                    move.to.joined(file.environment).text());
+    if (patches) patched.splices = std::move(*patches);
+    if (!patches || !patched.splices.empty()) break;
   }
-  return {};
-}
-
-std::string patched(std::string content, const std::vector<Patch>& patches) {
-  for (const Patch& patch : patches) content.replace(patch.offset, patch.text.size(), patch.text);
-  return content;
+  // Half a repair would hide that the file must be installed again.
+  if (store::binary::old_path_test(relocation.matcher())(patched.result())) patched.splices.clear();
+  return patched;
 }
 
 }  // namespace paths_align::profile::conda
