@@ -19,7 +19,8 @@ find_package(SQLite3 REQUIRED)
 find_package(utf8proc MODULE REQUIRED)
 include(PlainLibraries)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-# Only its headers are used. Debian's CMake package would link a shared library.
+# Only their headers are used. Debian's CMake packages would link shared libraries.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 if(link_statically)

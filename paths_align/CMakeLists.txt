@@ -4,7 +4,8 @@ target_compile_features(paths_align PUBLIC cxx_std_20)
 target_include_directories(paths_align
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(paths_align SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
+target_include_directories(paths_align SYSTEM PRIVATE
+  ${HIGHWAY_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR})
 target_compile_definitions(paths_align PRIVATE PATHS_ALIGN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(paths_align PRIVATE
   Threads::Threads Boost::filesystem simdjson::simdjson nlohmann_json::nlohmann_json

@@ -36,12 +36,16 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     options = ["--quiet", "--extra-arg=-Wno-error", *sys.argv[2:]]
     folders: dict[Path, list[Path]] = {}
-    programs: list[Path] = []  # two of them would clash for certain
+    programs: list[
+        Path
+    ] = []  # two would clash for certain, and so would a file that includes itself
     for file in map(Path, sys.stdin.read().splitlines()):
-        is_program = re.search(rb"int (main|LLVMFuzzerTestOneInput)\(", file.read_bytes())
+        is_alone = re.search(
+            rb"int (main|LLVMFuzzerTestOneInput)\(|foreach_target", file.read_bytes()
+        )
         # The library is built a top folder at a time, so those hold no clash.
         folder = Path(*file.parts[:2]) if file.parts[0] == "paths_align" else file.parent
-        (programs if is_program else folders.setdefault(folder, [])).append(file)
+        (programs if is_alone else folders.setdefault(folder, [])).append(file)
     units = write_units(build, folders)
 
     def tidy(database: Path, file: Path, *more: str) -> subprocess.CompletedProcess[str]:

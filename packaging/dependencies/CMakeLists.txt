@@ -12,7 +12,7 @@ add_compile_options(-w -ffunction-sections)
 
 # Header-only libraries are the host's. Links keep the rest of /usr/include out of the way.
 file(MAKE_DIRECTORY ${CMAKE_INSTALL_PREFIX}/include)
-foreach(name boost CLI nlohmann toml++ xxhash.h)
+foreach(name boost CLI hwy nlohmann toml++ xxhash.h)
   file(CREATE_LINK /usr/include/${name} ${CMAKE_INSTALL_PREFIX}/include/${name} SYMBOLIC)
 endforeach()
 install(DIRECTORY /usr/share/cmake/CLI11 /usr/share/cmake/nlohmann_json DESTINATION share/cmake)

@@ -130,7 +130,7 @@ void expect_both_ways_agree(const std::string& log, const match::Matcher& rules,
 class IndexedLines : public testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
-#ifdef PATHS_ALIGN_AVX2
+#if defined(PATHS_ALIGN_AVX2) || defined(__aarch64__)
     const auto* const kernel = simdjson::get_available_implementations()[GetParam()];
     if (kernel != nullptr && kernel->supported_by_runtime_system()) {
       simdjson::get_active_implementation() = kernel;
@@ -146,7 +146,11 @@ class IndexedLines : public testing::TestWithParam<const char*> {
   }
 };
 
+#ifdef __aarch64__
+INSTANTIATE_TEST_SUITE_P(, IndexedLines, testing::Values("arm64"));
+#else
 INSTANTIATE_TEST_SUITE_P(, IndexedLines, testing::Values("haswell", "icelake"));
+#endif
 
 TEST_P(IndexedLines, GiveWhatThePlainWayGives) {
   const std::vector<match::Matcher> all_rules = {

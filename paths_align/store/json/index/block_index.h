@@ -20,7 +20,7 @@ class BlockIndex {
   // How many readable bytes must follow a block.
   static constexpr std::size_t kPadding = 192;
 
-  // False if the block is not UTF-8 or is most unusual, and on a CPU without AVX2.
+  // False if the block is not UTF-8 or is most unusual, and on a CPU without AVX2 or NEON.
   bool read(std::string_view block, const match::Filter& filter);
 
   // The rising offsets of the quotes that are not escaped. The last two lie beyond the block.
