@@ -22,6 +22,6 @@ struct Applied {
 // nothing. With `dry_run` it only counts, and touches nothing. If `changes` is given, it gains one
 // entry for each value that is set. The record is read in pieces. Throws store::Error.
 Applied edit_in_place(const std::string& path, os::File& record, Direction direction, bool dry_run,
-                      std::vector<Change>* changes = nullptr);
+                      std::vector<Change>* changes = nullptr, bool has_spare_thread = false);
 
 }  // namespace paths_align::store

@@ -1,5 +1,6 @@
 target_sources(paths_align PRIVATE
-  digest.cpp failure.cpp files.cpp hash.cpp json_file.cpp parallel.cpp problem_kind.cpp shell.cpp text.cpp)
+  digest.cpp failure.cpp files.cpp hash.cpp json_file.cpp parallel.cpp pipeline.cpp
+  problem_kind.cpp shell.cpp text.cpp)
 
 if((CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
    OR HAVE_UNALIGNED_VECTOR_MOVES)

@@ -152,3 +152,39 @@ def test_a_hard_linked_backup_of_a_database_stays_as_it_was(repo, home):
     repo.migrate("/a/old", home, "--include", "app.db")
     assert query(home / "backup.db", "SELECT p FROM t") == [("/a/old",)]
     assert query(database, "SELECT p FROM t") == [(str(home),)]
+
+
+@pytest.fixture
+def large(repo):
+    """Enough rows for several threads, and for statements that each update many."""
+    repo.configure(include=["large.db"])
+    database = repo.workspace / "large.db"
+    query(database, "CREATE TABLE files(id INTEGER PRIMARY KEY, path TEXT UNIQUE, note)")
+    query(
+        database,
+        "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 6000) INSERT INTO files "
+        "SELECT i, iif(i % 7, '/srv/old/', '/srv/older/') || i, "
+        "iif(i > 5000 AND i % 3, '/srv/old', hex(zeroblob(200))) FROM n",
+    )
+    return database
+
+
+@pytest.mark.threads
+def test_many_rows_change_and_an_undo_spares_one_that_changed_since(repo, large):
+    before = query(large, "SELECT * FROM files")
+    repo.migrate("/srv/old", "/srv/new", "--jobs", 4)
+    assert query(large, "SELECT * FROM files") == [
+        (row, path.replace("/old/", "/new/"), note.replace("/old", "/new"))
+        for row, path, note in before
+    ]
+    query(large, "UPDATE files SET path = '/mine' WHERE id = 10")
+    repo.migrate("--undo", code=None)
+    before[9] = (10, "/mine", before[9][2])
+    assert query(large, "SELECT * FROM files") == before
+
+
+def test_one_clash_among_many_rows_leaves_them_all(repo, large):
+    query(large, "INSERT INTO files VALUES(9000, '/srv/new/3000', '')")
+    before = query(large, "SELECT * FROM files")
+    assert kinds(repo.migrate("/srv/old", "/srv/new", code=2)) == ["key_conflict"]
+    assert query(large, "SELECT * FROM files") == before

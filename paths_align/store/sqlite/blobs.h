@@ -4,6 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include <atomic>
+#include <mutex>
 #include "match/matcher.h"
 #include "store/outcome.h"
 
@@ -13,7 +15,7 @@ namespace paths_align::store::sqlite {
 // UTF-8 too, but have control characters, and store lengths that a rewrite would make wrong.
 bool is_text_blob(std::string_view bytes);
 
-// The BLOBs of one database that hold an old path and are not rewritten.
+// The BLOBs of one database that hold an old path and are not rewritten. Threads may share it.
 class UnwrittenBlobs {
  public:
   explicit UnwrittenBlobs(const match::Matcher& rules);
@@ -22,13 +24,15 @@ class UnwrittenBlobs {
   void note_text() { has_text_ = true; }
   // For any that is not text.
   void search_binary(std::string_view bytes) {
+    const std::scoped_lock lock(mutex_);
     has_binary_ = has_binary_ || holds_old_path_(bytes);
   }
   std::optional<Leftover> leftover() const;
 
  private:
   std::function<bool(std::string_view)> holds_old_path_;
-  bool has_text_ = false;
+  std::mutex mutex_;
+  std::atomic<bool> has_text_ = false;
   bool has_binary_ = false;
 };
 

@@ -73,7 +73,8 @@ Interrupted::Interrupted()
 Connection::Connection(const std::string& uri, int flags, const char* vfs)
     : handle_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
-  const int code = sqlite3_open_v2(uri.c_str(), &opened, flags | SQLITE_OPEN_URI, vfs);
+  const int code =
+      sqlite3_open_v2(uri.c_str(), &opened, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, vfs);
   handle_.reset(opened);
   if (opened == nullptr) throw std::bad_alloc();
   if (code != SQLITE_OK) fail();

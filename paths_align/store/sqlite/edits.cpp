@@ -30,7 +30,10 @@ std::string spell_value(const SqlValue& value) {
 
 void TableEdits::count(const RowEdit& row) {
   ++row_count;
-  for (const CellEdit& cell : row.cells) edited_columns.insert(columns[cell.column]);
+  for (const CellEdit& cell : row.cells) {
+    if (std::exchange(last_counted_column, cell.column) != cell.column)
+      edited_columns.insert(columns[cell.column]);
+  }
 }
 
 Row TableEdits::address_with(const RowEdit& row, SqlValue CellEdit::*side) const {

@@ -28,14 +28,19 @@ struct RowEdit {
   std::vector<CellEdit> cells;
 };
 
+// Rows are handed from thread to thread in batches of at most so many, or about so many bytes.
+inline constexpr std::size_t kBatchRows = 1024;
+inline constexpr std::size_t kBatchBytes = 1 << 18;
+
 struct TableEdits {
   std::string name;
   std::vector<std::string> key;      // empty if the addresses are rowids
   std::vector<std::string> columns;  // all that the digests cover
   std::set<std::string> edited_columns;
   std::size_t row_count = 0;
+  std::size_t last_counted_column = std::string::npos;
 
-  // Adds a row to the two fields above.
+  // Adds a row to the three fields above.
   void count(const RowEdit& row);
   // The row's address before (`&CellEdit::from`) or after (`&CellEdit::to`) its edit.
   Row address_with(const RowEdit& row, SqlValue CellEdit::*side) const;

@@ -53,6 +53,8 @@ class KeyLocator final : public Locator {
   KeyLocator(Connection& connection, const Table& table, const TableEdits& edited)
       : Locator(edited), lookup_(connection, table, edited), rows_(edited.row_count) {}
 
+  bool trusts_addresses() const override { return false; }
+
   void examine(std::size_t row, const RowEdit& edit) override {
     const Row old_key = edits().address_with(edit, &CellEdit::from);
     const Row new_key = edits().address_with(edit, &CellEdit::to);
@@ -124,6 +126,8 @@ class RowidLocator final : public Locator {
         same_schema_(same_schema),
         rowids_(edited.row_count),
         is_gone_(edited.row_count) {}
+
+  bool trusts_addresses() const override { return false; }
 
   void examine(std::size_t row, const RowEdit& edit) override {
     rowids_[row] = edit.address[0].number;

@@ -32,6 +32,7 @@ class Locator {
   explicit Locator(const TableEdits& edits) : edits_(edits) {}
   virtual ~Locator() = default;
 
+  virtual bool trusts_addresses() const { return true; }
   virtual void examine(std::size_t /*row*/, const RowEdit& /*edit*/) {}
   // Called once, after the last examine().
   virtual void conclude() {}

@@ -90,6 +90,8 @@ Connection open_for_writing(const std::string& path) {
   connection.run("PRAGMA fullfsync = ON");
   // EXTRA also flushes the removal of a rollback journal, which is the moment of the commit.
   connection.run("PRAGMA synchronous = EXTRA");
+  // Each time the cache is full, SQLite must flush its journal.
+  connection.run("PRAGMA cache_size = -16384");
   begin_writing(connection);
   return connection;
 }

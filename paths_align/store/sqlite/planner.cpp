@@ -9,6 +9,7 @@
 
 #include "store/sqlite/blobs.h"
 #include "store/sqlite/taken_cells.h"
+#include "support/pipeline.h"
 #include "support/text.h"
 
 namespace paths_align::store::sqlite {
@@ -16,12 +17,13 @@ namespace {
 
 template <typename Item>
 void move_to_end(std::vector<Item>& items, std::vector<Item>& more) {
+  if (more.empty()) return;
   items.insert(items.end(), std::make_move_iterator(more.begin()),
                std::make_move_iterator(more.end()));
 }
 
 // Adds the outcome of a cell to that of its row, or a row's to the database's.
-void add_outcome(Outcome& total, Outcome part) {
+void add_outcome(Outcome& total, Outcome& part) {
   total.replacements += part.replacements;
   total.near_misses += part.near_misses;
   total.has_signed_reasoning |= part.has_signed_reasoning;
@@ -46,8 +48,13 @@ bool is_set(const RowEdit& edit, std::size_t column) {
 class RowPlanner {
  public:
   // Throws if a rule names a column that the table lacks.
-  RowPlanner(const Table& table, const Request& request, UnwrittenBlobs& blobs)
-      : table_(table), request_(request), blobs_(blobs), taken_(request.policy.take, table) {
+  RowPlanner(const Table& table, const Request& request, json::Rewriter& rewriter,
+             UnwrittenBlobs& blobs)
+      : table_(table),
+        request_(request),
+        rewriter_(rewriter),
+        blobs_(blobs),
+        taken_(request.policy.take, table) {
     for (const RowRule& rule : request.row_rules) {
       if (!equal_ignoring_case(rule.table, table.name)) continue;
       rules_.push_back({&rule});
@@ -64,8 +71,9 @@ class RowPlanner {
   bool has_work() const { return taken_.takes_any() || !rules_.empty(); }
 
   // Fills the address and the cells of `edit`. `values` are those of Table::columns.
-  Outcome plan(std::span<const SqlValue> address, std::span<const SqlValue> values, RowEdit& edit) {
-    Outcome outcome;
+  void plan(std::span<const SqlValue> address, std::span<const SqlValue> values, RowEdit& edit,
+            Outcome& outcome) {
+    outcome = {};
     edit.cells.clear();
     edit.address.assign(address.begin(), address.end());
     for (const BoundRule& rule : rules_) follow(rule, values, edit, outcome);
@@ -76,7 +84,6 @@ class RowPlanner {
         rewrite(column, values[column], *take, edit, outcome);
       }
     }
-    return outcome;
   }
 
  private:
@@ -109,7 +116,8 @@ class RowPlanner {
                RowEdit& edit, Outcome& outcome) {
     const bool is_blob = value.type == SqlValue::Type::blob;
     if (is_blob && !is_text_blob(value.bytes)) return blobs_.search_binary(value.bytes);
-    Outcome part = request_.rewriter.rewrite_text(value.bytes, request_.matcher, &new_text_, take);
+    if (request_.policy.use_filter && !request_.matcher.filter().passes(value.bytes)) return;
+    Outcome part = rewriter_.rewrite_text(value.bytes, request_.matcher, &new_text_, take);
     if (is_blob && !request_.policy.blobs) {
       if (part.replacements > 0 || !part.problems.empty()) blobs_.note_text();
       return;
@@ -122,11 +130,12 @@ class RowPlanner {
     for (Fault& fault : part.problems) fault.message.insert(0, place(column, edit) + ": ");
     for (Fault& fault : part.warnings) fault.message.insert(0, place(column, edit) + ": ");
     for (Change& change : part.changes) change.pointer = place(column, edit);
-    add_outcome(outcome, std::move(part));
+    add_outcome(outcome, part);
   }
 
   const Table& table_;
   const Request& request_;
+  json::Rewriter& rewriter_;
   UnwrittenBlobs& blobs_;
   TakenCells taken_;
   std::vector<BoundRule> rules_;
@@ -155,17 +164,49 @@ bool has_null_key(Connection& connection, const Table& table) {
 // compress, so other rows get none. This overwrites `values` with the new ones.
 void add_digests(const TableEdits& table, std::span<SqlValue> values, RowEdit& edit) {
   edit.from_digest = edit.to_digest = 0;
-  if (!table.key.empty() && table.address_with(edit, &CellEdit::to) == edit.address) return;
+  const auto is_of_key = [&](const CellEdit& cell) {
+    return table.position_in_key(cell.column) < table.key.size();
+  };
+  if (!table.key.empty() && std::ranges::none_of(edit.cells, is_of_key)) return;
   edit.from_digest = digest(values);
   for (const CellEdit& cell : edit.cells) values[cell.column] = cell.to;
   edit.to_digest = digest(values);
 }
 
+// Rows on their way from the scan, through the rules, to the record.
+struct RowBatch {
+  struct Item {
+    Row row;
+    RowEdit edit;
+    Outcome outcome;
+  };
+  std::vector<Item> items;
+  std::size_t count = 0;
+
+  std::span<Item> used() { return {items.data(), count}; }
+
+  // Returns about how many bytes it holds. The scan must not go on once `has_ended` is set.
+  std::size_t fill(Statement& scan, bool& has_ended) {
+    // Or else each row's buffers would in time be as large as the largest value.
+    if (count < kBatchRows / 4) items.clear();
+    std::size_t bytes = 0;
+    for (count = 0; !has_ended && count < kBatchRows && bytes < kBatchBytes; ++count) {
+      if (count == items.size()) items.emplace_back();
+      has_ended = !scan.next(items[count].row);
+      if (has_ended) break;
+      for (const SqlValue& value : items[count].row) bytes += 1 + value.bytes.size();
+    }
+    return bytes;
+  }
+};
+
 void plan_table(Connection& connection, Table table, const Request& request,
                 const std::vector<bool>& kept, RecordWriter& writer, UnwrittenBlobs& blobs,
                 Outcome& total) {
-  RowPlanner planner(table, request, blobs);
-  if (!planner.has_work()) return;
+  std::deque<RowPlanner> planners;
+  while (planners.size() < request.threads)
+    planners.emplace_back(table, request, request.rewriters[planners.size()], blobs);
+  if (!planners[0].has_work()) return;
   if (has_null_key(connection, table)) table.key.clear();
   const std::size_t address_size = table.address().size();
   if (address_size == 0) {
@@ -175,30 +216,46 @@ void plan_table(Connection& connection, Table table, const Request& request,
   std::size_t changing = 0;
   std::size_t kept_count = 0;
   std::string first_kept;
-  RowEdit edit;
-  Statement scan(connection, table.select(table.columns));
-  for (Row row; scan.next(row);) {
-    const std::span<SqlValue> values = std::span(row).subspan(address_size);
-    Outcome outcome = planner.plan(std::span(row).first(address_size), values, edit);
+  const auto record = [&](RowBatch::Item& item) {
+    auto& [row, edit, outcome] = item;
     if (!edit.cells.empty()) {
       if (!table.obstacle.empty()) {
         total.problems.push_back(
             {ProblemKind::database, "table " + table.name +
                                         " has old paths and was left: " + table.obstacle +
                                         ". Change them with the database's application"});
-        return;
+        return false;
       }
       if (const std::size_t number = changing++; number < kept.size() && kept[number]) {
-        if (kept_count++ == 0) {
+        if (kept_count++ == 0)
           first_kept = place_of(table.name, table.columns[edit.cells[0].column], edit.address);
-        }
-        continue;
+        return true;
       }
-      add_digests(edited, values, edit);
+      add_digests(edited, std::span(row).subspan(address_size), edit);
       writer.add(edited, edit);
     }
-    add_outcome(total, std::move(outcome));
-  }
+    add_outcome(total, outcome);
+    return true;
+  };
+
+  Statement scan(connection, table.select(table.columns));
+  std::vector<RowBatch> batches(Pipeline::kSlotsPerThread * request.threads);
+  bool has_ended = false;
+  std::atomic<bool> is_left = false;
+  const auto read = [&](std::size_t slot) {
+    return is_left ? 0 : batches[slot].fill(scan, has_ended);
+  };
+  const auto process = [&](std::size_t slot, unsigned worker) {
+    for (auto& [row, edit, outcome] : batches[slot].used()) {
+      const std::span<const SqlValue> values = row;
+      planners[worker].plan(values.first(address_size), values.subspan(address_size), edit,
+                            outcome);
+    }
+  };
+  const auto deliver = [&](std::size_t slot) {
+    is_left = is_left || !std::ranges::all_of(batches[slot].used(), record);
+  };
+  Pipeline{read, process, deliver, batches.size() * kBatchBytes}.run(request.threads);
   if (kept_count == 0) return;
   total.notes.push_back(
       first_kept + (kept_count > 1 ? " and " + counted(kept_count - 1, "more row") : "") +

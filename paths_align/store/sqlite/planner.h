@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <deque>
 #include "store/json/rewriter.h"
 #include "store/sqlite/record.h"
 #include "store/sqlite/rows.h"
@@ -16,7 +17,8 @@ struct Request {
   const Policy& policy;
   const match::Matcher& matcher;
   const std::vector<RowRule>& row_rules;
-  json::Rewriter& rewriter;
+  std::deque<json::Rewriter>& rewriters;  // at least one for each thread
+  unsigned threads = 1;
 };
 
 // By table: which of the rows that would change, in the order of a scan, are to stay as they are.

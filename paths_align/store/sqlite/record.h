@@ -55,16 +55,24 @@ class Record {
   // `table` counts into Edits::tables, and `row` among that table's rows.
   using Visitor = std::function<void(std::size_t table, std::size_t row, const RowEdit& edit)>;
 
+  // The same for rows of one table that follow each other, of which `first` is the number.
+  using BatchVisitor =
+      std::function<void(std::size_t table, std::size_t first, std::span<const RowEdit> rows)>;
+
   // Reads it through once and trusts nothing in it, so a damaged record is refused before any use.
   // Going backward, old and new change places.
-  Record(RecordSource source, Direction direction);
+  Record(RecordSource source, Direction direction, bool has_spare_thread = false);
 
   const Edits& edits() const { return edits_; }
+  // With a spare thread, the visitor may be called on that, one call at a time.
+  void for_each_batch(const BatchVisitor& visit) const;
   void for_each_row(const Visitor& visit) const;
 
  private:
   RecordSource source_;
   Direction direction_;
+  bool has_spare_thread_;
+  std::size_t row_count_ = 0;
   Edits edits_;
 };
 

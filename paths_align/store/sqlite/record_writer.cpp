@@ -1,6 +1,6 @@
-#include "store/sqlite/record.h"
 #include <array>
 #include <charconv>
+#include "store/sqlite/record.h"
 
 namespace paths_align::store::sqlite {
 
@@ -15,7 +15,7 @@ void RecordWriter::put_number(Number number) {
 void RecordWriter::add(const TableEdits& table, const RowEdit& row) {
   if (!compressor_) {
     output_(kVersion2Line);
-    compressor_.emplace(output_);
+    compressor_.emplace(output_, 1);
     put_number(edits_.schema_version);
     put_number(edits_.keep_existing_rows ? 1 : 0);
   }

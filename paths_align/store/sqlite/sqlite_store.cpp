@@ -118,7 +118,9 @@ Policy policy_for_values(Policy policy) {
 class SqliteStore final : public Store {
  public:
   SqliteStore(const Policy& policy, std::vector<RowRule> row_rules)
-      : policy_(policy), row_rules_(std::move(row_rules)), rewriter_(policy_for_values(policy)) {}
+      : policy_(policy), row_rules_(std::move(row_rules)) {
+    rewriters_.emplace_back(policy_for_values(policy));
+  }
 
   std::optional<Fault> list_paths(Input& input, const PathVisitor& visit) override {
     input.close();
@@ -136,7 +138,7 @@ class SqliteStore final : public Store {
               value.type == SqlValue::Type::text ||
               (value.type == SqlValue::Type::blob && policy_.blobs && is_text_blob(value.bytes));
           const auto take = is_text ? taken.within(column) : std::nullopt;
-          if (take) rewriter_.visit_paths_in_text(value.bytes, visit, *take);
+          if (take) rewriters_[0].visit_paths_in_text(value.bytes, visit, *take);
         }
       }
     }
@@ -147,7 +149,12 @@ class SqliteStore final : public Store {
   // would.
   Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) override {
     input.close();
-    const Request request{policy_, rules, row_rules_, rewriter_};
+    // Only one thread at a time can scan or record, which is half of the work.
+    const bool is_large = input.status().size > 16 * kBatchBytes;
+    const unsigned threads =
+        is_large && row_rules_.empty() ? 1 + std::min(input.spare_threads(), 3U) : 1;
+    while (rewriters_.size() < threads) rewriters_.emplace_back(policy_for_values(policy_));
+    const Request request{policy_, rules, row_rules_, rewriters_, threads};
     const bool is_preview = !sink.wants_content();
     Connection connection = open_for_planning(input.path(), is_preview);
     KeptRows kept;
@@ -168,14 +175,14 @@ class SqliteStore final : public Store {
  private:
   Policy policy_;
   std::vector<RowRule> row_rules_;
-  json::Rewriter rewriter_;
+  std::deque<json::Rewriter> rewriters_;
 };
 
 }  // namespace
 
 Applied apply(const std::string& path, const RecordSource& source, Direction direction,
-              bool dry_run, std::vector<Change>* changes) {
-  const Record record(source, direction);
+              bool dry_run, std::vector<Change>* changes, bool has_spare_thread) {
+  const Record record(source, direction, has_spare_thread);
   if (record.edits().tables.empty()) return {};
   Connection connection = dry_run ? open_for_reading(path) : open_for_writing(path);
   if (dry_run) return rehearse(connection, record, changes).applied;
@@ -198,11 +205,11 @@ std::unique_ptr<Store> make_store_with_rules(const Policy& policy, std::vector<R
 }  // namespace sqlite
 
 Applied edit_in_place(const std::string& path, os::File& record, Direction direction, bool dry_run,
-                      std::vector<Change>* changes) {
+                      std::vector<Change>* changes, bool has_spare_thread) {
   const auto read = [&](std::uint64_t offset, char* buffer, std::size_t size) {
     return record.read(offset, buffer, size);
   };
-  return sqlite::apply(path, read, direction, dry_run, changes);
+  return sqlite::apply(path, read, direction, dry_run, changes, has_spare_thread);
 }
 
 }  // namespace paths_align::store

@@ -16,6 +16,6 @@ inline constexpr std::string_view kHeader{"SQLite format 3\0", 16};
 
 // As edit_in_place().
 Applied apply(const std::string& path, const RecordSource& source, Direction direction,
-              bool dry_run, std::vector<Change>* changes);
+              bool dry_run, std::vector<Change>* changes, bool has_spare_thread = false);
 
 }  // namespace paths_align::store::sqlite

@@ -44,6 +44,25 @@ void TableWriter::write(std::size_t row, const RowEdit& edit) {
   count(update_row(*address, edit.cells, *address), edit, *address);
 }
 
+bool TableWriter::write_all(std::size_t first, std::span<const RowEdit> edits) {
+  if (changes_ != nullptr || edits.size() < 2) return false;
+  std::vector<BulkUpdate::Item> items;
+  items.reserve(edits.size());
+  for (const RowEdit& edit : edits) {
+    const std::optional<Row> found =
+        locator_->trusts_addresses() ? std::nullopt : locator_->address_of(first++, edit);
+    const Row& address = found ? *found : edit.address;
+    if ((!found && !locator_->trusts_addresses()) || address.size() != 1 ||
+        address[0].type != SqlValue::Type::integer) {
+      return false;
+    }
+    items.push_back({address[0].number, &edit});
+  }
+  const std::size_t count = bulk_.run(items);
+  applied_.changed += count * edits.front().cells.size();
+  return count == edits.size();
+}
+
 void TableWriter::leave(std::size_t row, const RowEdit& edit) {
   const std::optional<Row> address = locator_->address_of(row, edit);
   const std::optional<Row> values = address ? lookup_.fetch(*address) : std::nullopt;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "store/in_place.h"
+#include "store/sqlite/bulk_update.h"
 #include "store/sqlite/locate.h"
 
 namespace paths_align::store::sqlite {
@@ -22,6 +23,9 @@ class TableWriter {
 
   // If it throws a `key_conflict`, nothing was written or counted, and it may be tried again.
   void write(std::size_t row, const RowEdit& edit);
+  // Writes rows that follow each other in one step, if it can. If it returns false, each must still
+  // be written by itself.
+  bool write_all(std::size_t first, std::span<const RowEdit> edits);
   // Counts a row that will not be written.
   void leave(std::size_t row, const RowEdit& edit);
   // The same as write(), in two steps. In between, the row holds text that clashes with no other.
@@ -44,6 +48,7 @@ class TableWriter {
   Applied& applied_;
   std::vector<Change>* changes_;
   RowLookup lookup_;
+  BulkUpdate bulk_{connection_, table_, edits_};
   std::unique_ptr<Locator> locator_;
   std::map<std::vector<std::size_t>, Statement> updates_;  // by the columns that they set
 };

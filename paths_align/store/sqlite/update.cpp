@@ -92,13 +92,15 @@ class Updater {
     // Longer chains of rows that wait for each other are quicker to treat as cycles.
     constexpr int kMostPasses = 8;
     const bool keeps = record_.edits().keep_existing_rows;
-    for (int pass = 1; write_waiting() && clash_ && (keeps || pass < kMostPasses);) ++pass;
+    for (int pass = 1; write_waiting(pass == 1) && clash_ && (keeps || pass < kMostPasses);) ++pass;
     if (clash_) keeps ? for_each_waiting(&TableWriter::leave) : write_cycles(*clash_);
     return std::move(result_);
   }
 
  private:
   void locate() {
+    const auto is_simple = [](const auto& one) { return one && one->locator().trusts_addresses(); };
+    if (std::ranges::all_of(writers_, is_simple)) return;
     record_.for_each_row([&](std::size_t table, std::size_t row, const RowEdit& edit) {
       if (writers_[table]) {
         writers_[table]->locator().examine(row, edit);
@@ -112,21 +114,31 @@ class Updater {
   }
 
   // Returns whether any row was done with.
-  bool write_waiting() {
+  bool write_waiting(bool is_first_pass) {
     bool has_progressed = false;
     clash_.reset();
-    record_.for_each_row([&](std::size_t table, std::size_t row, const RowEdit& edit) {
-      if (!result_.clashing[table][row]) return;
-      try {
-        writers_[table]->write(row, edit);
-        result_.clashing[table][row] = false;
-        has_progressed = true;
-      } catch (const Error& error) {
-        if (error.kind() != ProblemKind::key_conflict) throw;
-        if (!clash_) clash_ = error;
+    record_.for_each_batch([&](std::size_t table, std::size_t row, std::span<const RowEdit> edits) {
+      const bool are_written =
+          is_first_pass && writers_[table] && writers_[table]->write_all(row, edits);
+      for (const RowEdit& edit : edits) {
+        if (result_.clashing[table][row] &&
+            (are_written || write_unless_clashing(table, row, edit))) {
+          result_.clashing[table][row] = false;
+          has_progressed = true;
+        }
+        ++row;
       }
     });
     return has_progressed;
+  }
+
+  bool write_unless_clashing(std::size_t table, std::size_t row, const RowEdit& edit) try {
+    writers_[table]->write(row, edit);
+    return true;
+  } catch (const Error& error) {
+    if (error.kind() != ProblemKind::key_conflict) throw;
+    if (!clash_) clash_ = error;
+    return false;
   }
 
   // Rows that wait for each other all step aside first. What still clashes then is a real clash.

@@ -39,12 +39,13 @@ std::size_t Decompressor::read(char* buffer, std::size_t size) {
                                              "); restore the file from a backup, or exclude it");
 }
 
-Compressor::Compressor(Output output)
+Compressor::Compressor(Output output, int level)
     : output_(std::move(output)),
       context_(ZSTD_createCCtx(), ZSTD_freeCCtx),
       buffer_(ZSTD_CStreamOutSize(), '\0') {
   if (!context_) throw std::bad_alloc();
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level);
 }
 
 void Compressor::add(std::string_view plain) { compress(plain, false); }

@@ -36,7 +36,8 @@ class Compressor {
  public:
   using Output = std::function<void(std::string_view compressed)>;
 
-  explicit Compressor(Output output);
+  // Level 0 is the library's default, and 1 its quickest.
+  explicit Compressor(Output output, int level = 0);
 
   void add(std::string_view plain);
   // Without this call the frame is incomplete.

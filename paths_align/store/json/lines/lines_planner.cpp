@@ -7,7 +7,7 @@
 
 #include "store/faults.h"
 #include "store/json/fields/records.h"
-#include "store/json/lines/pipeline.h"
+#include "support/pipeline.h"
 
 namespace paths_align::store::json {
 namespace {

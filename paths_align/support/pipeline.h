@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace paths_align::store::json {
+namespace paths_align {
 
 // Work on a stream that is read and delivered in order, but processed on several threads. A slot
 // stands for the caller's buffers of one block, and is below `kSlotsPerThread * threads`.
@@ -23,4 +23,4 @@ struct Pipeline {
   void run(unsigned threads) const;
 };
 
-}  // namespace paths_align::store::json
+}  // namespace paths_align

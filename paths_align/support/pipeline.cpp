@@ -1,4 +1,4 @@
-#include "store/json/lines/pipeline.h"
+#include "support/pipeline.h"
 
 #include <condition_variable>
 #include <deque>
@@ -9,7 +9,7 @@
 
 #include "support/parallel.h"
 
-namespace paths_align::store::json {
+namespace paths_align {
 namespace {
 
 // Each thread reads a block and processes it, so the block stays in that CPU's cache. A thread that
@@ -98,4 +98,4 @@ void Pipeline::run(unsigned threads) const {
                [&](std::size_t /*index*/, unsigned worker) { state.work(worker); });
 }
 
-}  // namespace paths_align::store::json
+}  // namespace paths_align
