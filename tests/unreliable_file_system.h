@@ -10,7 +10,7 @@
 namespace paths_align::test {
 
 // The real file system, for one thread, with a file that is busy and a process that may be killed.
-class UnreliableFileSystem final : public os::FileSystem {
+class UnreliableFileSystem : public os::FileSystem {
  public:
   std::string busy_ending;         // a path that ends so is open for writing elsewhere
   std::optional<int> writes_left;  // after so many more, every change to the disk fails
@@ -32,8 +32,8 @@ class UnreliableFileSystem final : public os::FileSystem {
     return real_.open(path);
   }
   void check_writable(const std::string& path) override { real_.check_writable(path); }
-  bool can_imitate(const os::Status& original, const os::Status& folder) override {
-    return real_.can_imitate(original, folder);
+  bool may_assign(std::uint32_t owner, std::optional<std::uint32_t> group) override {
+    return real_.may_assign(owner, group);
   }
   std::unique_ptr<os::NewFile> create(const std::string& path, bool for_owner) override {
     return writing().create(path, for_owner);

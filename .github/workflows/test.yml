@@ -43,7 +43,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: >-
           brew install ninja boost simdjson nlohmann-json cli11 sqlite utf8proc xxhash tomlplusplus
-          libyaml expat zstd libmd googletest
+          libyaml expat zstd libmd highway googletest
       - name: Build
         run: |
           brew=$(brew --prefix)
@@ -54,7 +54,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install pytest pyyaml
-      - run: python -m pytest tests/end_to_end
+      - run: python -m pytest tests/end_to_end tests/native
 
   windows:
     runs-on: windows-2025
@@ -69,6 +69,14 @@ jobs:
           msystem: ucrt64
           pacboy: >-
             gcc:p cmake:p ninja:p boost:p simdjson:p nlohmann-json:p cli11:p sqlite3:p
-            libutf8proc:p xxhash:p tomlplusplus:p libyaml:p expat:p zstd:p libmd:p gtest:p
+            libutf8proc:p xxhash:p tomlplusplus:p libyaml:p expat:p zstd:p libmd:p highway:p gtest:p
       - run: cmake -B build -G Ninja -DPATHS_ALIGN_STATIC=OFF && cmake --build build
       - run: ctest --test-dir build --output-on-failure --no-tests=error
+      - uses: actions/setup-python@v5
+        id: python
+        with:
+          python-version: "3.12"
+      # In this shell, since the commands need its libraries.
+      - run: '"$PYTHON" -m unittest discover --verbose --start-directory tests/native'
+        env:
+          PYTHON: ${{ steps.python.outputs.python-path }}

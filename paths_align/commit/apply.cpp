@@ -72,8 +72,11 @@ store::Fault changed_meanwhile() {
 
 }  // namespace
 
-Applier::Applier(os::FileSystem& fs, RunFolders folders, std::string undone_folder)
-    : fs_(fs), folders_(std::move(folders)), undone_folder_(std::move(undone_folder)) {}
+Applier::Applier(os::FileSystem& fs, RunFolders folders, std::string undone_folder, unsigned jobs)
+    : fs_(fs),
+      folders_(std::move(folders)),
+      undone_folder_(std::move(undone_folder)),
+      jobs_(jobs) {}
 
 std::optional<store::Fault> Applier::apply(Operation& operation) {
   const std::string target = folders_.journal.places.absolute(operation.file);
@@ -172,7 +175,8 @@ std::optional<store::Fault> Applier::edit_values(Operation& operation, const std
   require_closed_here(target);
   for (const char* ending : {"", "-wal", "-shm", "-journal"}) give_own_file(fs_, target + ending);
   const store::Applied applied = store::edit_in_place(
-      target, *record, back ? store::Direction::backward : store::Direction::forward, false);
+      target, *record, back ? store::Direction::backward : store::Direction::forward, false,
+      nullptr, jobs_ > 1);
   operation.is_applied = true;
   if (applied.changed == 0 && (back || applied.left > 0)) operation.replacements = 0;
   if (applied.left == 0) return std::nullopt;

@@ -17,7 +17,7 @@ inline constexpr const char* kDisplacedEnding = ".old";
 class Applier {
  public:
   // `undone_folder` is that of the run which this one takes back, if any.
-  Applier(os::FileSystem& fs, RunFolders folders, std::string undone_folder);
+  Applier(os::FileSystem& fs, RunFolders folders, std::string undone_folder, unsigned jobs);
 
   // Sets `is_applied`, and returns what went wrong. A database may be applied with a fault, for the
   // values that were left. Throws Failure if the disk is full.
@@ -32,6 +32,7 @@ class Applier {
   os::FileSystem& fs_;
   RunFolders folders_;
   std::string undone_folder_;
+  unsigned jobs_;
   std::atomic<Barrier::Disk> disk_without_exchange_{~Barrier::Disk{}};
 };
 

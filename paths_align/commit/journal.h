@@ -7,7 +7,7 @@
 
 #include "plan/operation.h"
 
-// The record of one run. docs/formats.md describes it.
+// The record of one run. docs/safety.md describes it.
 namespace paths_align::commit {
 
 using RunNumber = std::uint32_t;

@@ -227,7 +227,7 @@ void Transaction::note_setback(const Operation& operation, store::Fault fault) {
 
 void Transaction::apply_step(std::uint32_t step) {
   std::vector<Operation>& operations = journal_.operations;
-  Applier applier(context_.fs, folders_, context_.state.run_folder(journal_.undoes));
+  Applier applier(context_.fs, folders_, context_.state.run_folder(journal_.undoes), context_.jobs);
   std::mutex mutex;
   for (int wave = 0; wave <= 2; ++wave) {
     const unsigned jobs = wave == 0 || step > 0 ? 1 : context_.jobs;

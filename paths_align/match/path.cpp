@@ -136,7 +136,10 @@ void Path::remove_last() {
 }
 
 bool same_name(std::string_view a, std::string_view b, bool windows) {
-  return a == b || comparison_key(a, windows) == comparison_key(b, windows);
+  if (a == b) return true;
+  if (std::ranges::all_of(a, is_ascii) && std::ranges::all_of(b, is_ascii))
+    return windows && std::ranges::equal(a, b, {}, to_lower, to_lower);
+  return comparison_key(a, windows) == comparison_key(b, windows);
 }
 
 bool begins_like_path(std::string_view text) {

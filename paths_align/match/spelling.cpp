@@ -213,7 +213,7 @@ void Spellings::add_uri(Spelling::Form form, std::size_t start, std::size_t begi
 }
 
 Spelling& Spellings::add(Root root, std::size_t begin, std::size_t names) {
-  Spelling& spelling = items_.emplace_back(Spelling{});
+  Spelling& spelling = items_.emplace_back();
   spelling.root = root;
   spelling.start = spelling.begin = begin;
   spelling.names = names;

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "os/system.h"
 
 // Everything the library asks of a file system. Tests wrap it to fail calls and to drop what was
 // not flushed. Paths are absolute UTF-8 (any bytes on POSIX), and `/` is a separator on every OS.
@@ -52,6 +53,9 @@ struct Status {
   std::uint32_t links = 0;  // how many names it has
   std::uint64_t mount = 0;  // tells two mounts of one device apart; 0 where the OS does not say
   std::int64_t born = 0;    // like `modified`; 0 where the OS does not say
+  bool is_placeholder =
+      false;               // a file whose content is in the cloud: to read it is to download it
+  bool is_locked = false;  // a flag of its own forbids replacing it
 
   bool operator==(const Status&) const = default;
 };
@@ -59,6 +63,7 @@ struct Status {
 struct DirectoryEntry {
   std::string name;
   FileType type = FileType::missing;
+  bool is_placeholder = false;  // as in Status
 };
 
 // Closed when destroyed.
@@ -70,6 +75,8 @@ class File {
   virtual const Status& status() const = 0;
   // Returns less than `size` only at the end of the file.
   virtual std::size_t read(std::uint64_t offset, char* buffer, std::size_t size) = 0;
+  // Where data may next be found, at or after `offset`. Up to there is a hole, which reads as NULs.
+  virtual std::uint64_t skip_hole(std::uint64_t offset) { return offset; }
   // For open_unshared(): whether a writer has asked for the file since.
   virtual bool has_waiting_writer() = 0;
 };
@@ -99,6 +106,9 @@ class FileSystem {
  public:
   virtual ~FileSystem() = default;
 
+  virtual System system() const { return kThisSystem; }
+  virtual std::vector<Process> processes(std::uint32_t only) { return running_processes(only); }
+
   // Does not follow a link in the last name. A path that does not exist is no error.
   virtual Status status(const std::string& path) = 0;
   // Follows every link. A dangling link or a loop is `missing`.
@@ -117,8 +127,10 @@ class FileSystem {
   virtual std::unique_ptr<File> open_unshared(const std::string& path) = 0;
   // Without writing anything: throws if the directory's entries may not be replaced.
   virtual void check_writable(const std::string& directory) = 0;
-  // Whether a file that this process creates below `folder` could have the original's owner.
-  virtual bool can_imitate(const Status& original, const Status& folder) = 0;
+  // Whether this process may give a file of its own this owner and, if one is given, this group.
+  virtual bool may_assign(std::uint32_t owner, std::optional<std::uint32_t> group) = 0;
+  // Whether another process has the folder itself open, so that it cannot be renamed.
+  virtual bool is_held(const std::string& /*folder*/) { return false; }
 
   // Fails if the path exists. Unless `imitate` follows, pass `for_folder_owner` so that a run as
   // root leaves nothing that the workspace's owner cannot use.
@@ -135,7 +147,8 @@ class FileSystem {
   virtual bool hard_link(const std::string& existing, const std::string& path) = 0;
   // Atomic. Replaces `to`, even a read-only one. Waits about 2 s for a holder to let go.
   virtual void rename(const std::string& from, const std::string& to) = 0;
-  // Renames a file, a link or a folder. False, with nothing done, if `to` exists.
+  // Renames a file, a link or a folder. False, with nothing done, if `to` exists. If this process
+  // works in the folder, it goes along.
   virtual bool rename_unless_taken(const std::string& from, const std::string& to) = 0;
   // Atomically swaps two names. Cause::unsupported, with nothing done, where that cannot be.
   virtual void exchange(const std::string& a, const std::string& b) = 0;

@@ -17,6 +17,7 @@
 #include <sys/xattr.h>
 #elif defined(__APPLE__)
 #include <copyfile.h>
+#include <sys/acl.h>
 #define st_atim st_atimespec
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
@@ -99,7 +100,8 @@ bool examine_with_mount(int descriptor, const char* path, int flags, Status& sta
             .group = info.stx_gid,
             .links = info.stx_nlink,
             .mount = (info.stx_mask & STATX_MNT_ID) != 0 ? info.stx_mnt_id : 0,
-            .born = (info.stx_mask & STATX_BTIME) != 0 ? nanoseconds(time(info.stx_btime)) : 0};
+            .born = (info.stx_mask & STATX_BTIME) != 0 ? nanoseconds(time(info.stx_btime)) : 0,
+            .is_locked = (info.stx_attributes & (STATX_ATTR_IMMUTABLE | STATX_ATTR_APPEND)) != 0};
   if (accessed != nullptr) *accessed = time(info.stx_atime);
   return true;
 }
@@ -170,7 +172,26 @@ bool copy_attributes(int from, int to) {
 }
 #elif defined(__APPLE__)
 bool copy_attributes(int from, int to) {
-  return ::fcopyfile(from, to, nullptr, COPYFILE_ACL | COPYFILE_XATTR) == 0;
+  return ::fcopyfile(from, to, nullptr, COPYFILE_XATTR) == 0;
+}
+
+// Only those that describe the file: the others say how its present content is stored.
+bool copy_flags(int from, int to) {
+  struct stat info {};
+  if (::fstat(from, &info) != 0) return false;
+  const auto flags = info.st_flags & (UF_NODUMP | UF_HIDDEN);
+  return flags == 0 || ::fchflags(to, flags) == 0;
+}
+
+// fcopyfile() would drop the entries that the original has inherited, and keep the new file's.
+bool copy_access_list(int from, int to) {
+  using List = std::unique_ptr<std::remove_pointer_t<acl_t>, int (*)(void*)>;
+  List wanted(::acl_get_fd_np(from, ACL_TYPE_EXTENDED), ::acl_free);
+  if (!wanted) {
+    if (!List(::acl_get_fd_np(to, ACL_TYPE_EXTENDED), ::acl_free)) return true;
+    wanted.reset(::acl_init(0));
+  }
+  return ::acl_set_fd_np(to, wanted.get(), ACL_TYPE_EXTENDED) == 0;
 }
 #else
 bool copy_attributes(int, int) { return true; }
@@ -185,6 +206,10 @@ class PosixFile final : public File {
     if (status_.type != FileType::file) {
       throw Error(Cause::denied, "read", path_, "it is not a regular file");
     }
+#if defined(__APPLE__)
+    if (unshared && has_writer(status_.device, status_.id))
+      throw Error(Cause::busy, "replace", path_, "it is open for writing in another program");
+#endif
   }
 
   const Status& status() const override { return status_; }
@@ -203,6 +228,12 @@ class PosixFile final : public File {
       done += static_cast<std::size_t>(count);
     }
     return done;
+  }
+
+  std::uint64_t skip_hole(std::uint64_t offset) override {
+    const off_t data = ::lseek(descriptor_.get(), static_cast<off_t>(offset), SEEK_DATA);
+    if (data >= 0) return static_cast<std::uint64_t>(data);
+    return errno == ENXIO ? std::max(offset, status_.size) : offset;
   }
 
 #if defined(__linux__)
@@ -271,6 +302,11 @@ class PosixNewFile final : public NewFile {
     }
     const std::array<timespec, 2> times{model.accessed(), to_timespec(modified)};
     if (::futimens(file, times.data()) != 0) fail("keep the times in", path_);
+#if defined(__APPLE__)
+    if (!copy_flags(model.descriptor(), file)) fail("keep the flags in", path_);
+    // Last, since it may deny all of the above.
+    if (!copy_access_list(model.descriptor(), file)) fail("keep the access list in", path_);
+#endif
   }
 
   void close() override {
@@ -316,6 +352,8 @@ bool examine(int descriptor, const char* path, int flags, Status& status, timesp
             .links = static_cast<std::uint32_t>(info.st_nlink)};
 #if defined(__APPLE__)
   status.born = nanoseconds(info.st_birthtimespec);
+  status.is_placeholder = status.type == FileType::file && (info.st_flags & SF_DATALESS) != 0;
+  status.is_locked = (info.st_flags & (UF_IMMUTABLE | SF_IMMUTABLE | UF_APPEND | SF_APPEND)) != 0;
 #endif
   if (accessed != nullptr) *accessed = info.st_atim;
   return true;

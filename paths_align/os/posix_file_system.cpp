@@ -43,6 +43,10 @@ void add_entry(std::vector<DirectoryEntry>& entries, const std::string& director
   if (type == DT_UNKNOWN) {
     entry.type = examine(directory + "/" + entry.name, AT_SYMLINK_NOFOLLOW).type;
   }
+#if defined(__APPLE__)
+  entry.is_placeholder = entry.type == FileType::file &&
+                         examine(directory + "/" + entry.name, AT_SYMLINK_NOFOLLOW).is_placeholder;
+#endif
 }
 
 void flush_one(const std::string& path, bool is_directory) {
@@ -147,16 +151,13 @@ class PosixFileSystem final : public FileSystem {
     }
   }
 
-  bool can_imitate(const Status& original, const Status& folder) override {
-    const uid_t user = ::geteuid();
-    if (user == 0) return true;
-    if (original.owner != user) return false;
-    if (original.group == ::getegid()) return true;
-    // A set-group-ID folder hands its group down, also to a user who is not in that group.
-    if ((folder.mode & S_ISGID) != 0 && folder.group == original.group) return true;
+  bool may_assign(std::uint32_t owner, std::optional<std::uint32_t> group) override {
+    if (::geteuid() == 0) return true;
+    if (owner != ::geteuid()) return false;
+    if (!group || *group == ::getegid()) return true;
     std::vector<gid_t> groups(static_cast<std::size_t>(std::max(::getgroups(0, nullptr), 0)));
     return ::getgroups(static_cast<int>(groups.size()), groups.data()) > 0 &&
-           std::count(groups.begin(), groups.end(), original.group) > 0;
+           std::count(groups.begin(), groups.end(), *group) > 0;
   }
 
   std::unique_ptr<NewFile> create(const std::string& path, bool for_folder_owner) override {

@@ -135,30 +135,6 @@ bool is_locked_elsewhere(const std::string& path) {
 
 std::string path_for_library(const std::string& path) { return path; }
 
-bool is_running(std::uint32_t id, [[maybe_unused]] std::string_view start) {
-  const auto process = static_cast<pid_t>(id);
-  if (process <= 0 || (::kill(process, 0) != 0 && errno != EPERM)) return false;
-#if defined(__linux__)
-  std::array<char, 1024> buffer{};
-  try {
-    const std::string path = "/proc/" + std::to_string(id) + "/stat";
-    native_file_system().open(path)->read(0, buffer.data(), buffer.size() - 1);
-  } catch (const Error&) {
-    return true;  // /proc may hide other users' processes
-  }
-  // After the program's name come the state, 18 other fields and the start time.
-  std::string_view fields(buffer.data());
-  const auto skip_field = [&] { fields.remove_prefix(fields.find(' ') + 1); };
-  fields.remove_prefix(fields.rfind(')') + 1);
-  skip_field();
-  if (fields.starts_with('Z')) return false;
-  for (int skipped = 0; skipped < 19; ++skipped) skip_field();
-  return start.empty() || fields.substr(0, fields.find(' ')) == start;
-#else
-  return true;
-#endif
-}
-
 std::vector<std::string> arguments(int argc, char** argv) {
   return {argv + (argc > 0 ? 1 : 0), argv + argc};
 }

@@ -27,9 +27,6 @@ bool is_locked_elsewhere(const std::string& path);
 // An absolute path as a library needs it that passes it straight to the OS, perhaps with a short
 // ending such as `-journal`. On Windows, a long one is given its extended form.
 std::string path_for_library(const std::string& path);
-// Whether a process with this id is running. Ids are used again, so on Linux a `start` that is not
-// empty must also be the process's start time, as /proc gives it.
-bool is_running(std::uint32_t id, std::string_view start);
 
 // The rest is for the commands; the library calls none of it.
 

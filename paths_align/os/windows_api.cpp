@@ -1,5 +1,6 @@
 #include "os/windows_api.h"
 
+#include <shellapi.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -107,6 +108,15 @@ std::wstring extended_path(const std::string& path) {
     }
   }
   if (names == root_names) result += L'\\';  // without it, a drive would be the raw volume
+  return result;
+}
+
+std::vector<std::string> words_of(const std::wstring& line) {
+  int count = 0;
+  const std::unique_ptr<wchar_t*[], decltype(&LocalFree)> words(
+      line.empty() ? nullptr : CommandLineToArgvW(line.c_str(), &count), LocalFree);
+  std::vector<std::string> result;
+  for (int index = 0; words && index < count; ++index) result.push_back(narrow(words[index]));
   return result;
 }
 

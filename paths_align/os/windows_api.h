@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "os/file_system.h"
 
@@ -22,6 +23,9 @@ std::wstring extended_path(const std::string& path);
 std::wstring plain_path(std::wstring path);
 // Resolves against the current directory, by the rules that a user's shell follows.
 std::wstring full_path(const std::wstring& path);
+
+// Of a command line, with the program first.
+std::vector<std::string> words_of(const std::wstring& line);
 
 Cause cause_of(DWORD error);
 [[noreturn]] void fail(std::string_view operation, const std::string& path,

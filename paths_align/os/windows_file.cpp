@@ -17,10 +17,7 @@ constexpr std::size_t kLargestTransfer = std::size_t{1} << 24;  // shares refuse
 constexpr DWORD kKeptAttributes = FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_HIDDEN |
                                   FILE_ATTRIBUTE_SYSTEM | FILE_ATTRIBUTE_NOT_CONTENT_INDEXED;
 
-std::int64_t nanoseconds(LARGE_INTEGER time) {
-  // Unsigned, so that a date past the year 2262 wraps instead of being undefined.
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.QuadPart - kEpoch) * kTick);
-}
+std::int64_t nanoseconds(LARGE_INTEGER time) { return from_file_time(time.QuadPart); }
 
 std::uint64_t join(DWORD high, DWORD low) { return std::uint64_t{high} << 32 | low; }
 
@@ -86,6 +83,22 @@ class WindowsFile final : public File {
       done += count;
     }
     return done;
+  }
+
+  std::uint64_t skip_hole(std::uint64_t offset) override {
+    if (offset >= status_.size) return offset;
+    FILE_ALLOCATED_RANGE_BUFFER rest{};
+    rest.FileOffset.QuadPart = static_cast<LONGLONG>(offset);
+    rest.Length.QuadPart = static_cast<LONGLONG>(status_.size - offset);
+    FILE_ALLOCATED_RANGE_BUFFER data{};
+    DWORD size = 0;
+    if (!DeviceIoControl(handle(), FSCTL_QUERY_ALLOCATED_RANGES, &rest, sizeof rest, &data,
+                         sizeof data, &size, nullptr) &&
+        GetLastError() != ERROR_MORE_DATA) {
+      return offset;
+    }
+    return size == 0 ? status_.size
+                     : std::max(offset, static_cast<std::uint64_t>(data.FileOffset.QuadPart));
   }
 
   // A writer is turned away, not queued.
@@ -206,9 +219,17 @@ class WindowsNewFile final : public NewFile {
 FileType type_of(DWORD attributes, DWORD reparse_tag) {
   if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
       (reparse_tag == 0 || IsReparseTagNameSurrogate(reparse_tag))) {
-    return FileType::link;
+    const bool is_known = reparse_tag == 0 || reparse_tag == IO_REPARSE_TAG_SYMLINK ||
+                          reparse_tag == IO_REPARSE_TAG_MOUNT_POINT || reparse_tag == kWslLinkTag;
+    return is_known ? FileType::link : FileType::other;
   }
   return (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileType::directory : FileType::file;
+}
+
+bool is_placeholder(DWORD attributes) {
+  constexpr DWORD kRecallOnDataAccess = 0x400000;  // not every SDK declares it
+  return (attributes & FILE_ATTRIBUTE_DIRECTORY) == 0 &&
+         (attributes & (kRecallOnDataAccess | FILE_ATTRIBUTE_OFFLINE)) != 0;
 }
 
 Status status_of(HANDLE handle, const std::string& path) {
@@ -231,8 +252,10 @@ Status status_of(HANDLE handle, const std::string& path) {
                                                                       : basic.LastWriteTime),
                 .mode = info.dwFileAttributes & (kKeptAttributes | FILE_ATTRIBUTE_DIRECTORY),
                 .links = info.nNumberOfLinks,
-                .born = nanoseconds(basic.CreationTime)};
+                .born = nanoseconds(basic.CreationTime),
+                .is_placeholder = is_placeholder(info.dwFileAttributes)};
   if (tag.ReparseTag == IO_REPARSE_TAG_MOUNT_POINT) status.mode |= kJunction;
+  if (tag.ReparseTag == kWslLinkTag) status.mode |= kWslLink;
 
   // ReFS numbers files with 128 bits, and its 64-bit index is not unique.
   if (FILE_ID_INFO wide{}; query(handle, FileIdInfo, wide)) {
@@ -241,6 +264,11 @@ Status status_of(HANDLE handle, const std::string& path) {
     if (halves[1] != 0) status.id = halves[0] ^ (halves[1] * 0x9E37'79B9'7F4A'7C15);
   }
   return status;
+}
+
+std::int64_t from_file_time(LONGLONG ticks) {
+  // Unsigned, so that a date past the year 2262 wraps instead of being undefined.
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(ticks - kEpoch) * kTick);
 }
 
 LONGLONG to_file_time(std::int64_t nanoseconds) { return nanoseconds / kTick + kEpoch; }

@@ -55,6 +55,44 @@ bool flush_drive_through(const std::string& file) {
   return true;
 }
 
+// A process holds its own working folder. If that is at or below `folder`, it leaves for as long as
+// this lives.
+class StepOutside {
+ public:
+  explicit StepOutside(const std::string& folder) : folder_(plain_path(extended_path(folder))) {
+    const std::wstring here =
+        plain_path(extended_path(narrow(read_text(
+            [](wchar_t* buffer, DWORD size) { return GetCurrentDirectoryW(size, buffer); })))) +
+        L'\\';
+    const std::wstring start = folder_ + L'\\';
+    const auto size = static_cast<int>(start.size());
+    if (here.size() >= start.size() &&
+        CompareStringOrdinal(here.c_str(), size, start.c_str(), size, TRUE) == CSTR_EQUAL &&
+        SetCurrentDirectoryW((start + L"..").c_str())) {
+      below_ = here.substr(folder_.size());
+    }
+  }
+  StepOutside(const StepOutside&) = delete;
+  ~StepOutside() {
+    if (!below_.empty()) SetCurrentDirectoryW((folder_ + below_).c_str());
+  }
+
+  void follow(const std::string& new_name) { folder_ = plain_path(extended_path(new_name)); }
+
+ private:
+  std::wstring folder_;
+  std::wstring below_;
+};
+
+DWORD move_entry(const std::wstring& from, const std::wstring& to) {
+  const DWORD error = error_unless(MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_WRITE_THROUGH));
+  // Windows says "denied" of a folder in which something is open, though we may rename it.
+  const bool is_in_use = error == ERROR_ACCESS_DENIED &&
+                         (GetFileAttributesW(from.c_str()) & FILE_ATTRIBUTE_DIRECTORY) != 0 &&
+                         open_handle(from, DELETE, kNoFollow).error() != ERROR_ACCESS_DENIED;
+  return is_in_use ? ERROR_SHARING_VIOLATION : error;
+}
+
 class WindowsLock final : public Lock {
  public:
   explicit WindowsLock(Handle handle) : handle_(std::move(handle)) {}
@@ -105,7 +143,8 @@ class WindowsFileSystem final : public FileSystem {
     do {
       const std::wstring_view name = found.cFileName;
       if (name == L"." || name == L"..") continue;
-      entries.push_back({narrow(name), type_of(found.dwFileAttributes, found.dwReserved0)});
+      entries.push_back({narrow(name), type_of(found.dwFileAttributes, found.dwReserved0),
+                         is_placeholder(found.dwFileAttributes)});
     } while (FindNextFileW(search.get(), &found));
     if (GetLastError() != ERROR_NO_MORE_FILES) fail("list", directory);
     return entries;
@@ -126,7 +165,14 @@ class WindowsFileSystem final : public FileSystem {
   }
 
   // See copy_security() for why an owner is no obstacle.
-  bool can_imitate(const Status& /*original*/, const Status& /*folder*/) override { return true; }
+  bool may_assign(std::uint32_t /*owner*/, std::optional<std::uint32_t> /*group*/) override {
+    return true;
+  }
+
+  bool is_held(const std::string& folder) override {
+    const StepOutside outside(folder);
+    return open_handle(extended_path(folder), DELETE, kNoFollow).error() == ERROR_SHARING_VIOLATION;
+  }
 
   // The folder's owner inherits access from create_directory().
   std::unique_ptr<NewFile> create(const std::string& path, bool /*for_folder_owner*/) override {
@@ -160,10 +206,10 @@ class WindowsFileSystem final : public FileSystem {
   }
 
   bool rename_unless_taken(const std::string& from, const std::string& to) override {
-    const DWORD error = retry_while_busy([&] {
-      return error_unless(MoveFileExW(extended_path(from).c_str(), extended_path(to).c_str(),
-                                      MOVEFILE_WRITE_THROUGH));
-    });
+    StepOutside outside(from);
+    const DWORD error =
+        retry_while_busy([&] { return move_entry(extended_path(from), extended_path(to)); });
+    if (error == ERROR_SUCCESS) outside.follow(to);
     if (error == ERROR_ALREADY_EXISTS || error == ERROR_FILE_EXISTS) return false;
     if (error != ERROR_SUCCESS) fail("rename", from, error);
     return true;

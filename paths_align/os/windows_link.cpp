@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <vector>
 
 namespace paths_align::os::windows {
 namespace {
@@ -21,13 +20,52 @@ struct ReparseHeader {
   WORD label_size;
 };
 
-DWORD point_junction(HANDLE directory, const std::string& target) {
+// In a link of WSL's, a version takes the place of the first two numbers, and UTF-8 follows.
+constexpr std::size_t kWslTargetOffset = offsetof(ReparseHeader, label_offset);
+
+DWORD get_reparse_data(const std::wstring& path, std::string& data) {
+  const Handle link = open_handle(path, FILE_READ_ATTRIBUTES, kNoFollow);
+  if (!link) return link.error();
+  data.resize(MAXIMUM_REPARSE_DATA_BUFFER_SIZE);
+  DWORD size = 0;
+  const DWORD error =
+      error_unless(DeviceIoControl(link.get(), FSCTL_GET_REPARSE_POINT, nullptr, 0, data.data(),
+                                   static_cast<DWORD>(data.size()), &size, nullptr));
+  data.resize(size);
+  return error;
+}
+
+DWORD set_reparse_data(const std::wstring& path, std::string data) {
+  if (data.size() > MAXIMUM_REPARSE_DATA_BUFFER_SIZE) return ERROR_FILENAME_EXCED_RANGE;
+  const Handle entry = open_handle(path, GENERIC_WRITE, kNoFollow);
+  if (!entry) return entry.error();
+  DWORD unused = 0;
+  return error_unless(DeviceIoControl(entry.get(), FSCTL_SET_REPARSE_POINT, data.data(),
+                                      static_cast<DWORD>(data.size()), nullptr, 0, &unused,
+                                      nullptr));
+}
+
+DWORD create_wsl_link(const std::wstring& path, std::string target) {
+  std::ranges::replace(target, '\\', '/');
+  constexpr WORD kVersion = 2;
+  const ReparseHeader header{.tag = kWslLinkTag,
+                             .data_size = static_cast<WORD>(sizeof(DWORD) + target.size()),
+                             .target_offset = kVersion};
+  target.insert(0, reinterpret_cast<const char*>(&header), kWslTargetOffset);
+  DWORD error =
+      Handle(CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_NEW, 0, nullptr)).error();
+  if (error != ERROR_SUCCESS) return error;
+  error = set_reparse_data(path, std::move(target));
+  if (error != ERROR_SUCCESS) DeleteFileW(path.c_str());
+  return error;
+}
+
+DWORD create_junction(const std::wstring& path, const std::string& target) {
   std::wstring name = extended_path(target);
   const std::wstring label = plain_path(name);
   name.replace(0, 2, LR"(\?)");
   const std::wstring names = name + L'\0' + label + L'\0';
-  std::vector<char> data(sizeof(ReparseHeader) + names.size() * sizeof(wchar_t));
-  if (data.size() > MAXIMUM_REPARSE_DATA_BUFFER_SIZE) return ERROR_FILENAME_EXCED_RANGE;
+  std::string data(sizeof(ReparseHeader) + names.size() * sizeof(wchar_t), '\0');
   const auto bytes = [](std::size_t count) { return static_cast<WORD>(count * sizeof(wchar_t)); };
   const ReparseHeader header{
       .tag = IO_REPARSE_TAG_MOUNT_POINT,
@@ -37,19 +75,8 @@ DWORD point_junction(HANDLE directory, const std::string& target) {
       .label_size = bytes(label.size())};
   std::memcpy(data.data(), &header, sizeof header);
   std::memcpy(data.data() + sizeof header, names.data(), data.size() - sizeof header);
-  DWORD unused = 0;
-  return error_unless(DeviceIoControl(directory, FSCTL_SET_REPARSE_POINT, data.data(),
-                                      static_cast<DWORD>(data.size()), nullptr, 0, &unused,
-                                      nullptr));
-}
-
-DWORD create_junction(const std::wstring& path, const std::string& target) {
   if (!CreateDirectoryW(path.c_str(), nullptr)) return GetLastError();
-  DWORD error = ERROR_SUCCESS;
-  {
-    const Handle directory = open_handle(path, GENERIC_WRITE, kNoFollow);
-    error = directory ? point_junction(directory.get(), target) : directory.error();
-  }
+  const DWORD error = set_reparse_data(path, std::move(data));
   if (error != ERROR_SUCCESS) RemoveDirectoryW(path.c_str());
   return error;
 }
@@ -65,21 +92,17 @@ DWORD create_symbolic_link(const std::wstring& path, const std::string& target, 
 }  // namespace
 
 std::string read_link(const std::string& path) {
-  const Handle link = open_handle(extended_path(path), FILE_READ_ATTRIBUTES, kNoFollow);
-  if (!link) fail("read the link", path, link.error());
-  std::vector<char> data(MAXIMUM_REPARSE_DATA_BUFFER_SIZE);
-  DWORD size = 0;
-  if (!DeviceIoControl(link.get(), FSCTL_GET_REPARSE_POINT, nullptr, 0, data.data(),
-                       static_cast<DWORD>(data.size()), &size, nullptr)) {
-    fail("read the link", path);
-  }
+  std::string data;
+  if (const DWORD error = get_reparse_data(extended_path(path), data); error != ERROR_SUCCESS)
+    fail("read the link", path, error);
   ReparseHeader header{};
-  std::memcpy(&header, data.data(), sizeof header);
+  std::memcpy(&header, data.data(), std::min(sizeof header, data.size()));
+  if (header.tag == kWslLinkTag) return data.substr(std::min(kWslTargetOffset, data.size()));
   const bool is_symbolic = header.tag == IO_REPARSE_TAG_SYMLINK;
   const std::size_t start =
       sizeof header + (is_symbolic ? sizeof(ULONG) : 0) + header.target_offset;
   if ((!is_symbolic && header.tag != IO_REPARSE_TAG_MOUNT_POINT) ||
-      start + header.target_size > size) {
+      start + header.target_size > data.size()) {
     fail("read the link", path, ERROR_NOT_SUPPORTED);
   }
   std::wstring target(header.target_size / sizeof(wchar_t), L'\0');
@@ -90,11 +113,18 @@ std::string read_link(const std::string& path) {
 void create_link(const std::string& path, const std::string& target, const Status& original) {
   const std::wstring name = extended_path(path);
   const DWORD error =
-      (original.mode & kJunction) != 0
+      (original.mode & kWslLink) != 0 ? create_wsl_link(name, target)
+      : (original.mode & kJunction) != 0
           ? create_junction(name, target)
           : create_symbolic_link(name, target, (original.mode & FILE_ATTRIBUTE_DIRECTORY) != 0);
   if (error != ERROR_SUCCESS) fail("create", path, error);
   set_modified(path, original.modified);
+}
+
+DWORD copy_link_target(const std::wstring& from, const std::wstring& to) {
+  std::string data;
+  const DWORD error = get_reparse_data(from, data);
+  return error != ERROR_SUCCESS ? error : set_reparse_data(to, std::move(data));
 }
 
 }  // namespace paths_align::os::windows

@@ -2,8 +2,6 @@
 #include "os/windows_api.h"
 #include "os/windows_command.h"
 
-#include <shellapi.h>
-
 #include <algorithm>
 
 namespace paths_align::os {
@@ -102,22 +100,10 @@ std::vector<std::string> local_drives() {
 }
 
 // The narrow arguments have already lost whatever the code page lacks.
-bool is_running(std::uint32_t id, std::string_view /*start*/) {
-  const HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, id);
-  if (process == nullptr) return GetLastError() == ERROR_ACCESS_DENIED;
-  const bool has_ended = WaitForSingleObject(process, 0) == WAIT_OBJECT_0;
-  CloseHandle(process);
-  return !has_ended;
-}
-
 std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
-  int count = 0;
-  const std::unique_ptr<wchar_t*[], decltype(&LocalFree)> words(
-      CommandLineToArgvW(GetCommandLineW(), &count), LocalFree);
-  if (!words) fail("read", "the command line");
-  std::vector<std::string> result;
-  for (int index = 1; index < count; ++index) result.push_back(narrow(words[index]));
-  return result;
+  const std::vector<std::string> words = words_of(GetCommandLineW());
+  if (words.empty()) fail("read", "the command line");
+  return {words.begin() + 1, words.end()};
 }
 
 bool is_terminal(Stream stream) {

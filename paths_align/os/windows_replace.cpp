@@ -46,7 +46,18 @@ DWORD move_over(const std::wstring& from, const std::wstring& to) {
   return error;
 }
 
+bool is_link_to_folder(const std::wstring& path) {
+  constexpr DWORD kBoth = FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT;
+  const DWORD attributes = GetFileAttributesW(path.c_str());
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & kBoth) == kBoth;
+}
+
 DWORD rename_once(const std::wstring& from, const std::wstring& to) {
+  // Such a link is itself a folder, which a rename may not replace.
+  if (is_link_to_folder(to) && is_link_to_folder(from)) {
+    const DWORD error = copy_link_target(from, to);
+    return error != ERROR_SUCCESS ? error : delete_entry(from);
+  }
   const DWORD error = rename_as_posix(from, to);
   return cause_of(error) == Cause::unsupported ? move_over(from, to) : error;
 }

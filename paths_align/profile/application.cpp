@@ -6,7 +6,6 @@
 #include "profile/builtin/profiles.h"
 #include "profile/engine/defined_application.h"
 #include "profile/engine/locations.h"
-#include "profile/engine/names.h"
 #include "select/user_state.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -23,7 +22,7 @@ constexpr std::array<std::string_view, 7> kReservedNames{
 void add_user_profile(os::FileSystem& fs, const std::string& path, Applications& applications) {
   const std::optional<std::string> text = read_file(fs, fs.real_path(path).value_or(path));
   if (!text) return;
-  Definition definition = parse_definition(*text, this_system());
+  Definition definition = parse_definition(*text, fs.system().name);
   const bool is_early = definition.version == 1;
   std::unique_ptr<Application> own = make_application(fs, std::move(definition), path);
   const auto is_reserved = [](const auto& one) {
@@ -47,7 +46,7 @@ void add_user_profile(os::FileSystem& fs, const std::string& path, Applications&
 Applications load_applications(os::FileSystem& fs) {
   Applications applications;
   for (const auto& [name, text] : builtin_profiles())
-    applications.all.push_back(make_application(fs, parse_definition(text, this_system()), ""));
+    applications.all.push_back(make_application(fs, parse_definition(text, fs.system().name), ""));
 
   for (const std::string& file : selection::users_definitions(fs, "profiles")) {
     try {

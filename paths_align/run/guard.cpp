@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "support/failure.h"
+#include "support/text.h"
 
 namespace paths_align::run {
 namespace {
@@ -48,6 +49,17 @@ void check_cancelled(const Options& options) {
 
 void add_unverified(Report& report, const Options& options, Report::Problem problem) {
   (options.check ? report.problems : report.warnings).push_back(std::move(problem));
+}
+
+void warn_of_placeholders(Report& report, const Options& options) {
+  const auto is_earlier = [](const auto& one) { return kind_of(one) == ProblemKind::placeholder; };
+  std::erase_if(options.check ? report.problems : report.warnings, is_earlier);
+  if (report.not_searched.placeholders == 0) return;
+  add_unverified(report, options,
+                 {"", kind_name(ProblemKind::placeholder),
+                  "did not search " + counted(report.not_searched.placeholders, "file") +
+                      " whose content is only in the cloud. Download those that may name the old "
+                      "folder, and run again"});
 }
 
 Report run_guarded(const Options& options, const std::function<void(Report&)>& body) {

@@ -17,6 +17,8 @@ void check_cancelled(const Options& options);
 
 // Something that was not looked at: a warning, or under --check a problem.
 void add_unverified(Report& report, const Options& options, Report::Problem problem);
+// Does that for the placeholders that the report has counted.
+void warn_of_placeholders(Report& report, const Options& options);
 
 // Calls `body` with an empty report. Whatever is thrown becomes a problem.
 Report run_guarded(const Options& options, const std::function<void(Report&)>& body);

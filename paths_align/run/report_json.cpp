@@ -70,19 +70,22 @@ void append_list(std::string& text, const char* name, const std::vector<Item>& i
 
 std::string to_json(const Report& report) {
   const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  std::string text = dump({{"version", 1},
-                           {"dry_run", report.dry_run},
-                           {"root", or_null(report.root)},
-                           {"workspace", or_null(report.workspace)},
-                           {"files_scanned", report.files_scanned},
-                           {"files_changed", report.files.size()},
-                           {"replacements", report.replacements},
-                           {"near_misses", report.near_misses},
-                           {"aliases_changed", report.aliases_changed},
-                           {"folder_moved", report.folder_moved},
-                           {"undo_commands", report.undo_commands},
-                           {"searched", report.searched},
-                           {"notes", report.notes}});
+  std::string text = dump(
+      {{"version", 1},
+       {"dry_run", report.dry_run},
+       {"root", or_null(report.root)},
+       {"workspace", or_null(report.workspace)},
+       {"files_scanned", report.files_scanned},
+       {"files_changed", report.files.size()},
+       {"replacements", report.replacements},
+       {"near_misses", report.near_misses},
+       {"aliases_changed", report.aliases_changed},
+       {"folder_moved", report.folder_moved},
+       {"undo_commands", report.undo_commands},
+       {"searched", report.searched},
+       {"not_searched",
+        {{"media", report.not_searched.media}, {"placeholders", report.not_searched.placeholders}}},
+       {"notes", report.notes}});
   text.pop_back();
   append_list(text, "rules", report.rules, rule_json);
   append_list(text, "files", report.files, [](const Report::File& file) {

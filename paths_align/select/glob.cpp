@@ -170,6 +170,11 @@ std::optional<bool> GlobSet::verdict(std::string_view path, bool is_folder) cons
   const std::string_view name = name_of(path);
   for (auto glob = globs_.rbegin(); glob != globs_.rend(); ++glob) {
     if (glob->folders_only && !is_folder) continue;
+    // The last letter rules out nearly all.
+    const char last = glob->names.back().back();
+    if (match::is_alnum(last) && !name.empty() &&
+        match::to_lower(last) != match::to_lower(name.back()))
+      continue;
     if (path_matches(glob->names, glob->anchored ? path : name)) return !glob->negated;
   }
   return std::nullopt;

@@ -58,6 +58,10 @@ match::Path typed_path(std::string_view text);
 // Otherwise the same as typed_path().
 match::Path path_in_shell(os::FileSystem& fs, std::string_view text);
 
+// The path as the disk spells it, as far as it exists. A disk may accept another letter case or
+// Unicode form, but an application knows a folder by one spelling only.
+match::Path path_on_disk(os::FileSystem& fs, const match::Path& path);
+
 // `given`, else PATHS_ALIGN_ROOT, else the nearest root at or above `start`. Throws Failure.
 match::Path find_root(os::FileSystem& fs, const std::string& given, const std::string& start);
 

@@ -113,6 +113,28 @@ Path path_in_shell(os::FileSystem& fs, std::string_view text) {
   return is_same ? guess : real;
 }
 
+Path path_on_disk(os::FileSystem& fs, const Path& path) {
+  if (!is_native(path)) return path;
+  std::string root = path.without_last(path.names().size()).text();
+  if (match::is_letter(root[0])) root[0] = static_cast<char>(root[0] & ~0x20);
+  Path spelled = Path::parse(root).value_or(path);
+  for (std::string name : path.names()) {
+    try {
+      const bool exists = fs.status(join(spelled.text(), name)).type != os::FileType::missing;
+      const auto entries = exists ? fs.list(spelled.text()) : std::vector<os::DirectoryEntry>();
+      auto entry = std::ranges::find(entries, name, &os::DirectoryEntry::name);
+      if (entry == entries.end()) {
+        entry = std::ranges::find_if(
+            entries, [&](const auto& each) { return match::same_name(each.name, name, true); });
+      }
+      if (entry != entries.end()) name = entry->name;
+    } catch (const os::Error&) {  // NOLINT(bugprone-empty-catch): a closed folder tells nothing
+    }
+    spelled = spelled.joined(name);
+  }
+  return spelled;
+}
+
 Path find_root(os::FileSystem& fs, const std::string& given, const std::string& start) {
   const std::string named =
       given.empty() ? os::environment("PATHS_ALIGN_ROOT").value_or("") : given;

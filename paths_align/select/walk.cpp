@@ -27,6 +27,7 @@ std::string_view database_name(std::string_view name) {
 bool may_be_database(os::FileSystem& fs, const std::string& path) {
   constexpr std::string_view kHeader = "SQLite format 3";
   try {
+    if (fs.status(path).is_placeholder) return true;
     require_closed_here(path);
     std::string head(kHeader.size(), '\0');
     // A new database is empty until its first commit.
@@ -61,14 +62,15 @@ Listing list_folder(os::FileSystem& fs, const std::string& top, const Tree::Fold
   const std::string absolute = join(top, folder.path);
   std::vector<os::DirectoryEntry> entries = fs.list(absolute);
   drop_database_companions(fs, absolute, entries);
-  for (const auto& [name, type] : entries) {
+  for (const auto& [name, type, is_placeholder] : entries) {
     std::string path = join(folder.path, name);
     const Verdict verdict = options.judge ? options.judge(path, type, folder) : Verdict::selected;
     if (verdict == Verdict::skipped) continue;
     if (type == FileType::directory) {
       listing.folders.push_back({std::move(path), index, verdict == Verdict::selected});
     } else {
-      listing.entries.push_back({std::move(path), type, verdict == Verdict::selected, index});
+      listing.entries.push_back(
+          {std::move(path), type, verdict == Verdict::selected, index, is_placeholder});
     }
   }
   return listing;

@@ -35,6 +35,7 @@ struct Tree {
     os::FileType type = os::FileType::file;
     bool is_selected = true;
     std::size_t folder = 0;
+    bool is_placeholder = false;
   };
 
   std::vector<Folder> folders;  // each after its parent; the top is first

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <cstring>
 #include "os/process.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -10,7 +11,13 @@ namespace paths_align {
 namespace {
 
 std::size_t last_separator(std::string_view path) {
+#if defined(__GLIBC__)  // each file is asked this many times, and rfind() goes byte by byte
+  const void* const slash = path.empty() ? nullptr : ::memrchr(path.data(), '/', path.size());
+  return slash == nullptr ? path.npos
+                          : static_cast<std::size_t>(static_cast<const char*>(slash) - path.data());
+#else
   return os::is_windows() ? path.find_last_of("/\\") : path.rfind('/');
+#endif
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ enum class ProblemKind : std::uint8_t {
   link,
   needs_profile,
   not_found,
+  placeholder,
   retry,
   state,
   unknown_shape,

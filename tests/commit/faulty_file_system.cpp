@@ -198,8 +198,8 @@ void FaultyFileSystem::check_writable(const std::string& directory) {
   real_.check_writable(directory);
 }
 
-bool FaultyFileSystem::can_imitate(const os::Status& original, const os::Status& folder) {
-  return real_.can_imitate(original, folder);
+bool FaultyFileSystem::may_assign(std::uint32_t owner, std::optional<std::uint32_t> group) {
+  return real_.may_assign(owner, group);
 }
 
 std::unique_ptr<os::NewFile> FaultyFileSystem::create(const std::string& path,

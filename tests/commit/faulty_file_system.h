@@ -40,7 +40,7 @@ class FaultyFileSystem final : public os::FileSystem {
   std::unique_ptr<os::File> open(const std::string& path) override;
   std::unique_ptr<os::File> open_unshared(const std::string& path) override;
   void check_writable(const std::string& directory) override;
-  bool can_imitate(const os::Status& original, const os::Status& folder) override;
+  bool may_assign(std::uint32_t owner, std::optional<std::uint32_t> group) override;
   std::unique_ptr<os::NewFile> create(const std::string& path, bool for_folder_owner) override;
   bool create_directory(const std::string& path) override;
   bool create_plain_directory(const std::string& path) override { return create_directory(path); }

@@ -76,7 +76,7 @@ TEST_P(Move, APowerCutAtAnyCallOfTheUndoIsFinished) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Move,
+INSTANTIATE_TEST_SUITE_P(Every, Move,
                          testing::Values(Machine{Abilities::exchange, false},
                                          Machine{Abilities::neither, true}),
                          name_of_machine);
@@ -101,7 +101,7 @@ TEST_P(MoveWithExchange, APowerCutAtAnyCallIsFinishedAfterAMoveByHand) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, MoveWithExchange,
+INSTANTIATE_TEST_SUITE_P(Every, MoveWithExchange,
                          testing::Values(Machine{Abilities::exchange, false},
                                          Machine{Abilities::exchange, true}),
                          name_of_machine);
@@ -123,7 +123,7 @@ TEST_P(FailingMove, AFailureOfAnyCallIsFinishedAndUndoneExactly) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(On, FailingMove, testing::Values(Machine{Abilities::neither, true}),
+INSTANTIATE_TEST_SUITE_P(Every, FailingMove, testing::Values(Machine{Abilities::neither, true}),
                          name_of_machine);
 
 class MoveOnce : public Move {

@@ -130,7 +130,7 @@ std::string Sandbox::sql(const std::string& statement) const {
 }
 
 void Sandbox::read_tree(const std::string& folder, Tree& tree) const {
-  for (const auto& [name, type] : fs().list(join(root_, folder))) {
+  for (const auto& [name, type, is_placeholder] : fs().list(join(root_, folder))) {
     const std::string path = join(folder, name);
     const os::Status status = fs().status(join(root_, path));
     Item& item = tree[path] = {type, "", status.modified, identity_of(status)};

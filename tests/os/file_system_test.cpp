@@ -114,7 +114,7 @@ TEST_F(FileSystemTest, CreatesNothingOverWhatExists) {
 
 TEST_F(FileSystemTest, AnImitationHasTheModeAndTheGivenTime) {
   const Status original = fs_.status(put_read_only("file"));
-  ASSERT_TRUE(fs_.can_imitate(original, fs_.status(at("."))));
+  ASSERT_TRUE(fs_.may_assign(original.owner, original.group));
   const Status copy = fs_.status(put_like(at("file"), 2 * kSecond));
   EXPECT_NE(copy.mode, fs_.status(put("plain", "")).mode);
   EXPECT_EQ(copy.mode, original.mode);

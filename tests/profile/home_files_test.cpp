@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <set>
 
-#include "../os/scratch_test.h"
-#include "../throwaway_user.h"
+#include "os/scratch_test.h"
 #include "support/files.h"
+#include "throwaway_user.h"
 
 namespace paths_align::profile {
 namespace {

@@ -45,7 +45,8 @@ class DefinedApplication final : public Application {
     Patterns patterns = definition_.rollouts ? definition_.rollouts->paths : Patterns();
     if (definition_.rollouts) patterns.push_back(definition_.rollouts->history);
     for (const RunningRule& rule : definition_.running) patterns.push_back(rule.path);
-    for (const FolderRule& rule : definition_.folders) patterns.insert(patterns.end(), rule.path.begin(), rule.path.end());
+    for (const FolderRule& rule : definition_.folders)
+      patterns.insert(patterns.end(), rule.path.begin(), rule.path.end());
     for (const FileRule& rule : definition_.files)
       patterns.insert(patterns.end(), rule.paths.begin(), rule.paths.end());
     std::vector<std::string> paths;

@@ -259,8 +259,9 @@ class RuleReader {
 
   static FileRule file_in_folder(const Setting& setting) {
     setting.allow_only({"path", "take", "skip_keys", "skip_rows", "commands", "blobs", "what",
-                        "counts", "merge", "merge_rows", "remedy"});
+                        "counts", "merge", "merge_rows", "name_key", "remedy"});
     FileRule rule = any_file(setting);
+    rule.name_key = setting.text("name_key");
     rule.merge_rows = setting.texts("merge_rows");
     rule.paths = setting.list("path", [](const Setting& item) {
       return Pattern{"", relative_glob(item.text(), item)};
@@ -307,9 +308,11 @@ Definition parse_definition(std::string_view text, std::string_view system) {
   const std::size_t version = Setting(json).at("version").number();
   if (json.contains("like")) json = with_base(json);
   const Setting top(json);
-  top.allow_only({"version", "name", "title", "places", "editions", "not_covered", "running",
-                  "folders", "named_files", "files", "codex_rollouts"});
-  Definition definition{.name = top.at("name").text(), .version = version};
+  top.allow_only({"version", "name", "title", "places", "editions", "composed", "not_covered",
+                  "running", "folders", "named_files", "files", "codex_rollouts"});
+  Definition definition{.name = top.at("name").text(),
+                        .version = version,
+                        .is_composed = holds_on(system, top, "composed")};
   if (definition.name.empty() || definition.name.starts_with('-') ||
       definition.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") !=
           std::string::npos) {

@@ -49,6 +49,7 @@ struct FileRule {
   bool holds_names = false;    // of folders that the run renames
   std::string remedy;          // if set, what cannot be rewritten is a leftover and no problem
 
+  std::string name_key;  // its value is the name of the project's folder, which holds the file
   std::string what;
   Pairs terms;  // a top-level key, and what the summary calls a change below it
   std::string counts;
@@ -108,6 +109,7 @@ struct Edition {
 struct Definition {
   std::string name;
   std::size_t version = 1;
+  bool is_composed = false;  // it stores paths in Unicode's form NFC, on this system
   std::vector<Edition> editions;
   Patterns not_covered;
   std::vector<RunningRule> running;

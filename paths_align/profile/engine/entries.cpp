@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include <set>
 #include "profile/engine/json_merge.h"
 #include "store/json/rewriter.h"
 #include "store/json_string.h"
@@ -31,9 +32,9 @@ const JsonNode* first_duplicate(const JsonNode& object, const match::Matcher& ru
   std::vector<std::string> keys;
   KeyRewriter rewritten(rules);
   for (const JsonNode& entry : object.children) keys.push_back(rewritten(entry.key));
+  const std::multiset<std::string_view> all(keys.begin(), keys.end());
   for (std::size_t at = 0; at < keys.size(); ++at) {
-    if (keys[at] != object.children[at].key && std::ranges::count(keys, keys[at]) > 1)
-      return &object.children[at];
+    if (keys[at] != object.children[at].key && all.count(keys[at]) > 1) return &object.children[at];
   }
   return nullptr;
 }

@@ -102,12 +102,12 @@ bool is_joined(std::string_view path) {
 }
 
 // The earlier text comes first: it is the older, and agents load only the start of a long memory.
-bool plan_join(Planning& planning, const std::string& earlier, const std::string& kept) {
-  const std::string before = read_file(planning.fs(), kept).value_or("");
-  if (has_lines(before, earlier)) return false;
+bool plan_join(Planning& planning, const std::string& earlier, const std::string& own,
+               const std::string& kept) {
+  if (has_lines(own, earlier)) return false;
   std::string after = earlier;
-  if (!has_lines(earlier, before)) after += (earlier.ends_with('\n') ? "" : "\n") + before;
-  plan_content(planning, kept, before, after,
+  if (!has_lines(earlier, own)) after += (earlier.ends_with('\n') ? "" : "\n") + own;
+  plan_content(planning, kept, read_file(planning.fs(), kept).value_or(""), after,
                {.replacements = 1, .notes = {"joined the old folder's text to this one"}});
   return true;
 }

@@ -9,7 +9,6 @@
 
 #include "match/ascii.h"
 #include "match/unicode.h"
-#include "os/process.h"
 #include "profile/engine/name_hashes.h"
 #include "support/setting.h"
 #include "support/text.h"
@@ -89,12 +88,6 @@ std::optional<std::string> filled_in(std::string_view text, const NameInput& inp
     result += take_until(text, '{');
   }
   return result;
-}
-
-std::string composed(const std::string& text) {
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
-      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
-  return result ? reinterpret_cast<const char*>(result.get()) : text;
 }
 
 std::string with_characters_replaced(std::string_view text, const NamePart& part) {
@@ -241,14 +234,6 @@ bool holds_on(std::string_view system, const Setting& parent, const std::string&
   return std::ranges::count(parent.list(key, read), system) != 0;
 }
 
-std::string_view this_system() {
-#ifdef __APPLE__
-  return "macos";
-#else
-  return os::is_windows() ? "windows" : "linux";
-#endif
-}
-
 std::string lower_case(std::string_view text) {
   constexpr char32_t kDottedCapitalI = 0x130;
   std::string lower;
@@ -260,6 +245,12 @@ std::string lower_case(std::string_view text) {
     if (point.value == kDottedCapitalI) match::append_utf8(lower, 0x307);
   }
   return lower;
+}
+
+std::string composed(const std::string& text) {
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+  return result ? reinterpret_cast<const char*>(result.get()) : text;
 }
 
 std::string with_all_replaced(std::string text, std::string_view part, std::string_view by) {

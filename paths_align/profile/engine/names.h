@@ -70,10 +70,10 @@ class NameRule {
 // For a key whose value is `true`, or the systems on which it holds.
 bool holds_on(std::string_view system, const Setting& parent, const std::string& key);
 
-// The system that this program was built for.
-std::string_view this_system();
 // As JavaScript's toLowerCase(), but for its rule about a final sigma.
 std::string lower_case(std::string_view text);
+// In Unicode's form NFC.
+std::string composed(const std::string& text);
 std::string with_all_replaced(std::string text, std::string_view part, std::string_view by);
 
 }  // namespace paths_align::profile

@@ -2,6 +2,9 @@
 #include <functional>
 #include <set>
 
+#include <map>
+#include "match/ascii.h"
+#include "match/unicode.h"
 #include "os/process.h"
 #include "profile/engine/project_folder.h"
 #include "profile/engine/reading.h"
@@ -20,6 +23,10 @@ struct OwnedFolder {
   match::Path owner;
 };
 
+std::u32string key_of(const match::Path& path) {
+  return match::comparison_key(path.text(), path.is_windows());
+}
+
 class OwnedFolders {
  public:
   OwnedFolders(Planning& planning, const FolderRule& rule)
@@ -27,6 +34,9 @@ class OwnedFolders {
 
   void plan() {
     find_owners();
+    for (const OwnedFolder& folder : folders_) {
+      if (!planning_.moved(folder.owner)) staying_.try_emplace(key_of(folder.owner), folder.path);
+    }
     // Merges come first, as they claim files of the folders that stay.
     for (const OwnedFolder& folder : folders_) {
       const std::optional<match::Path> target = planning_.moved(folder.owner);
@@ -52,10 +62,15 @@ class OwnedFolders {
     if (unowned.empty()) return;
     const std::vector<match::Path> projects = possible_owners();
     std::vector<std::string> names;
-    names.reserve(projects.size());
-    for (const match::Path& project : projects) names.push_back(name_for(project, project));
+    std::multimap<std::string, std::size_t> by_name;  // without a wildcard, only equals can fit
+    const auto key = [&](std::string_view name) {
+      return name_rule().has_wildcard() ? std::string() : match::lowered(name);
+    };
+    for (const match::Path& project : projects)
+      by_name.emplace(key(names.emplace_back(name_for(project, project))), by_name.size());
     for (const std::string& path : unowned) {
-      for (std::size_t at = 0; at < projects.size(); ++at) {
+      for (auto [each, end] = by_name.equal_range(key(name_of(path))); each != end; ++each) {
+        const std::size_t at = each->second;
         if (!name_rule().find(names[at], name_of(path), projects[at].is_windows())) continue;
         folders_.push_back({path, projects[at]});
         break;
@@ -222,10 +237,8 @@ class OwnedFolders {
 
   // A name that says nothing of the path can stay, unless the new path has a folder already.
   std::string existing_folder(const OwnedFolder& folder, const match::Path& target) const {
-    for (const OwnedFolder& other : folders_) {
-      if (other.owner.same_as(target) && !planning_.moved(other.owner)) return other.path;
-    }
-    return folder.path;
+    const auto other = staying_.find(key_of(target));
+    return other != staying_.end() ? other->second : folder.path;
   }
 
   // For a folder whose name the rule does not explain. If it may not follow, this deals with it.
@@ -269,6 +282,7 @@ class OwnedFolders {
   os::FileSystem& fs_;
   const FolderRule& rule_;
   std::vector<OwnedFolder> folders_;
+  std::map<std::u32string, std::string> staying_;  // the folders whose owner does not move
 };
 
 }  // namespace

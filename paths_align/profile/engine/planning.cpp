@@ -49,13 +49,22 @@ std::vector<match::Stage> with_known_siblings(std::vector<match::Stage> stages,
   return stages;
 }
 
+std::vector<match::Stage> in_its_form(std::vector<match::Stage> stages,
+                                      const Definition& definition) {
+  if (!definition.is_composed) return stages;
+  for (match::Rule& rule : stages.front())
+    rule.to = match::Path::parse(composed(rule.to.text())).value_or(rule.to);
+  return stages;
+}
+
 }  // namespace
 
 Planning::Planning(const Installation& installation, const Job& job, Repair& repair,
                    Summary& summary)
     : installation_(installation),
       known_projects_(read_known_projects(job.planner.setting().fs, installation)),
-      stages_(with_known_siblings(job.stages, known_projects_)),
+      stages_(
+          with_known_siblings(in_its_form(job.stages, installation.definition), known_projects_)),
       matcher_(stages_),
       job_{job.planner, job.places, job.group, job.move,
            matcher_,    job.policy, stages_,   job.is_newer_work},

@@ -4,6 +4,7 @@
 
 #include "profile/engine/file_merge.h"
 #include "profile/engine/reading.h"
+#include "profile/splices.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
@@ -70,13 +71,30 @@ void merge_with_twins(Planning& planning, const FileRule& rule, const Transfer& 
     const std::string twin = join(transfer.destination, below(transfer.folder, file.path));
     if (file.type != FileType::file || !can_merge(planning, rule, twin)) continue;
     if (is_joined(twin)) {
-      plan_join(planning, content_for(planning, rule, file.path, rules), twin);
+      plan_join(planning, content_for(planning, rule, file.path, rules),
+                content_for(planning, rule, twin, rules), twin);
       // A run deletes nothing, so that it can be undone. No application loads this name.
       planning.move(file.path, twin + ".joined");
     } else {
       plan_file_merge(planning, rule, file.path, twin, rules);
     }
   }
+}
+
+// Inside a string, quotes are escaped, so no message can pass for this key.
+void plan_folder_name(Planning& planning, const std::string& file, const std::string& key,
+                      std::string_view name) {
+  SplicedFile edited{read_file(planning.fs(), file).value_or("")};
+  const std::string_view text = edited.content;
+  const std::string start = '"' + key + "\":\"";
+  for (auto at = text.find(start); at != text.npos; at = text.find(start, at)) {
+    at += start.size();
+    const std::size_t end = text.find_first_of("\"\n", at);
+    if (end != text.npos && text[end] == '"' && text.substr(at, end - at) != name)
+      edited.splices[at] = {end, std::string(name)};
+  }
+  planning.edit(
+      file, [&](store::Input& input, store::Sink& sink) { return edited.plan(input, sink, true); });
 }
 
 }  // namespace
@@ -109,7 +127,10 @@ void plan_transfer(Planning& planning, const FolderRule& rule, const Transfer& t
       for (const store::Outcome& outcome : planning.rewrite(some, how))
         changed += outcome.replacements > 0 ? 1 : 0;
     };
-    if (!file_rule.skip_rows.empty()) {
+    if (!file_rule.name_key.empty()) {
+      for (const Found& file : files)
+        plan_folder_name(planning, file.path, file_rule.name_key, name_of(transfer.destination));
+    } else if (!file_rule.skip_rows.empty()) {
       for (const Found& file : files) {
         if (file.type == FileType::file) rewrite({file});  // each needs a policy of its own
       }
@@ -141,7 +162,8 @@ bool plan_copies(Planning& planning, const FolderRule& rule, const Transfer& tra
       if (read_file(fs, copy) == content) continue;
       if (!can_merge(planning, file_rule, copy) || !is_joined(copy)) {
         planning.copy(file.path, copy, content);
-      } else if (!plan_join(planning, content, copy)) {
+      } else if (!plan_join(planning, content, content_for(planning, file_rule, copy, rules),
+                            copy)) {
         continue;
       }
       planning.summary().mention(file_rule.what);

@@ -26,8 +26,8 @@ void add_owners(os::FileSystem& fs, const FolderRule& rule, const std::string& f
   // Projects seldom share a folder, so once an owner is known the long sessions are not read.
   constexpr std::uint64_t kLongSession = 1 << 20;
   const std::size_t known = projects.size();
-  for (const Found& file :
-       find_below(fs, folder, rule.sessions.empty() ? rule.owner_file.value_or("") : rule.sessions)) {
+  for (const Found& file : find_below(
+           fs, folder, rule.sessions.empty() ? rule.owner_file.value_or("") : rule.sessions)) {
     if (file.type != os::FileType::file) continue;
     if (projects.size() > known && fs.status(file.path).size > kLongSession) continue;
     if (auto owner = first_path_in(fs, file.path, rule.owner_fields)) projects.push_back(*owner);

@@ -16,36 +16,43 @@ bool is_in_the_way(const match::Path& folder, const Move& move, bool has_changes
 }
 
 // The name of a process's program, or of the script that it interprets.
-std::string_view program_in(std::string_view command_line) {
-  const std::string_view program = name_of(take_until(command_line, '\0'));
+std::string_view program_of(const os::Process& process) {
+  auto word = process.arguments.begin();
+  if (word == process.arguments.end()) return {};
+  std::string_view program = name_of(*word);
+  if (ends_with_ignoring_case(program, ".exe")) program.remove_suffix(4);
   if (program != "node" && program != "bun" && !program.starts_with("python")) return program;
-  while (command_line.starts_with('-')) take_until(command_line, '\0');
-  return name_of(take_until(command_line, '\0'));
+  word = std::find_if(word + 1, process.arguments.end(),
+                      [](const std::string& each) { return !each.starts_with('-'); });
+  return word != process.arguments.end() ? name_of(*word) : program;
 }
 
-// Only Linux has /proc. Elsewhere this finds nothing.
 void find_commands(os::FileSystem& fs, const Installation& installation, const RunningRule& rule,
                    const Move& move, bool has_changes, std::vector<Report::Problem>& problems) {
-  if (fs.status("/proc/self").type == os::FileType::missing) return;
-  for (const os::DirectoryEntry& entry : fs.list("/proc")) {
-    if (!to_number<std::uint32_t>(entry.name)) continue;
-    // A process may have ended since, or be another user's.
-    plan::fault_of([&] {
-      const auto folder = match::Path::parse(fs.read_link("/proc/" + entry.name + "/cwd"));
-      if (!folder || !is_in_the_way(*folder, move, has_changes)) return;
-      std::string line(4096, '\0');
-      fs.open("/proc/" + entry.name + "/cmdline")->read(0, line.data(), line.size());
-      if (std::ranges::count(rule.commands, program_in(line)) == 0) return;
-      problems.push_back({folder->text(), kind_name(ProblemKind::busy),
-                          installation.title + " is running here (process " + entry.name +
-                              "). Close it and run again"});
-    });
+  for (const os::Process& process : fs.processes(0)) {
+    const auto folder = match::Path::parse(process.folder);
+    if (!folder || !is_in_the_way(*folder, move, has_changes) ||
+        std::ranges::count(rule.commands, program_of(process)) == 0) {
+      continue;
+    }
+    problems.push_back({folder->text(), kind_name(ProblemKind::busy),
+                        installation.title + " is running here (process " +
+                            std::to_string(process.id) + "). Close it and run again"});
   }
 }
 
+// Ids are used again. A process that began after the file was written has not written it.
+bool has_written(const os::Process& process, const os::Status& file, std::string_view start) {
+  constexpr std::int64_t kCoarsestTime = 2'000'000'000;  // FAT's
+  return process.started <= file.modified + kCoarsestTime &&
+         (start.empty() || process.start_ticks.empty() || start == process.start_ticks);
+}
+
 // Says which process has left the file, if that process is still there and matters.
-std::optional<std::string> process_behind(const std::string& text, const RunningRule& rule,
-                                          const Move& move, bool has_changes) {
+std::optional<std::string> process_behind(os::FileSystem& fs, const std::string& file,
+                                          const RunningRule& rule, const Move& move,
+                                          bool has_changes) {
+  const std::string text = read_file(fs, file).value_or("");
   const std::optional<JsonNode> record = parse_tree(text);
   if (!record) return std::nullopt;
   const auto value = [&](const std::string& key) {
@@ -57,7 +64,9 @@ std::optional<std::string> process_behind(const std::string& text, const Running
   const bool matters = folder ? is_in_the_way(*folder, move, has_changes) : has_changes;
   std::string start = value(rule.start);
   start.erase(0, start.rfind(':') + 1);  // some put the id of the boot before it
-  if (!id || !matters || !os::is_running(*id, start)) return std::nullopt;
+  if (!id || *id == 0 || !matters) return std::nullopt;
+  const std::vector<os::Process> found = fs.processes(*id);
+  if (found.empty() || !has_written(found[0], fs.status(file), start)) return std::nullopt;
   return (folder ? " in " + folder->text() : "") + " (process " + std::to_string(*id) + ")";
 }
 
@@ -71,7 +80,7 @@ std::vector<Report::Problem> signs_of_running(os::FileSystem& fs, const Installa
     for (const std::string& file : installation.locations.files({rule.path})) {
       std::optional<std::string> sign;
       if (!rule.is_database) {
-        sign = process_behind(read_file(fs, file).value_or(""), rule, move, has_changes);
+        sign = process_behind(fs, file, rule, move, has_changes);
       } else if (has_changes && store::sqlite::is_open_elsewhere(fs, file)) {
         sign = ", and has this database open";
       }

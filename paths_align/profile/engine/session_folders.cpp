@@ -166,8 +166,14 @@ class SessionFolderPlan {
 }  // namespace
 
 void plan_session_folders(Planning& planning, const FolderRule& rule) {
-  for (const SessionFolder& folder : survey_sessions(planning, rule))
-    SessionFolderPlan(planning, rule, folder).plan();
+  std::vector<SessionFolder> folders = survey_sessions(planning, rule);
+  // Merges come first, as they claim files of the folders that stay.
+  std::stable_partition(folders.begin(), folders.end(), [&](const SessionFolder& folder) {
+    const auto moves = [&](const Session& one) { return one.owner && planning.moved(*one.owner); };
+    return folder.sessions.empty() ? folder.may_be_moving
+                                   : std::ranges::any_of(folder.sessions, moves);
+  });
+  for (const SessionFolder& folder : folders) SessionFolderPlan(planning, rule, folder).plan();
 }
 
 }  // namespace paths_align::profile

@@ -49,11 +49,12 @@ std::vector<Value> line_values(std::string_view content, std::string_view prefix
   return values;
 }
 
-std::optional<std::string> read_small_file(os::FileSystem& fs, const match::Path& path) {
+std::optional<std::string> read_small_file(os::FileSystem& fs, const match::Path& path,
+                                           bool may_download) {
   if (!selection::is_native(path)) return std::nullopt;
   const os::Status status = fs.status(path.text());
   if (status.type != os::FileType::file || status.size > kLargestFile) return std::nullopt;
-  return read_file(fs, path.text());
+  return status.is_placeholder && !may_download ? std::nullopt : read_file(fs, path.text());
 }
 
 std::vector<match::Path> subfolders(os::FileSystem& fs, const match::Path& folder) {

@@ -31,7 +31,8 @@ std::vector<Value> line_values(std::string_view content, std::string_view prefix
 inline constexpr std::string_view kGitFilePrefix = "gitdir: ";
 
 // Nothing unless the path is a regular file, of a size that these files can have.
-std::optional<std::string> read_small_file(os::FileSystem& fs, const match::Path& path);
+std::optional<std::string> read_small_file(os::FileSystem& fs, const match::Path& path,
+                                           bool may_download = false);
 // The folders in a folder, sorted. None if there is no such folder.
 std::vector<match::Path> subfolders(os::FileSystem& fs, const match::Path& folder);
 // A stored path may be relative to `base`.

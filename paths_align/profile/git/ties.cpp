@@ -134,7 +134,14 @@ class Mender {
         settled.push_back(setting.value);
       }
     }
-    if (const auto content = read_small_file(fs_, file)) rewrite_config(file, *content, settled);
+    if (const auto content = read(file)) rewrite_config(file, *content, settled);
+  }
+
+  std::optional<std::string> read(const Path& file) {
+    std::optional<std::string> content = read_small_file(fs_, file);
+    if (!content && selection::is_native(file) && fs_.status(file.text()).is_placeholder)
+      repairs_.placeholders.insert(file.text());
+    return content;
   }
 
   // The store knows which values are commands, and how each is quoted.
@@ -168,7 +175,7 @@ class Mender {
   // A repository made with `git clone --shared` cannot be read without these.
   void visit_alternates(const Path& objects) {
     const Path file = objects.joined("info/alternates");
-    const std::string content = read_small_file(fs_, file).value_or("");
+    const std::string content = read(file).value_or("");
     for (const Value& value : line_values(content)) {
       const Pointer pointer{file, content, value, objects};
       if (!value.text.starts_with('#') && !will_be(target(pointer), objects)) mend(pointer);
@@ -181,6 +188,10 @@ class Mender {
       const bool is_link = entry.type == os::FileType::link;
       if (entry.name.ends_with(".sample") || (!is_link && entry.type != os::FileType::file))
         continue;
+      if (entry.is_placeholder) {
+        repairs_.placeholders.insert(hooks.joined(entry.name).text());
+        continue;
+      }
       repairs_.hooks.push_back(
           {selection::relative_to(relocation_.folder(), hooks.joined(entry.name)), is_link});
     }
@@ -241,15 +252,15 @@ class Mender {
     return true;
   }
 
-  std::optional<Pointer> line_pointer(const Path& file, std::string_view prefix = {}) const {
-    std::string content = read_small_file(fs_, file).value_or("");
+  std::optional<Pointer> line_pointer(const Path& file, std::string_view prefix = {}) {
+    std::string content = read(file).value_or("");
     const std::vector<Value> values = line_values(content, prefix);
     if (values.empty()) return std::nullopt;
     return Pointer{file, std::move(content), values.front(), file.without_last(1)};
   }
 
-  std::vector<Pointer> config_pointers(const Path& file) const {
-    const std::string content = read_small_file(fs_, file).value_or("");
+  std::vector<Pointer> config_pointers(const Path& file) {
+    const std::string content = read(file).value_or("");
     std::vector<Pointer> pointers;
     for (Value& value : config_values(content)) {
       if (value.key == "core.worktree" || value.text.find_first_of("/\\") != std::string::npos)

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct Repairs {
   std::map<std::string, SplicedFile> files;
   // Relative to the project, and to be read like its other files.
   std::vector<ProjectFiles::File> hooks;
+  std::set<std::string> placeholders;  // that were not read
   std::vector<ForeignWorktree> foreign_worktrees;
   std::vector<Report::Leftover> leftovers;
   std::vector<Report::Problem> problems;

@@ -63,6 +63,7 @@ std::optional<IndexNames> names_tracked_in(os::FileSystem& fs, const std::string
       git_folder = git::resolve(*top, value.text);
     for (const os::DirectoryEntry& entry : fs.list(git_folder.text())) {
       if (entry.name != "index" && !entry.name.starts_with("sharedindex.")) continue;
+      if (entry.is_placeholder) continue;
       const std::string index = read_file(fs, git_folder.joined(entry.name).text()).value_or("");
       std::optional<IndexNames> more = names_in_index(index, 20);
       if (!more) more = names_in_index(index, 32);

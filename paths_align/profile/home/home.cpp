@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <set>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "plan/replaceable.h"
 #include "select/location.h"
 #include "store/binary/binary_store.h"
+#include "store/binary/media.h"
 #include "store/binary/search.h"
 #include "store/reader.h"
 #include "store/sqlite/sqlite_store.h"
@@ -75,7 +77,7 @@ Glance glance_at(const HomeJob& job, store::Reader& reader, const HomeFiles::Fil
   if (input.is_link() && !match::Path::parse(input.head()))
     return glance_at_relative_link(job, file.path, std::string(input.head()));
   if (file.record.empty() && store::sqlite::claims(input)) return glance_at_database(reader, rules);
-  if (input.status().size > kLargestSearched) return {};
+  if (input.status().size > kLargestSearched || store::binary::is_media(input)) return {};
   if (!input.is_link() && (!file.record.empty() || !input.is_head_whole())) {
     const bool is_binary = store::binary::claims(input);
     if (!store::binary::holds_old_path(input, rules)) return {};
@@ -100,12 +102,17 @@ std::vector<Glance> glance_at_all(const HomeJob& job, const std::vector<HomeFile
   while (readers.size() < setting.jobs)
     readers.emplace_back(setting.fs, policy, setting.check_cancelled);
   std::vector<Glance> glances(files.size());
+  std::mutex progress_mutex;
+  std::size_t done = 0;
   parallel_for(files.size(), setting.jobs, 16, [&](std::size_t index, unsigned worker) {
     setting.check_cancelled();
     Glance& glance = glances[index];
     const auto fault =
         plan::fault_of([&] { glance = glance_at(job, readers[worker], files[index]); });
     if (fault && setting.fs.real_path(files[index].path)) glance.fault = fault;
+    if (!job.on_progress) return;
+    const std::scoped_lock lock(progress_mutex);
+    job.on_progress(++done, files.size());
   });
   return glances;
 }
@@ -130,14 +137,15 @@ std::vector<ProjectRepair> plan_home(const HomeJob& job, HomeFiles found) {
   for (const plan::Operation& operation : job.planner.operations())
     planned.insert(with_slashes(job.places.absolute(operation.file)));
   std::erase_if(found.files, [&](const auto& file) { return planned.contains(file.path); });
-  const std::vector<Glance> glances = glance_at_all(job, found.files);
-
   std::vector<ProjectRepair> repairs(1);
+  repairs.front().not_searched.placeholders =
+      std::erase_if(found.files, [](const auto& file) { return file.is_placeholder; });
+  const std::vector<Glance> glances = glance_at_all(job, found.files);
   repairs.front().warnings = std::move(found.unreadable);
   std::map<std::string, ProjectFiles> by_place;
   std::map<std::string, plan::Edit> edits;
   for (std::size_t i = 0; i < glances.size(); ++i) {
-    const auto& [path, type, record] = found.files[i];
+    const auto& [path, type, record, is_placeholder] = found.files[i];
     // Nothing says that it names the project, so it does not stand in the way of a move.
     if (const auto& fault = glances[i].fault; fault && record.empty())
       repairs.front().warnings.push_back(fault->about(path));

@@ -18,6 +18,7 @@ struct HomeJob {
   std::uint32_t group;
   const Relocation& relocation;
   store::Policy policy;
+  std::function<void(std::size_t done, std::size_t total)> on_progress;
 };
 
 // Those files that name an old path get the verdicts that a project's would, except that logs and

@@ -79,6 +79,8 @@ class HomeFinder {
         std::ranges::move(step.next, std::back_inserter(level));
         if (step.error) found.unreadable.push_back(std::move(*step.error));
       }
+      if (options_.on_progress && !level.empty())
+        options_.on_progress(seen.size(), seen.size() + level.size());
     }
     return found;
   }
@@ -92,6 +94,11 @@ class HomeFinder {
     Items next;
     std::optional<Report::Problem> error;
   };
+
+  Item item_at(const std::string& path) const {
+    const os::Status status = fs_.status(path);
+    return {path, status.type, "", status.is_placeholder};
+  }
 
   Items starting_points() {
     std::vector<std::string> paths{home_};
@@ -110,7 +117,7 @@ class HomeFinder {
     Items items;
     for (const std::string& path : paths) {
       if (path.empty() || is_in(guarded_, path) || is_in(exclude_, path)) continue;
-      const Item item{path, fs_.status(path).type};
+      const Item item = item_at(path);
       if (is_ours(item)) items.push_back(item);
     }
     return items;
@@ -135,7 +142,8 @@ class HomeFinder {
   Items content_of(const std::string& folder) const {
     const Entries entries = fs_.list(folder);
     Items all;
-    for (const auto& [name, type] : entries) all.push_back({join(folder, name), type});
+    for (const auto& [name, type, is_placeholder] : entries)
+      all.push_back({join(folder, name), type, "", is_placeholder});
     const std::string_view name = name_of(folder);
     // Of installed packages, only those that are linked or editable lead elsewhere.
     const auto is_no_link = [](const Item& item) { return item.type != FileType::link; };
@@ -162,7 +170,7 @@ class HomeFinder {
       for (Found& found : find_below(fs_, folder, glob)) {
         // On a disk that ignores case, `Lib` finds `lib`, and a file must have one name.
         const bool is_folder = found.type == FileType::directory;
-        items.push_back({is_folder ? real_place(fs_, found.path) : found.path, found.type});
+        items.push_back(item_at(is_folder ? real_place(fs_, found.path) : found.path));
       }
     }
   }
@@ -206,9 +214,8 @@ class HomeFinder {
         leads_to_guarded(link.path)) {
       return {};
     }
-    Item target{real_place(fs_, link.path)};
+    Item target = item_at(real_place(fs_, link.path));
     if (target.path.empty() || target.path == home_) return {};
-    target.type = fs_.status(target.path).type;
     const bool is_folder = target.type == FileType::directory;
     if (!is_at_or_below(target.path, home_) && !(is_at_top && is_folder)) return {};
     if (is_folder && (!fits(linked_folders_, link) || is_at_or_below(home_, target.path) ||

@@ -17,6 +17,7 @@ struct HomeFiles {
     std::string path;
     os::FileType type = os::FileType::file;
     std::string record;  // the log or history that it is, or is a part of; else empty
+    bool is_placeholder = false;
   };
 
   std::string home;
@@ -31,6 +32,7 @@ struct HomeWalk {
   std::vector<std::string> exclude;  // globs, from the home folder
   unsigned jobs = 1;
   std::function<void()> check_cancelled = [] {};
+  std::function<void(std::size_t done, std::size_t total)> on_progress;
 };
 
 // The home folder, and then the places for settings that the user has put outside it.

@@ -25,7 +25,7 @@ bool is_binary(os::FileSystem& fs, const std::string& path) {
   store::Input input(fs);
   bool answer = false;
   plan::fault_of([&] {
-    require_closed_here(path);
+    if (fs.status(path).is_placeholder) return;
     input.open_file(path);
     answer = store::binary::claims(input);
   });
@@ -124,7 +124,8 @@ SplicedFile patch(std::string content, const Installed& file, const Relocation& 
     if (!patches || !patched.splices.empty()) break;
   }
   // Half a repair would hide that the file must be installed again.
-  if (store::binary::old_path_test(relocation.matcher())(patched.result())) patched.splices.clear();
+  if (store::binary::holds_old_path(patched.result(), relocation.matcher()))
+    patched.splices.clear();
   return patched;
 }
 

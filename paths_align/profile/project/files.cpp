@@ -54,8 +54,9 @@ class ProjectFinder {
       const auto holds_it = [&](const std::string& bare) {
         return is_at_or_below(entry.path, bare);
       };
-      if (std::ranges::none_of(bare_repositories_, holds_it))
-        found_.files.push_back({std::move(entry.path), entry.type == FileType::link});
+      if (std::ranges::any_of(bare_repositories_, holds_it)) continue;
+      (entry.is_placeholder ? found_.placeholders : found_.files)
+          .push_back({std::move(entry.path), entry.type == FileType::link});
     }
     found_.git_folders.insert(found_.git_folders.end(), bare_repositories_.begin(),
                               bare_repositories_.end());

@@ -23,6 +23,7 @@ struct ProjectFiles {
   // What the `project` profile may rewrite, ignored by git or not. Those of one folder stand
   // together.
   std::vector<File> files;
+  std::vector<File> placeholders;  // the same, but their content is in the cloud
   // Nothing in these is among `files`: each `.git` folder and bare repository, and each `.git` file
   // of a worktree or a submodule.
   std::vector<std::string> git_folders;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "os/process.h"
+#include "profile/home/conventions.h"
 #include "profile/project/manifests.h"
 #include "select/location.h"
 #include "support/files.h"
@@ -28,6 +29,7 @@ class Bounds {
         top_(beside.folder()),
         toolchains_(selection::load_toolchains(fs)),
         manifests_(fs, beside, toolchains_),
+        guarded_(home_conventions(fs.system().name).guarded),
         device_(fs.target_status(top_.text()).device),
         is_home_(selection::same_folder(
             fs, top_,
@@ -51,7 +53,9 @@ class Bounds {
 
  private:
   bool is_neighbour(std::string_view name, os::FileType type) const {
-    if (is_home_ && (name.starts_with('.') || name == "Library" || name == "AppData")) return false;
+    if (is_home_ && (name.starts_with('.') || name == "Library" || name == "AppData" ||
+                     guarded_.covers(name, true)))
+      return false;
     const Path path = top_.joined(name);
     // Beside /app lies the system itself.
     if (top_.names().empty() && !selection::may_exist(fs_, path.joined(".git"))) return false;
@@ -66,6 +70,7 @@ class Bounds {
   const Path& top_;
   const std::vector<selection::Toolchain> toolchains_;
   const Manifests manifests_;
+  const selection::GlobSet guarded_;
   const std::uint64_t device_;
   const bool is_home_;
   std::map<std::pair<std::string, std::size_t>, std::size_t> folders_;

@@ -47,6 +47,7 @@ class ProjectPlanner {
     }
     const git::Repairs of_git =
         git::find_repairs(fs_, job_.relocation, job_.files, job_.may_reach_outside);
+    repair_.not_searched.placeholders = of_git.placeholders.size();
     plan_files(of_git.hooks);
     plan_python_records();
     plan_conda_records();
@@ -62,6 +63,15 @@ class ProjectPlanner {
     for (const ProjectFiles::File& file : job_.files.files) {
       if (!settings_.excludes(file.path) && !job_.planned.contains(file.path))
         files.push_back(&file);
+    }
+    // A workspace cannot do without the files that it selects.
+    for (const ProjectFiles::File& file : job_.files.placeholders) {
+      if (settings_.excludes(file.path)) continue;
+      if (settings_.reading_of(file.path).as_text) {
+        ++repair_.not_searched.placeholders;
+      } else {
+        files.push_back(&file);
+      }
     }
     for (const ProjectFiles::File& hook : hooks) files.push_back(&hook);
     selection::Survey survey(fs_);
@@ -79,7 +89,8 @@ class ProjectPlanner {
                       .advances_time = path.ends_with(".py"),
                       .survey = &survey,
                       .place_after = folder_after_.text(),
-                      .as_text = reading.as_text};
+                      .as_text = reading.as_text,
+                      .skips_media = reading.as_text.has_value()};
       if (manifests.is_concerned(path, task.is_link))
         task.edit = with_relative_paths(manifests, path, reading.policy);
       if (const auto* padded = padded_file(path); padded != nullptr && !task.is_link)
@@ -137,6 +148,7 @@ class ProjectPlanner {
 
   void take_outcome(const std::string& path, store::Outcome& outcome) {
     ++repair_.files_scanned;
+    if (outcome.is_unsearched) ++repair_.not_searched.media;
     if (outcome.replacements > 0) changed_.insert(path);
     if (std::optional<store::Leftover>& leftover = outcome.leftover) {
       if (!leftover->mends_itself && leftover->command.empty()) {

@@ -43,6 +43,7 @@ struct ProjectJob {
 struct ProjectRepair : Repair {
   // `files` has only those of which there is something to say.
   std::uint64_t files_scanned = 0;
+  Report::NotSearched not_searched;
   std::vector<Report::Leftover> leftovers;
   std::vector<Report::Kept> kept;    // besides those that the outcomes of `files` name
   std::vector<std::string> tracked;  // those of `files` that git tracks

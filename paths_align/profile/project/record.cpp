@@ -23,7 +23,7 @@ bool is_project_id(std::string_view id) {
 
 std::optional<ProjectRecord> read_record(os::FileSystem& fs, const match::Path& file) {
   try {
-    const std::optional<std::string> text = git::read_small_file(fs, file);
+    const std::optional<std::string> text = git::read_small_file(fs, file, /*may_download=*/true);
     if (!text) return std::nullopt;
     return record_from(parse_versioned(*text));
   } catch (const NewerVersion& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,6 +33,12 @@ class ProjectSettings {
   Reading reading_of(std::string_view path) const;
 
  private:
+  struct Policies {
+    plan::PolicyId for_workspace = 0;
+    plan::PolicyId for_also = 0;
+    plan::PolicyId for_others = 0;
+    plan::PolicyId as_text = 0;
+  };
   struct Root {
     std::string folder;
     std::string obstacle;
@@ -39,16 +46,18 @@ class ProjectSettings {
     selection::GlobSet include;
     selection::GlobSet exclude;
     selection::GlobSet also;
-    plan::PolicyId for_workspace = 0;
-    plan::PolicyId for_also = 0;
-    plan::PolicyId for_others = 0;
-    plan::PolicyId as_text = 0;
+    Policies policies;
   };
 
-  static Root root_of(const ProjectJob& job, const std::string& folder,
-                      const selection::Config& config);
+  Root root_of(const ProjectJob& job, const std::string& folder, const selection::Config& config);
+  static Policies policies_for(const ProjectJob& job, const selection::Config& config);
+  // Those that may have a say about the file, in their order.
+  std::vector<const Root*> roots_above(std::string_view path) const;
 
   std::vector<Root> roots_;  // inner ones first, and last the project itself
+  std::multimap<std::string, std::size_t, std::less<>> by_folder_;  // and by workspace
+  std::map<std::pair<std::vector<std::string>, bool>, Policies>
+      policies_;  // by skip_keys and blobs
 };
 
 }  // namespace paths_align::profile

@@ -68,6 +68,7 @@ class ProjectHealer {
 
   void heal() {
     if (!is_asked_ && !runs_.is_interrupted() && has_nothing_to_do()) return;
+    root_ = selection::path_on_disk(session_.fs, root_);
     runs_.lock(true);
     runs_.name_files_from(root_, root_);
     recover(runs_, std::nullopt, [this](Errand errand) { perform(std::move(errand)); });
@@ -163,7 +164,7 @@ class ProjectHealer {
   UserRuns& runs_;
   const std::vector<std::string> profiles_;
   ProjectHeal& heal_;
-  const Path& root_;
+  Path root_;
   const bool is_asked_;
 };
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "profile/engine/names.h"
 #include "profile/home/home.h"
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
@@ -39,6 +38,12 @@ Report with_user_runs(
     runs.lock(false);
     body(runs, root.empty() ? runs.folder().all_runs() : runs.runs_at(root.front()));
   });
+}
+
+// If a move changes only the spelling of a name, the disk has one of the two, and we need both.
+drift::Alias as_on_disk(os::FileSystem& fs, const drift::Alias& typed) {
+  drift::Alias move{selection::path_on_disk(fs, typed.from), selection::path_on_disk(fs, typed.to)};
+  return move.from.text() == move.to.text() ? typed : move;
 }
 
 bool is_same_move(const profile::Move& a, const profile::Move& b) {
@@ -143,7 +148,7 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
                     "--all and --profile repair all that is under NEW, and do not go with --record "
                     "or --workspace");
     }
-    const drift::Alias typed = typed_move(fs, old_path, new_path).shown;
+    const drift::Alias typed = as_on_disk(fs, typed_move(fs, old_path, new_path).shown);
     require_also(fs, options, {typed.from, typed.to});
     // Without --move, whatever is at OLD is not this command's business.
     std::vector<match::Path> folders{typed.to};
@@ -204,9 +209,8 @@ Report prune_with_profiles(os::FileSystem& fs, const Options& options) {
 
 Report list_profiles(os::FileSystem& fs, const Options& options) {
   return run_in_order(options, [&](Report& report) {
-    report.profiles = {
-        {std::string(profile::kProject)},
-        {std::string(profile::kHome), "", profile::home_tops(fs, profile::this_system())}};
+    report.profiles = {{std::string(profile::kProject)},
+                       {std::string(profile::kHome), "", profile::home_tops(fs, fs.system().name)}};
     const profile::Applications known = profile::load_applications(fs);
     report.problems = known.problems;
     for (const auto& one : known.all)

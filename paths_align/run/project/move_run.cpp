@@ -52,12 +52,14 @@ profile::ProjectFiles files_to_repair(UserRuns& runs, const MoveIntent& intent,
     taken.insert(
         selection::name_from(intent.folder(), workspace->session().location.absolute(key)));
   }
-  std::erase_if(files.files, [&](const profile::ProjectFiles::File& file) {
+  const auto is_left_out = [&](const profile::ProjectFiles::File& file) {
     std::string_view above = file.path;
     while (!intent.only.empty() && !above.empty() && !intent.only.contains(above))
       above = parent_of(above);
     return above.empty() || taken.contains(file.path);
-  });
+  };
+  std::erase_if(files.files, is_left_out);
+  std::erase_if(files.placeholders, is_left_out);
   return files;
 }
 
@@ -100,6 +102,7 @@ void perform_move(UserRuns& runs, Errand& errand, const profile::Relocation& rel
         "pass those files over with --exclude.");
   }
   if (!is_done) return;
+  warn_of_placeholders(report, runs.options());
   for (Report::File& file : report.files)
     file.tracked = file.tracked || moving.tracked.contains(file.path);
   report.folder_moved = report.folder_moved || intent.is_renamed;
@@ -111,6 +114,10 @@ void perform_move(UserRuns& runs, Errand& errand, const profile::Relocation& rel
 }
 
 }  // namespace
+
+bool Moving::is_copy() const {
+  return profile::occupant_of_old_place(runs.fs(), intent.move) == profile::Occupant::original;
+}
 
 bool Moving::is_proven(const Path& stale) const {
   return intent.proven_move &&
@@ -153,6 +160,8 @@ std::vector<std::string> Moving::report_files(Run& run, profile::ProjectRepair& 
   Report& report = run.report();
   const auto& name_of = run.ledger().name_of;
   report.files_scanned += repair.files_scanned;
+  report.not_searched.media += repair.not_searched.media;
+  report.not_searched.placeholders += repair.not_searched.placeholders;
   std::vector<std::string> paths = report_problems(repair);
   report_repair(run, repair);
   for (Report::Leftover& leftover : repair.leftovers) {

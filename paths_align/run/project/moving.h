@@ -20,6 +20,8 @@ struct Moving {
   std::vector<std::string> missed;  // as profile::Missed::what
   std::set<std::string> tracked;    // by git, as the report names them
 
+  // Whether the project is still at its old place too.
+  bool is_copy() const;
   // Whether the proven move covers this stale path.
   bool is_proven(const match::Path& stale) const;
   // What the user asked of every store.

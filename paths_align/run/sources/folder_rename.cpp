@@ -5,6 +5,7 @@
 #include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/shell.h"
 #include "support/text.h"
 
 namespace paths_align::run {
@@ -22,6 +23,33 @@ bool is_taken(os::FileSystem& fs, const Path& name, const Path& folder) {
          !(type == FileType::directory && selection::same_folder(fs, name, folder) &&
            selection::same_folder(fs, name.without_last(1), folder.without_last(1)) &&
            name.names().back() != folder.names().back());
+}
+
+// Windows renames no folder in which a process works, or from which a program runs.
+void require_unused(os::FileSystem& fs, const Path& folder) {
+  if (!fs.system().holds_used_folders) return;
+  const Path real = Path::parse(fs.real_path(folder.text()).value_or("")).value_or(folder);
+  const auto is_inside = [&](const std::string& text) {
+    const std::optional<Path> path = Path::parse(text);
+    return path && (folder.contains(*path) || real.contains(*path));
+  };
+  std::vector<std::string> users;
+  for (const os::Process& process : fs.processes(0)) {
+    const std::string name =
+        std::string(name_of(process.program)) + " (process " + std::to_string(process.id) + ")";
+    if (is_inside(process.program)) {
+      users.push_back(name + " runs from there" +
+                      (process.is_this_one ? ", so use a copy that is installed elsewhere" : ""));
+    } else if (!process.is_this_one && is_inside(process.folder)) {
+      users.push_back(name + " works there");
+    }
+  }
+  if (users.empty() && !fs.is_held(folder.text())) return;
+  throw Failure(ProblemKind::busy,
+                "Windows cannot rename " + folder.text() + " while it is in use: " +
+                    (users.empty() ? "another program has it open" : listed(users)) +
+                    ". Close such programs, in a shell run " +
+                    command_line({"cd", folder.without_last(1).text()}, true) + ", and run again");
 }
 
 }  // namespace
@@ -62,6 +90,7 @@ void require_renamable(os::FileSystem& fs, const profile::Move& move,
     throw Failure(ProblemKind::io,
                   to.text() + " is on another disk than " + from.text() + ". " + kByHand);
   }
+  require_unused(fs, from);
 }
 
 void FolderRename::plan(Run& run) {
@@ -79,7 +108,7 @@ void FolderRename::plan(Run& run) {
 }
 
 void require_way_back(os::FileSystem& fs, const profile::Move& move) {
-  if (!is_taken(fs, move.from, move.to)) return;
+  if (!is_taken(fs, move.from, move.to)) return require_unused(fs, move.to);
   throw Failure(ProblemKind::io, move.to.text() + " cannot get its old name back, as " +
                                      move.from.text() +
                                      " exists again. Move that away and undo again");

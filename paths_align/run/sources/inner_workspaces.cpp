@@ -17,6 +17,10 @@ namespace {
 using match::Path;
 using selection::kStateName;
 
+// Each lock is an open file, of which a process may have as few as 256. The other workspaces are
+// locked only while their memory is read or written; the commit guards their files as any others.
+constexpr std::size_t kMostLocks = 64;
+
 bool has_state(os::FileSystem& fs, const Path& folder) {
   return fs.status(folder.joined(kStateName).joined("version").text()).type == os::FileType::file;
 }
@@ -31,8 +35,10 @@ commit::StateFolder locked_state(const UserRuns& runs, const Path& workspace) {
 }  // namespace
 
 commit::StateFolder& InnerWorkspaces::lock(const Path& workspace) {
-  if (!locked_.contains(workspace.text()))
+  if (!locked_.contains(workspace.text())) {
+    if (locked_.size() == kMostLocks) locked_.erase(std::prev(locked_.end()));
     locked_.emplace(workspace.text(), locked_state(moving_.runs, workspace));
+  }
   return locked_.at(workspace.text());
 }
 
@@ -144,6 +150,7 @@ std::vector<commit::StateFolder> take_back_memories(UserRuns& runs, const MoveIn
     const Path folder = here.joined(workspace.folder);
     runs.warn_of_error(folder, [&] {
       if (!has_state(runs.fs(), folder)) return;
+      if (locked.size() == kMostLocks) locked.pop_back();
       commit::StateFolder& state = locked.emplace_back(locked_state(runs, folder));
       state.save_memory(memory_after_undo(workspace.memory_before,
                                           read_file(runs.fs(), state.memory_file()).value_or("")));

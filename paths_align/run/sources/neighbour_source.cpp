@@ -4,7 +4,6 @@
 #include <set>
 
 #include "os/process.h"
-#include "profile/project/identity.h"
 #include "profile/project/neighbours.h"
 #include "profile/project/project.h"
 #include "run/guard.h"
@@ -63,9 +62,7 @@ void NeighbourSource::plan(Run& run) {
     }
   }
   // After a copy, the neighbours are right to point at the original.
-  if (intent.applies(profile::kProject) && intent.only.empty() &&
-      (intent.move.is_pending ||
-       profile::occupant_of_old_place(fs, intent.move) != profile::Occupant::original)) {
+  if (intent.applies(profile::kProject) && intent.only.empty() && !moving_.is_copy()) {
     for (const Path& above : profile::neighbourhoods(fs, moving_.relocation))
       search(run, above, found);
   }
@@ -150,10 +147,11 @@ void NeighbourSource::search(Run& run, const Path& above,
 void require_also(os::FileSystem& fs, const Options& options, const std::vector<Path>& project) {
   for (const std::string& text : options.also) {
     const Path path = selection::typed_path(text);
-    if (!has_profiles(options)) throw Failure(ProblemKind::usage, "--also goes with --all or --profile");
+    if (!has_profiles(options))
+      throw Failure(ProblemKind::usage, "--also goes with --all or --profile");
     if (std::ranges::any_of(project, [&](const Path& place) { return place.contains(path); })) {
       throw Failure(ProblemKind::usage, "--also is for another folder, and " + path.text() +
-                                     " is in the project's own place. Leave it out");
+                                            " is in the project's own place. Leave it out");
     }
     if (!selection::is_native(path) || fs.status(path.text()).type == os::FileType::missing)
       throw Failure(ProblemKind::usage, "--also names " + path.text() + ", which does not exist");

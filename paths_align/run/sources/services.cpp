@@ -109,10 +109,12 @@ void name_compose_volumes(const Moving& moving, const profile::Move& move, Repor
 
 }  // namespace
 
-// A copy has no proven move: the jobs and the volumes stay with its original.
+// The jobs and the volumes of a copy stay with its original.
 void ServicesSource::plan(Run& run) {
   const MoveIntent& intent = moving_.intent;
-  if (!intent.proven_move || !intent.applies(profile::kProject) || !intent.only.empty()) return;
+  if (!intent.proven_move || !intent.applies(profile::kProject) || !intent.only.empty() ||
+      moving_.is_copy())
+    return;
   const auto look = [&](const std::string& name, const auto& attempt) {
     try {
       attempt();

@@ -83,7 +83,9 @@ Survey::Folder Survey::read(const std::string& path) const {
   std::set<std::string_view> markers;
   for (const auto& entry : entries) {
     if (knowledge_.names.contains(entry.name)) markers.insert(entry.name);
-    if (entry.type != os::FileType::file || !Checksums::may_be_in(entry.name)) continue;
+    if (entry.type != os::FileType::file || entry.is_placeholder ||
+        !Checksums::may_be_in(entry.name))
+      continue;
     look_if_open([&] {
       require_closed_here(join(path, entry.name));
       const std::unique_ptr<os::File> file = fs_.open(join(path, entry.name));
@@ -105,7 +107,8 @@ Survey::Folder Survey::read(const std::string& path) const {
     look_if_open([&] {
       const std::string file = whole->joined(sign.first).text();
       const os::Status status = fs_.status(file);
-      if (status.type == os::FileType::file && status.size <= kLargestList)
+      if (status.type == os::FileType::file && !status.is_placeholder &&
+          status.size <= kLargestList)
         text = read_file(fs_, file).value_or("");
     });
     return text.find(sign.second) != std::string::npos;

@@ -10,7 +10,7 @@
 #include "select/glob.h"
 
 // What is known of the folders that tools make: a store, an environment, a build.
-// docs/toolchains.md describes the JSON.
+// docs/writing-a-profile.md describes the JSON.
 namespace paths_align::selection {
 
 struct Toolchain {
