@@ -29,7 +29,7 @@ constexpr const char* kAlignExamples = R"(Examples:
 
 constexpr const char* kMigrateHelp =
     R"(Rewrite one folder's path to another: in a workspace's files or, with --all, in
-the moved folder and in the applications that remember it.
+the moved folder, your settings and the applications that remember it.
 
 Usage: paths_migrate [OPTIONS] OLD NEW --all [--move]
        paths_migrate [OPTIONS] OLD NEW [--record]
@@ -122,8 +122,8 @@ void add_profile_options(CLI::App& app, Options& options, const char* help_for_a
                  "As --all, but only this profile; repeatable")
       ->excludes(all);
   add_repeatable(app, "--also", "DIR", options.also,
-                 "Repair this folder too, such as a project that\ndepends on the moved one; needs "
-                 "--all; repeatable");
+                 "Repair this folder too, such as a project that\ndepends on the moved one; with "
+                 "--all, repeatable");
 }
 
 void parse(CLI::App& app, std::vector<std::string>& arguments) {
@@ -138,8 +138,8 @@ void parse_align(CLI::App& app, std::vector<std::string> arguments, Request& req
   arguments.erase(dashes, arguments.end());
 
   add_profile_options(app, request.options,
-                      "Repair the whole project and every known application,\nworking out where "
-                      "the project was");
+                      "Repair the whole project, your settings and every known\napplication, "
+                      "working out where the project was");
   const auto* init =
       app.add_flag("--init")->description("Write .paths_align.json for what is found here");
   app.add_flag("--full", request.options.full,
@@ -173,8 +173,8 @@ void parse_migrate(CLI::App& app, std::vector<std::string> arguments, Request& r
   const auto* old_path = app.add_option("OLD", request.old_path)->check(not_empty());
   const auto* new_path = app.add_option("NEW", request.new_path)->check(not_empty());
   add_profile_options(app, request.options,
-                      "Repair all that is under NEW, and every known application.\nAlso makes "
-                      "--undo, --history and --prune reach such runs");
+                      "Repair all that is under NEW, your settings and every known\napplication. "
+                      "Also makes --undo, --history and --prune\nreach such runs");
   app.add_flag("--move", request.options.move, "Also rename the folder OLD to NEW; needs --all");
   app.add_flag("--force", request.options.force,
                "Take OLD and NEW as given, even if they look like\na slip or a copy; needs --all");

@@ -65,7 +65,7 @@ std::string verdict(const Report& report) {
 
 void print_moved_state(Console& out, const Request& request, const Report& report) {
   for (const Report::Application& application : report.applications)
-    out.add("  " + application.name + ": ", Style::bold).line(application.summary);
+    out.add(application.name + ": ", Style::bold).line(application.summary);
   if (!report.folder_moved) return;
   out.line(std::string(report.dry_run ? "Would rename" : "Renamed") + " the folder" +
            (request.action == Action::undo ? " back." : "."));
@@ -106,6 +106,11 @@ void print_ending(Console& out, const Report& report) {
   }
   if (report.searched.empty()) return;
   out.line("Searched " + listed(report.searched) + ".");
+  if (report.not_searched.media > 0) {
+    out.line("Not searched: " + counted(report.not_searched.media, "file") +
+             " of media, archives, models or disks. To read those too: " +
+             command_line({"paths_align", "--doctor", "--root", report.root}, os::is_windows()));
+  }
   const bool is_whole = report.ok() && report.warnings.empty() && report.leftovers.empty();
   out.line(verdict(report), is_whole ? Style::green : Style::yellow);
 }

@@ -3,6 +3,7 @@
 
 #include "doctor/collect.h"
 #include "doctor/diagnosis.h"
+#include "doctor/earlier_roots.h"
 #include "doctor/known_moves.h"
 #include "doctor/leftovers.h"
 #include "doctor/lost_projects.h"
@@ -12,7 +13,6 @@
 #include "run/runs.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/survey.h"
-#include "select/config.h"
 
 namespace paths_align {
 namespace doctor_detail {
@@ -53,9 +53,9 @@ Report doctor(const Options& options) {
   if (run::has_profiles(options))
     return doctor_detail::find_lost_projects(os::native_file_system(), looking);
   const auto body = [](run::Session& session) {
-    // A root that only names profiles needs no workspace.
-    if (!session.has_workspace() &&
-        !selection::read_config(session.fs, session.location.top()).profiles.empty()) {
+    // A project that profiles repair needs no workspace.
+    if (!session.has_workspace() && session.options.workspace.empty() &&
+        (!session.config.profiles.empty() || !doctor_detail::moved_from(session).empty())) {
       return doctor_detail::report_leftovers(session, {}, {}, {});
     }
     run::with_state(

@@ -3,8 +3,19 @@
 #include "drift/drift.h"
 #include "profile/project/record.h"
 #include "profile/project/witnesses.h"
+#include "run/project/user_runs.h"
 
 namespace paths_align::doctor_detail {
+
+std::vector<match::Path> moved_from(const run::Session& session) {
+  Report unused;  // a damaged journal is for the runs with profiles to report
+  const run::UserRuns runs(session.fs, session.options, unused, {session.location.top()});
+  std::vector<match::Path> places;
+  for (const commit::RunNumber number : runs.runs_at(session.location.top())) {
+    if (const auto run = runs.try_to_read(number)) places.push_back(run->intent.move.from);
+  }
+  return places;
+}
 
 EarlierRoots::EarlierRoots(const run::Session& session, const drift::Memory& memory,
                            const match::Stage& drift, const profile::ProjectFiles& project) {
@@ -20,6 +31,7 @@ EarlierRoots::EarlierRoots(const run::Session& session, const drift::Memory& mem
     add_place(*place);
   }
   if (const auto record = profile::read_own_record(session.fs, here.top())) add_root(record->root);
+  std::ranges::for_each(moved_from(session), add_root);
   for (const profile::Witness& witness : profile::find_witnesses(session.fs, here.top(), project)) {
     add_root(witness.root);
   }

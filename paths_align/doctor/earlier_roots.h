@@ -13,6 +13,9 @@
 
 namespace paths_align::doctor_detail {
 
+// Where the runs with profiles that can still be undone have moved the root from.
+std::vector<match::Path> moved_from(const run::Session& session);
+
 // Every place where the root is known to have been, whether or not a folder is still there.
 class EarlierRoots {
  public:

@@ -12,6 +12,7 @@
 #include "plan/leftover.h"
 #include "profile/git/ties.h"
 #include "profile/project/sums.h"
+#include "run/guard.h"
 #include "run/workspace/mentions.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -214,6 +215,8 @@ void report_leftovers(const run::Session& session, const drift::Memory& memory,
   if (roots.rules().empty()) return;
   LeftoverSearch search(session, roots, selected);
   for (const Report::Problem& folder : project.unreadable) search.warn(folder.path, folder);
+  session.report.not_searched.placeholders = project.placeholders.size();
+  run::warn_of_placeholders(session.report, session.options);
   search.search_files(project);
   search.search_git(project);
   session.report.leftovers = search.sum_up();

@@ -8,6 +8,7 @@
 #include "os/process.h"
 #include "plan/fault.h"
 #include "profile/git/files.h"
+#include "profile/home/conventions.h"
 #include "profile/project/record.h"
 #include "profile/project/witnesses.h"
 #include "run/guard.h"
@@ -44,7 +45,11 @@ class ProjectSearch {
 
   std::vector<Verdict> search() {
     if (!runs_.options().root.empty()) start_at(selection::typed_path(runs_.options().root));
-    if (const auto home = Path::parse(os::home_directory().value_or(""))) start_at(*home);
+    if (const auto home =
+            Path::parse(fs_.real_path(os::home_directory().value_or("")).value_or(""))) {
+      home_ = home->text();
+      enqueue(*home, 0);
+    }
     for (const Clues& clues : lost_) {
       const Path above = selection::typed_path(nearest_folder(fs_, clues.folder.text()));
       if (!above.names().empty()) start_at(above);
@@ -82,7 +87,9 @@ class ProjectSearch {
     entries_ += entries.size();
     const Listing listing(std::move(entries), os::is_windows());
     for (const std::string& name : listing.folders()) {
-      if (depth < kDeepestSearch && !is_passed_over(name)) enqueue(folder.joined(name), depth + 1);
+      const bool is_guarded = folder.text() == home_ && guarded_.covers(name, true);
+      if (depth < kDeepestSearch && !is_passed_over(name) && !is_guarded)
+        enqueue(folder.joined(name), depth + 1);
     }
     if (listing.find(selection::kStateName) != nullptr) ask_records(folder);
     const auto has = [&](std::string_view name) { return listing.find(name) != nullptr; };
@@ -176,6 +183,8 @@ class ProjectSearch {
   std::vector<std::map<std::string, Lead>> leads_;  // for each project, by place
   std::deque<std::pair<Path, std::size_t>> queue_;  // with their depths
   std::set<std::string> seen_;
+  std::string home_;
+  const selection::GlobSet guarded_{profile::home_conventions(fs_.system().name).guarded};
   std::size_t entries_ = 0;
 };
 

@@ -8,6 +8,8 @@
 #include "plan/kept.h"
 #include "plan/leftover.h"
 #include "plan/replaceable.h"
+#include "store/binary/binary_store.h"
+#include "store/binary/media.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -102,11 +104,27 @@ class Planner::Worker {
     return std::move(draft.planned);
   }
 
+  // Returns whether the file is media, and is to be read no further.
+  bool open(const Task& task, const std::string& path) {
+    if (task.is_link) {
+      input_.open_link(path);
+      return false;
+    }
+    if (task.skips_media && store::binary::has_name_of_media(path)) {
+      input_.open_start(path);
+      if (input_.is_head_whole()) return false;
+      if (store::binary::is_media(input_)) return true;
+    }
+    input_.open_file(path);
+    return task.skips_media && store::binary::is_media(input_);
+  }
+
   Draft read(const Task& task, PolicyId policy) {
     return attempt(task, [&](Operation& operation, const std::string& path) {
       is_open_ = false;
-      task.is_link ? input_.open_link(path) : input_.open_file(path);
+      const bool is_media = open(task, path);
       is_open_ = true;
+      if (is_media) return Planned{store::binary::plan_media(input_, *task.matcher)};
       Planned planned = edit(task, policy, operation);
       if (!planned.outcome.problems.empty()) identify_fault(operation, planned);
       return planned;

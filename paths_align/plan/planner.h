@@ -52,6 +52,7 @@ struct Task {
   std::string_view place_after;  // where the run moves the file's place, if it does
   // With a survey: damage to this file stops nothing. This policy may then read it as plain text.
   std::optional<PolicyId> as_text;
+  bool skips_media = false;
 };
 
 struct Planned {

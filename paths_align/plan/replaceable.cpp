@@ -5,6 +5,18 @@
 #include "support/files.h"
 
 namespace paths_align::plan {
+namespace {
+
+// Whether a file that this process makes in `folder` can have the original's owner and group.
+bool can_imitate(os::FileSystem& fs, const os::Status& original, const os::Status& folder) {
+  // A folder hands its group down even to a user who is not in that group.
+  constexpr std::uint32_t kSetGroupId = 02000;
+  const bool inherits_it = folder.group == original.group && (fs.system().folders_hand_down_group ||
+                                                              (folder.mode & kSetGroupId) != 0);
+  return fs.may_assign(original.owner, inherits_it ? std::nullopt : std::optional(original.group));
+}
+
+}  // namespace
 
 ReplacementCheck::ReplacementCheck(os::FileSystem& fs, const Places& places,
                                    std::string state_folder)
@@ -19,6 +31,10 @@ const os::Status& ReplacementCheck::state_status() {
 void ReplacementCheck::choose_staging(Operation& operation) {
   const os::Status& seen = operation.seen;
   const bool is_new = operation.action == Action::create;
+  if (seen.is_locked) {
+    throw os::Error(os::Cause::denied, "replace", places_.absolute(operation.file),
+                    "it is locked, which chflags nouchg undoes on macOS, and chattr -ia on Linux");
+  }
   const std::tuple question{operation.file.place, parent_of(operation.file.relative), seen.owner,
                             seen.group, seen.mount};
   if (last_ && *last_ == question && !is_new) {
@@ -39,7 +55,7 @@ void ReplacementCheck::choose_staging(Operation& operation) {
     const os::Status staging = in_place ? fs_.target_status(place) : state_status();
     if (is_mount_point || !is_same_mount(here, staging)) continue;
     is_within_reach = true;
-    if (!is_new && !fs_.can_imitate(seen, staging)) continue;
+    if (!is_new && !can_imitate(fs_, seen, staging)) continue;
     if (in_place) fs_.check_writable(place);
     operation.is_staged_in_place = last_answer_ = in_place;
     last_ = question;

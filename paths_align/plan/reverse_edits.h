@@ -11,7 +11,7 @@
 #include "store/outcome.h"
 
 // Reverse edits turn a file's new content back into its old. They take about two bytes for each
-// replacement, and still apply to a log that has grown. docs/formats.md describes the format.
+// replacement, and still apply to a log that has grown. docs/safety.md describes the format.
 namespace paths_align::plan {
 
 // A change that may well recur in the same file: so many new bytes stand for these old ones.

@@ -1,7 +1,7 @@
 target_sources(paths_align PRIVATE
   describe.cpp encoding.cpp faults.cpp input.cpp json_string.cpp names.cpp policy.cpp reader.cpp
   stores.cpp
-  binary/binary_store.cpp binary/search.cpp
+  binary/binary_store.cpp binary/media.cpp binary/search.cpp
   csv/csv_store.cpp
   detect/json_or_text.cpp detect/wide_text.cpp
   dialect/code.cpp dialect/dialects.cpp dialect/settings.cpp

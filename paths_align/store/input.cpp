@@ -11,16 +11,27 @@ namespace paths_align::store {
 Input::Input(os::FileSystem& fs, std::function<void()> check_cancelled)
     : fs_(fs), check_cancelled_(std::move(check_cancelled)) {}
 
-void Input::open_file(std::string_view path) {
-  constexpr std::uint64_t kSmall = 1 << 20;  // cheaper to read whole than to read twice
-  constexpr std::size_t kHeadSize = 8192;
+void Input::open(std::string_view path) {
   close();
   path_ = path;
   name_size_ = name_of(path_).size();
   require_closed_here(path_);
   file_ = fs_.open(path_);
   status_ = file_->status();
+}
+
+void Input::open_file(std::string_view path) {
+  constexpr std::uint64_t kSmall = 1 << 20;  // cheaper to read whole than to read twice
+  constexpr std::size_t kHeadSize = 8192;
+  open(path);
   fill(status_.size <= kSmall ? static_cast<std::size_t>(status_.size) : kHeadSize);
+}
+
+void Input::open_start(std::string_view path) {
+  constexpr std::uint64_t kTiny = 4096;
+  constexpr std::size_t kHeadSize = 1024;
+  open(path);
+  fill(status_.size <= kTiny ? static_cast<std::size_t>(status_.size) : kHeadSize);
 }
 
 void Input::open_link(std::string_view path) {

@@ -26,6 +26,8 @@ class Input {
 
   // `path` is absolute. Reads the head.
   void open_file(std::string_view path);
+  // The same, but the head of all but a tiny file is only its first KiB.
+  void open_start(std::string_view path);
   void open_link(std::string_view path);
   // Call it before another library opens the file: on POSIX, closing later would drop its locks.
   void close() { file_.reset(); }
@@ -54,6 +56,10 @@ class Input {
   std::string_view bytes();
   // For a store that streams. Returns less than `size` only at the end of the file.
   std::size_t read(std::uint64_t offset, char* buffer, std::size_t size);
+  // As in os::File.
+  std::uint64_t skip_hole(std::uint64_t offset) const {
+    return file_ ? file_->skip_hole(offset) : offset;
+  }
 
  private:
   // A large allocation starts 16 bytes into a page, and some AMD CPUs read a file to there three
@@ -63,6 +69,7 @@ class Input {
   };
 
   char* data() const { return reinterpret_cast<char*>(buffer_.get()); }
+  void open(std::string_view path);
   void reserve(std::size_t size);
   void fill(std::size_t size);
 

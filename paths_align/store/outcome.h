@@ -54,6 +54,7 @@ struct Outcome {
   // The file changes, and holds reasoning whose signature may cover the text that changes.
   bool has_signed_reasoning = false;
   std::vector<std::string> notes;  // choices that the policy made, which call for no action
+  bool is_unsearched = false;      // it is media, and only its first bytes were read
 };
 
 // A fault that stops the work on one file. Nothing in it was changed.

@@ -142,7 +142,7 @@ def _race_on_database(bench: Bench, medium: str, root: Path) -> None:
         "UPDATE … replace()", peers.replace_with_sql(path, OLD, NEW), restore, require_exact
     )
     bench.race([ours, sql])
-    bench.results.ratio(f"{label} / SQL", ours, sql)
+    bench.results.ratio(f"{label} / SQL", ours, sql, *(() if medium == TMPFS else (2.5, 1.5)))
     bench.results.memory(label, ours, 200e6)
     shutil.rmtree(root)
 

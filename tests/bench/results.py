@@ -43,6 +43,7 @@ class Results:
     def __init__(self) -> None:
         self.ratios: list[Figure] = []
         self._memory: list[Figure] = []
+        self._times: list[Figure] = []
         self._skipped: list[str] = []
 
     def print_times(self, contenders: Sequence[Contender]) -> None:
@@ -67,12 +68,16 @@ class Results:
         limit = round(limit_bytes / MEGABYTE)
         self._memory.append(Figure(name, ours.peak_bytes / MEGABYTE, limit))
 
+    def milliseconds(self, name: str, ours: Contender, limit: float) -> None:
+        self._times.append(Figure(name, ours.median * 1000, limit))
+
     def skip(self, reason: str) -> None:
         self._skipped.append(reason)
         print(f"SKIPPED: {reason}")
 
     def print_summary(self) -> None:
         _print_figures("Ratio of median times", self.ratios, 3)
+        _print_figures("Median time, ms", self._times, 1)
         _print_figures("Peak memory, MB", self._memory, 1)
         for reason in self._skipped:
             print(f"\nSKIPPED: {reason}")

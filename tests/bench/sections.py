@@ -15,6 +15,7 @@ from generator import Files, generate
 from long_logs import database, log, logs, varied
 from other_projects import agents
 from project import project
+from real_disks import home, media, projects
 from runner import BenchError, Contender
 from setting import DISK, LIBRARY, NEW, OLD, Bench
 from trees import LargeFile, Tree
@@ -206,8 +207,8 @@ def document(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (
-        *(preview, boot, aliases, start, windows, doctor, project),
+        *(preview, boot, aliases, start, windows, doctor, project, media, home),
         *(rewrite, steady, cold, scale, lines, document),
-        *(logs, varied, log, database, agents),
+        *(logs, varied, log, database, agents, projects),
     )
 }

@@ -84,6 +84,12 @@ struct Report {
     std::uint64_t size = 0;  // the bytes that are kept for it
   };
 
+  // How many files a run with profiles did not read.
+  struct NotSearched {
+    std::uint64_t media = 0;         // pictures, films, archives, models and disk images
+    std::uint64_t placeholders = 0;  // their content is only in the cloud
+  };
+
   struct Profile {
     std::string name;
     std::string source;              // the file that defines it; empty if it is built in
@@ -113,6 +119,7 @@ struct Report {
   std::optional<std::vector<Profile>> profiles;  // from list_profiles()
   std::vector<Kept> kept;
   std::vector<std::string> searched;  // where a run with profiles looked, for people
+  NotSearched not_searched;
 
   bool ok() const { return problems.empty(); }
 };

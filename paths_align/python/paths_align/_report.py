@@ -149,6 +149,7 @@ class Report(_Record):
     leftovers: list[Leftover]
     kept: list[Kept]
     searched: list[str]
+    not_searched: dict[str, int]  # "media" and "placeholders"
     applications: list[Application]
     folder_moved: bool
     undo_commands: list[str]
@@ -174,6 +175,7 @@ class Report(_Record):
         report = cls(version=1, dry_run=False, root=None, workspace=None, files_scanned=0)
         report.update(files_changed=0, replacements=0, near_misses=0)
         report.update(notes=[], aliases_changed=False, folder_moved=False, undo_commands=[])
+        report.update(searched=[], not_searched={"media": 0, "placeholders": 0})
         report.update(fields)
         for name, kind in {**_LISTS, **_REQUESTED_LISTS}.items():
             if name in _LISTS or name in fields:

@@ -20,6 +20,13 @@ bool is_wide_text(std::string_view start) {
   return std::ranges::none_of(start, [](unsigned char c) { return c < '\a' || c == 0xFF; });
 }
 
+Outcome left_as_binary() {
+  return {.leftover =
+              Leftover{.kind = "binary file",
+                       .remedy = "build it again, or set the new path in the program that wrote it",
+                       .is_binary = true}};
+}
+
 class BinaryStore final : public Store {
  public:
   // Nothing in such a file can be told to be a value.
@@ -38,6 +45,11 @@ bool claims(Input& input) {
   const std::string_view start = input.head().substr(0, 8192);
   // These two may be all ASCII, and still hold offsets.
   if (start.starts_with("%PDF-") || start.starts_with("!<arch>\n")) return true;
+  // A disk image may begin with text, but no text has such a hole.
+  constexpr std::uint64_t kFar = 32 << 20;
+  for (std::uint64_t at = kFar; at < input.status().size; at *= 2) {
+    if (input.skip_hole(at) - at >= kFar) return true;
+  }
   return start.find('\0') != std::string_view::npos && !is_wide_text(start);
 }
 
@@ -46,11 +58,11 @@ std::unique_ptr<Store> make_store(const Policy& /*policy*/) {
 }
 
 Outcome plan(Input& input, const match::Matcher& rules) {
-  if (!holds_old_path(input, rules)) return {};
-  return {.leftover =
-              Leftover{.kind = "binary file",
-                       .remedy = "build it again, or set the new path in the program that wrote it",
-                       .is_binary = true}};
+  return holds_old_path(input, rules) ? left_as_binary() : Outcome();
+}
+
+Outcome plan_media(Input& input, const match::Matcher& rules) {
+  return holds_old_path(input.head(), rules) ? left_as_binary() : Outcome{.is_unsearched = true};
 }
 
 }  // namespace paths_align::store::binary

@@ -13,5 +13,7 @@ bool claims(Input& input);
 std::unique_ptr<Store> make_store(const Policy& policy);
 
 Outcome plan(Input& input, const match::Matcher& rules);
+// The same for its head alone, where a disk image names the image that it builds on.
+Outcome plan_media(Input& input, const match::Matcher& rules);
 
 }  // namespace paths_align::store::binary

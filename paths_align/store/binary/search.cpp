@@ -113,6 +113,10 @@ bool holds_old_path(Input& input, const match::Matcher& rules) {
   return any_piece(input, Search(rules));
 }
 
+bool holds_old_path(std::string_view bytes, const match::Matcher& rules) {
+  return Search(rules)(bytes, true, true);
+}
+
 std::function<bool(std::string_view bytes)> old_path_test(const match::Matcher& rules) {
   return [search = std::make_shared<Search>(rules)](std::string_view bytes) {
     return (*search)(bytes, true, true);
