@@ -1,4 +1,4 @@
-"""A mock model on the loopback address. It speaks three providers' streaming protocols.
+"""A mock model on the loopback address. It speaks four streaming protocols.
 
 It answers a prompt that holds `ask-TOKEN` with `answer-TOKEN`, and keeps every request, since only
 what the model receives can prove that an agent has remembered something. Claude Code is
@@ -73,7 +73,23 @@ def google(body):
     return [{"candidates": [{"content": content, "finishReason": "STOP"}]}]
 
 
-PROTOCOLS = {"/v1/messages": anthropic, "/v1/responses": openai, ":streamGenerateContent": google}
+def chat(body):
+    chunk = {"id": f"chatcmpl-{uuid.uuid4().hex}", "object": "chat.completion.chunk"}
+    chunk |= {"created": 1, "model": body["model"]}
+    said = {"role": "assistant", "content": answer_to(body["messages"])}
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    return [
+        chunk | {"choices": [{"index": 0, "delta": said, "finish_reason": None}]},
+        chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}], "usage": usage},
+    ]
+
+
+PROTOCOLS = {
+    "/chat/completions": chat,
+    "/v1/messages": anthropic,
+    "/v1/responses": openai,
+    ":streamGenerateContent": google,
+}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -13,7 +13,7 @@ from harness import PROJECT, history
 from programs import COMMANDS, run
 
 LIBRARIES = ["Boost", "CLI11", "nlohmann-json", "simdjson", "SQLite", "utf8proc", "xxHash"]
-LIBRARIES += ["Expat", "libmd", "LibYAML", "tomlplusplus", "Zstandard"]
+LIBRARIES += ["Expat", "Highway", "libmd", "LibYAML", "tomlplusplus", "Zstandard"]
 WINDOWS_OWN = {"advapi32", "kernel32", "msvcrt", "ntdll", "shell32"}
 
 
