@@ -36,7 +36,7 @@ def test_a_path_passes_drift_and_each_alias_and_counts_once(repo):
     repo.fill(history("/old/shop", 1))
     repo.write("plan.json", ["/x/a/1", "/x/b/2", "/old/shop/media/3"])
     repo.set_aliases(("/old/shop/media", "/x/a"), ("/x/a", "/x/b"), ("/x/b", "/x/c"))
-    assert {"path": "plan.json", "replacements": 3} in repo.align()["files"]
+    assert {"path": "plan.json", "replacements": 3, "tracked": False} in repo.align()["files"]
     assert repo.read("plan.json") == ["/x/c/1", "/x/c/2", "/x/c/3"]
 
 

@@ -129,7 +129,7 @@ def test_the_alias_still_names_a_mistake(home, monkeypatch):
 def test_the_recipe_for_each_shell(home, monkeypatch, shell, language):
     if not shutil.which(shell):
         pytest.skip(f"needs {shell}")
-    page = (PROJECT / "docs/recipes.md").read_text()
+    page = (PROJECT / "docs/applications.md").read_text()
     recipe = re.search(rf"```{language}\n([^`]*-- claude[^`]*|[^`]*'--' claude[^`]*)```", page)[1]
     write(home / "bin/claude", '#!/bin/sh\nprintf "[%s]" "$@"').chmod(0o755)
     monkeypatch.setenv("PATH", f"{home}/bin:{BIN}", prepend=":")

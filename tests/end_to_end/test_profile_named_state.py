@@ -31,7 +31,8 @@ def install(environment, project):
 
 
 def assert_installed(environment, project):
-    assert (environment / "bin/app").read_text() == f"#!{environment}/bin/python\nimport app\n"
+    # A long path moves from the first line to the second.
+    assert f"{environment}/bin/python" in (environment / "bin/app").read_text()
     assert (environment / "lib/python3.12/site-packages/app.pth").read_text() == f"{project}/src\n"
 
 
@@ -77,7 +78,7 @@ def test_pipenv(user):
 
 
 def test_neovim(user):
-    state = user.home / ".local/state/nvim"
+    state = user.top / "state/nvim"
 
     def undo_file(path):
         return state / "undo" / str(path).replace("/", "%")
@@ -117,7 +118,7 @@ def test_direnv_allows_only_what_it_allowed(user, how):
 
 def test_mise(user):
     """The name is the one that mise 2026.4.3 gave this folder."""
-    trusted = user.home / ".local/state/mise/trusted-configs"
+    trusted = user.top / "state/mise/trusted-configs"
     trusted.mkdir(parents=True)
     (trusted / "code-shop-2c00d46d3d450645").symlink_to("/opt/code/shop")
     (trusted / "code-shop-by-another-rule").symlink_to("/opt/code/shop")

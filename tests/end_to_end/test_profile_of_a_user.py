@@ -1,4 +1,4 @@
-"""The example in docs/writing-a-profile.md, and what a faulty profile is told."""
+"""The examples in docs/writing-a-profile.md, and what a faulty profile is told."""
 
 import hashlib
 import json
@@ -9,7 +9,8 @@ from applications import User, contents, read, sql, write
 from harness import PROJECT
 
 PAGE = (PROJECT / "docs/writing-a-profile.md").read_text(encoding="utf-8")
-EXAMPLE = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
+EXAMPLE, WITH_TEMPLATES, *_ = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+FROZEN = PROJECT / "testdata/formats/definitions"  # what users have stored; never change these
 SESSIONS = {"path": "chats/*.jsonl", "owner": "cwd"}
 
 
@@ -22,13 +23,16 @@ def install(user, profile):
     return write(user.home / ".config/paths_align/profiles/scribe.json", profile)
 
 
-def test_the_example(user):
+@pytest.mark.parametrize(
+    "profile", [EXAMPLE, (FROZEN / "profile-1.json").read_text()], ids=["docs", "version 1"]
+)
+def test_the_example(user, profile):
     old, new, scribe = user.old, user.new, user.home / ".scribe"
 
     def folder(project):
         return scribe / "projects" / hashlib.md5(bytes(project)).hexdigest()
 
-    source = install(user, EXAMPLE)
+    source = install(user, profile)
     write(scribe / "settings.json", {"projects": {str(old): {"trusted": True}}})
     write(folder(old) / "chats/1.jsonl", ({"cwd": old, "text": f"Open {old}/a.txt"},))
     write(folder(old) / "notes.md", f"Build in {old}/build")
@@ -45,6 +49,29 @@ def test_the_example(user):
     assert sql(scribe / "index.db", "SELECT * FROM recent") == [(str(new),)]
     user.undo()
     assert contents(user.home) == before
+
+
+@pytest.mark.parametrize(
+    "profile", [WITH_TEMPLATES, (FROZEN / "profile-2.json").read_text()], ids=["docs", "version 2"]
+)
+def test_the_example_with_templates(user, profile):
+    old, new, quill = user.old, user.new, user.home / ".quill"
+    namesake = f"{old.parent}-{old.name}"
+
+    def sessions(project):
+        return quill / "sessions" / f"-{project}--".replace("/", "-")
+
+    def prompts(project):
+        return quill / "prompts" / f"{hashlib.sha256(bytes(project)).hexdigest()[:12]}.txt"
+
+    install(user, profile)
+    write(sessions(old) / "ours.jsonl", ({"cwd": old},))
+    write(sessions(old) / "theirs.jsonl", ({"cwd": namesake},))
+    write(prompts(old), f"Open {old}/a.txt")
+    user.run(old, new, "--profile", "quill", "--move")
+    assert read(sessions(new) / "ours.jsonl") == [{"cwd": str(new)}]
+    assert read(sessions(old) / "theirs.jsonl") == [{"cwd": namesake}]
+    assert prompts(new).read_text() == f"Open {old}/a.txt"
 
 
 @pytest.mark.parametrize(

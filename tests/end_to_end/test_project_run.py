@@ -84,7 +84,8 @@ def test_leftovers_are_summed_up_and_do_not_fail_the_run(old, new):
     assert [leftover["path"] for leftover in report["leftovers"]] == ["art/raw", "c.bin"]
     shown = run("paths_migrate", old, new, "--all").stdout
     assert shown.count(report["leftovers"][0]["remedy"]) == 1
-    assert shown.endswith(f"To undo: paths_migrate --undo --all --root '{new}'\n")
+    assert f"To undo: paths_migrate --undo --all --root '{new}'\n" in shown
+    assert shown.endswith(f"2 leftovers still point at {old}; see above.\n")
 
 
 def test_a_broken_file_that_a_workspace_selects_stops_a_move_but_not_a_repair(old, new):

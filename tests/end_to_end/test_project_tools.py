@@ -126,7 +126,7 @@ def test_a_preview_touches_nothing_and_undo_restores_everything(shop, home):
 
     real = migrate(shop, new, "--all", "--move")
     assert (preview["files"], preview["leftovers"]) == (real["files"], real["leftovers"])
-    assert real["undo_commands"] == ["paths_migrate --undo --all"]
+    assert real["undo_commands"] == [f"paths_migrate --undo --all --root '{new}'"]
     migrate("--undo", "--all")
     assert contents(shop) == before and not new.exists()
 

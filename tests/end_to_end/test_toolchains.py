@@ -28,14 +28,17 @@ def move_and_mend(old, new, shell="sh"):
 
 
 @pytest.fixture
-def kiln(home):
+def kiln():
     """The example of the docs."""
-    page = (PROJECT / "docs/toolchains.md").read_text()
-    return re.search(r"```json\n(.*?)```", page, re.S)[1]
+    page = (PROJECT / "docs/writing-a-profile.md").read_text()
+    return re.findall(r"```json\n(.*?)```", page, re.S)[-1]
 
 
 @needs_program("git")
-def test_a_user_adds_a_toolchain(home, kiln):
+@pytest.mark.parametrize("frozen", [None, "toolchain-1.json"])
+def test_a_user_adds_a_toolchain(home, kiln, frozen):
+    if frozen:
+        kiln = (PROJECT / "testdata/formats/definitions" / frozen).read_text()
     old, new = home / "shop", home / "my store"
     write(home, {".config/paths_align/toolchains/kiln.json": kiln})
     files = {"kiln.state": f"folder={old}/out\n", "objects/1": str(old), "a.rules": f"rm {old}/a b"}
