@@ -8,7 +8,7 @@ for name in paths_align paths_migrate
     complete -c $name -l skip-key -x -d 'Leave all under this key alone'
     complete -c $name -l links -d 'Also re-point symbolic links'
     complete -c $name -l blobs -d 'Also rewrite SQLite BLOBs that are text'
-    complete -c $name -l all -d 'Repair the project and every known application'
+    complete -c $name -l all -d 'Repair the project, your settings and every known application'
     complete -c $name -l profile -xa 'project claude-code codex gemini-cli opencode vscode' -d 'Apply only this profile'
     complete -c $name -l also -xa '(__fish_complete_directories)' -d 'Repair this folder too'
     complete -c $name -s n -l dry-run -d 'Report what would be done'

@@ -8,7 +8,7 @@ local -a options_here=(
   '*--skip-key=[leave all under this key alone]:key'
   '--links[also re-point symbolic links]'
   '--blobs[also rewrite SQLite BLOBs that are text]'
-  '(--profile)--all[repair the project and every known application]'
+  '(--profile)--all[repair the project, your settings and every known application]'
   '(--all)*--profile=[apply only this profile]:profile:(project claude-code codex gemini-cli opencode vscode)'
   '*--also=[repair this folder too]:folder:_files -/'
   '(-n --dry-run)'{-n,--dry-run}'[report what would be done]'
