@@ -10,6 +10,8 @@
 namespace paths_align::test {
 namespace {
 
+const std::string kEarlierNotes = "Of an earlier project";
+
 Tree with_folders(Tree tree) {
   for (const auto& item : Tree(tree)) {
     for (auto folder = parent_of(item.first); !folder.empty(); folder = parent_of(folder))
@@ -45,16 +47,19 @@ Tree MovingProject::files(bool has_moved) const {
   const std::string entries =
       has_moved ? entry(new_, "true", R"("Read","Edit")")
                 : entry(old_, "true", R"("Edit")") + "," + entry(new_, "false", R"("Read")");
-  return {{project + "/.env", text("KEY=made-up\nDIR=" + here + "\n")},
-          {project + "/notes.txt", text("See " + here + "/.env\n")},
-          {project + "/latest", {os::FileType::link, here + "/notes.txt"}},
-          {project + "/workspace/agents/d/dialogue.json",
-           text(R"({"path": ")" + here + R"(/workspace/agents/d"})")},
-          {"home/.claude.json", text(R"({"projects":{)" + entries + "}}")},
-          {sessions + "/one.jsonl", text(R"({"type":"user","cwd":")" + here + "\"}\n")},
-          {sessions + (has_moved ? "/memory/notes-2.md" : "/memory/notes.md"), text("In " + here)},
-          {earlier + "/earlier.jsonl", text(R"({"n":1,"cwd":")" + new_ + "\"}\n")},
-          {earlier + "/memory/notes.md", text("Of an earlier project")}};
+  return {
+      {project + "/.env", text("KEY=made-up\nDIR=" + here + "\n")},
+      {project + "/notes.txt", text("See " + here + "/.env\n")},
+      {project + "/latest", {os::FileType::link, here + "/notes.txt"}},
+      {project + "/workspace/agents/d/dialogue.json",
+       text(R"({"path": ")" + here + R"(/workspace/agents/d"})")},
+      {"home/.claude.json", text(R"({"projects":{)" + entries + "}}")},
+      {sessions + "/one.jsonl", text(R"({"type":"user","cwd":")" + here + "\"}\n")},
+      {sessions + (has_moved ? "/memory/a-2.png" : "/memory/a.png"), text("A picture")},
+      {earlier + "/memory/a.png", text("Another picture")},
+      {earlier + "/earlier.jsonl", text(R"({"n":1,"cwd":")" + new_ + "\"}\n")},
+      {earlier + "/memory/notes.md", text((has_moved ? "In " + here + "\n" : "") + kEarlierNotes)},
+      {sessions + "/memory/notes.md" + (has_moved ? ".joined" : ""), text("In " + here)}};
 }
 
 void MovingProject::SetUp() {
@@ -138,6 +143,7 @@ testing::AssertionResult MovingProject::are_files_whole() const {
       if (item == after_.at("home/.claude.json")) item = before_.at("home/.claude.json");
       if (const auto at = item.content.find(new_); at != std::string::npos)
         item.content.replace(at, new_.size(), old_);
+      if (item.content.ends_with(kEarlierNotes)) item.content = kEarlierNotes;  // joined or not
       found.insert(item.content);
     }
     return found;

@@ -329,6 +329,7 @@ using Model = os::ScratchTest;
 
 TEST_F(Model, SequencesThatAreRareAndOnceWentWrong) {
   Tally tally;
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): each is longer than a line
   const std::vector<std::string> sequences{
       "start 0 0 1 2 0 0 0 1 2 0; copy_root 4; move_folder 0 4 1 1 5; undo_a_heal 1; "
       "undo_a_heal 2; move_root 2 0 1 3; move_root 0 2; import; add_folder 4 0 0 3 0 2 4 0 0; "
@@ -360,6 +361,7 @@ TEST_F(Model, SequencesThatAreRareAndOnceWentWrong) {
       "start 1 2 0 3 1 0 0 1 0 2; move_folder 1 1 1 1; add_folder 4 0 0 3 3 1 1 2 0; "
       "move_folder 1 1 0 2 5; kill_a_boot 1; add_folder 5 1 2 2 5 3 1 3 1; work 0 3 0 4 3 2 2 1; "
       "move_root 2 2; kill_a_boot 25; copy_root 1; work_without_a_boot 5"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   play_scripts(sequences, [&](Script& script) { return Sequence(at("w"), script).play(tally); });
 }
 

@@ -520,7 +520,8 @@ TEST_F(ProjectsModel, SequencesThatOnceWentWrong) {
       "start 0; move 1 1 0; kill_move 1 3 2 33",
       "start 0; kill_move 0 2 1 52; busy_move 1 2 0; kill_and_move_by_hand 1 2 28 1; undo 0",
       "start 1; kill_move 1 0 3 16; move 0 1 1; work 1; kill_undo 0 24",
-      "start 0; kill_move 0 0 0 30; work 0; move 1 0 0; undo 0"};
+      "start 0; kill_move 0 0 0 30; work 0; move 1 0 0; undo 0",
+      "start 1; kill_move 1 1 1 27; kill_and_move_by_hand 2 1 23 1; swap_by_hand 2 2 0; undo 1"};
   play_scripts(sequences, playing({}));
 }
 

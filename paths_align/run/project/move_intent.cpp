@@ -76,6 +76,7 @@ std::string write_move_intent(const MoveIntent& intent) {
   json["identity"] = escape_bytes(intent.identity);
   json["earlier_moves"] = Json::array();
   for (const Move& move : intent.earlier_moves) json["earlier_moves"].push_back(move_json(move));
+  json["stranded_files"] = texts_json({intent.stranded_files.begin(), intent.stranded_files.end()});
   json["undone_run_time"] = intent.undone_run_time;
   json["changed_files"] = intent.changed_files;
   for (const char* list : {"applications", "workspaces", "projects"}) json[list] = Json::array();
@@ -112,6 +113,8 @@ std::optional<MoveIntent> read_move_intent(std::string_view text) {
                       .rules = common->chains.front().front().rules,
                       .undone_run_time = json.at("undone_run_time").get<std::int64_t>(),
                       .changed_files = json.value("changed_files", std::set<std::uint64_t>())};
+    for (std::string& file : texts_in(json, "stranded_files"))
+      intent.stranded_files.insert(std::move(file));
     for (const Json& one : json.value("earlier_moves", Json::array()))
       intent.earlier_moves.push_back(move_from(one));
     for (const Json& one : json.at("applications"))

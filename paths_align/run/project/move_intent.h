@@ -59,6 +59,8 @@ struct MoveIntent {
   std::vector<Report::Application> applications;
   std::vector<Workspace> workspaces;
   std::vector<Project> projects;
+  // Absolute. The run has changed these, but recovery had to drop them from its journal.
+  std::set<std::string> stranded_files;
   // Set once the run has been undone: when it was made, in nanoseconds since 1970.
   std::int64_t undone_run_time = 0;
   // The identities of the files that the undo had to leave. Their times may not show the change,

@@ -16,7 +16,7 @@ namespace {
 using match::Path;
 
 // Leaves only whole groups, so that no application is planned in a state that it could not read.
-Run::Interrupted without_failed_groups(UserRuns& runs, UserRun run, bool fails_all) {
+Errand without_failed_groups(UserRuns& runs, UserRun run, bool fails_all) {
   const commit::Context& context = runs.ledger().context;
   for (const plan::Operation& operation : run.journal.operations) {
     std::vector<plan::Group>& failed = run.journal.failed_groups;
@@ -26,13 +26,14 @@ Run::Interrupted without_failed_groups(UserRuns& runs, UserRun run, bool fails_a
   settle(runs, run);
   const bool has_failed = !run.journal.failed_groups.empty();
   const profile::Locks locks = hold_applications(runs, run.intent, has_failed);
-  if (!has_failed) return {run.number, std::move(run.journal)};
+  if (!has_failed) return {std::move(run.intent), {{run.number, std::move(run.journal)}}};
   // A file that has changed since is no obstacle, as it is about to be planned again.
   for (const commit::Setback& setback : take_back_failed_groups(context, run.number, run.journal)) {
     if (commit::may_pass(setback.fault))
       throw Failure(setback.fault.kind, setback.fault.message, runs.ledger().name_of(setback.path));
   }
-  return {run.number, commit::read_run(context, run.number, commit::Phase::pending)};
+  return {std::move(run.intent),
+          {{run.number, commit::read_run(context, run.number, commit::Phase::pending)}}};
 }
 
 // A journal of 1.0 does not say what its run was to leave alone, so only its own files are read.
@@ -64,8 +65,9 @@ void recover_run(UserRuns& runs, UserRun run, const std::optional<profile::Move>
   if (has_arrived || (is_at_old && intent.move.is_pending && repeated && repeated->is_pending &&
                       repeated->from.same_as(here) && repeated->to.same_as(intent.move.to))) {
     runs.report().notes.emplace_back("Finished an interrupted run.");
-    if (has_arrived) lead_to(intent, here);
-    return perform({std::move(intent), without_failed_groups(runs, std::move(run), !has_arrived)});
+    Errand rest = without_failed_groups(runs, std::move(run), !has_arrived);
+    if (has_arrived) lead_to(rest.intent, here);
+    return perform(std::move(rest));
   }
   // Only its problems are this command's to report.
   Report before = runs.report();
@@ -108,7 +110,8 @@ void recover(UserRuns& runs, const std::optional<profile::Move>& repeated,
   // The newest first, since one may be taking back the one before it.
   const std::vector<commit::RunNumber> pending = runs.folder().runs(commit::Phase::pending);
   for (auto number = pending.rbegin(); number != pending.rend(); ++number) {
-    std::optional<UserRun> run = runs.try_to_read(*number);
+    // It may be this project's, and a second run on its files would confuse its recovery.
+    std::optional<UserRun> run = runs.try_to_read(*number, DiskFault::stops);
     if (!run || !run->is_pending) continue;
     if (!concerns_command(*run)) {
       warn_of_interrupted(runs, *run);
@@ -131,7 +134,8 @@ bool finish_undo(UserRuns& runs, const UserRun& run) {
   if (run.journal.undoes != 0) {
     undo_move(runs, run);
   } else if (run.is_pending && run.intent.undone_run_time != 0) {
-    repair_after_undo(runs, run.intent, without_failed_groups(runs, run, false));
+    Errand rest = without_failed_groups(runs, run, false);
+    repair_after_undo(runs, std::move(rest.intent), std::move(rest.interrupted));
   } else {
     return false;
   }

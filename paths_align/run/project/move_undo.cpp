@@ -6,8 +6,10 @@
 
 #include "commit/kept_runs.h"
 #include "os/process.h"
+#include "plan/content.h"
 #include "profile/home/home.h"
 #include "profile/project/identity.h"
+#include "profile/project/project.h"
 #include "run/project/project_records.h"
 #include "run/sources/application_source.h"
 #include "run/sources/folder_rename.h"
@@ -37,9 +39,29 @@ void forgive_changed_files(Report& report, std::size_t first,
                  problems.end());
 }
 
+// An application's file that has changed since the interruption is about to leave the journal. It
+// may still hold the run's work, which an undo must then repair.
+void note_stranded_files(os::FileSystem& fs, UserRun& run) {
+  std::set<std::string>& stranded = run.intent.stranded_files;
+  for (const plan::Operation& operation : run.journal.operations) {
+    const std::string file = run.journal.places.absolute(operation.file);
+    if (operation.action == plan::Action::replace &&
+        run.journal.places.at(operation.file.place).name != profile::kProject &&
+        fs.status(file).type == os::FileType::file &&
+        plan::side_of(fs, file, operation) == plan::Side::neither) {
+      stranded.insert(file);
+    }
+  }
+  if (stranded.empty()) return;
+  MoveIntent stored = read_move_intent(run.journal.intent).value();
+  stored.stranded_files = stranded;
+  run.journal.intent = write_move_intent(stored);
+}
+
 }  // namespace
 
 void settle(UserRuns& runs, UserRun& run) {
+  note_stranded_files(runs.fs(), run);
   commit::Transaction transaction(runs.ledger().context, run.number, std::move(run.journal));
   transaction.keep_only_applied();
   transaction.settle();
@@ -125,6 +147,9 @@ void undo_move(UserRuns& runs, UserRun run) {
 void repair_after_undo(UserRuns& runs, MoveIntent intent,
                        std::optional<Run::Interrupted> interrupted) {
   const commit::RunNumber number = interrupted ? interrupted->number : runs.folder().next_run();
+  for (const std::string& file : intent.stranded_files) {
+    if (const std::uint64_t id = runs.fs().status(file).id) intent.changed_files.insert(id);
+  }
   intent.profiles.clear();
   for (const Report::Application& one : intent.applications) intent.profiles.push_back(one.name);
   const profile::Relocation no_project(runs.fs(), {});

@@ -160,12 +160,13 @@ std::optional<UserRun> UserRuns::read(commit::RunNumber number) const {
                  std::move(here)};
 }
 
-std::optional<UserRun> UserRuns::try_to_read(commit::RunNumber number) const {
+std::optional<UserRun> UserRuns::try_to_read(commit::RunNumber number, DiskFault disk_fault) const {
   try {
     return read(number);
   } catch (const Failure& failure) {
     report().warnings.push_back(failure.problem());
   } catch (const os::Error& error) {
+    if (disk_fault == DiskFault::stops && error.cause() == os::Cause::other) throw;
     report().warnings.push_back(problem_from(error, ""));
   }
   return std::nullopt;

@@ -19,6 +19,8 @@ struct UserRun {
   std::optional<match::Path> here;  // where its project is, if that can be found
 };
 
+enum class DiskFault { warns, stops };
+
 // The runs with profiles. They span folders and disks, so the user's state folder keeps them.
 // Whoever needs a workspace's lock as well takes this one first.
 class UserRuns {
@@ -45,7 +47,8 @@ class UserRuns {
   // Nothing once the run has been deleted. Throws Failure if its journal cannot be used.
   std::optional<UserRun> read(commit::RunNumber number) const;
   // The same, but with only a warning: one project's damaged journal must not stop the others.
-  std::optional<UserRun> try_to_read(commit::RunNumber number) const;
+  std::optional<UserRun> try_to_read(commit::RunNumber number,
+                                     DiskFault disk_fault = DiskFault::warns) const;
   // Of the project that is in the folder, or that was there if none is. Oldest first.
   std::vector<commit::RunNumber> runs_at(const match::Path& folder) const;
 

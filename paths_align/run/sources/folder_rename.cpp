@@ -67,7 +67,9 @@ void require_renamable(os::FileSystem& fs, const profile::Move& move,
   }
   const FileType source = fs.status(from.text()).type;
   if (source == FileType::missing) {
-    refuse(from.text() + " does not exist. If it has been moved already, run again without --move");
+    refuse(from.text() +
+           " does not exist, or its disk is not connected. If it has been moved already, run again "
+           "without --move");
   }
   if (source != FileType::directory)
     refuse(from.text() + " is a link or a file, not a folder. " + kByHand);
