@@ -1,8 +1,8 @@
 """Usage: tidy.py BUILD-FOLDER [CLANG-TIDY-OPTION...] < FILES
 
 clang-tidy spends nearly all its time in the standard headers, so each folder is first checked as
-one translation unit. If that fails, even by a clash of private names, its files are checked one by
-one, and those results count.
+one translation unit. If that does not compile, as after a clash of private names, its files are
+checked one by one, and those results count.
 """
 
 from __future__ import annotations
@@ -36,9 +36,8 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     options = ["--quiet", "--extra-arg=-Wno-error", *sys.argv[2:]]
     folders: dict[Path, list[Path]] = {}
-    programs: list[
-        Path
-    ] = []  # two would clash for certain, and so would a file that includes itself
+    # Two would clash for certain, and so would a file that includes itself.
+    programs: list[Path] = []
     for file in map(Path, sys.stdin.read().splitlines()):
         is_alone = re.search(
             rb"int (main|LLVMFuzzerTestOneInput)\(|foreach_target", file.read_bytes()
@@ -52,14 +51,18 @@ def main() -> int:
         command = ["clang-tidy", "-p", str(database), *options, *more, str(file)]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
+    failed_folders = []
+
     def doubtful_files(folder: Path) -> list[Path]:
         ours = "--header-filter=/(paths_align|paths_migrate|tests)/.*[.](h|cpp)$"
         result = tidy(build / "units", units[folder], ours)
-        if result.returncode == 0:
-            return []
-        reason = next((line for line in result.stdout.splitlines() if "error" in line), "failed")
-        print(f"Checking {folder} file by file, after: {reason}", flush=True)
-        return folders[folder]
+        if clash := re.search(r".*\[clang-diagnostic-error\]", result.stdout):
+            print(f"Checking {folder} file by file, after: {clash[0]}", flush=True)
+            return folders[folder]
+        if result.returncode != 0:
+            print(result.stdout or result.stderr, flush=True)
+            failed_folders.append(folder)
+        return []
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         largest_first = sorted(folders, key=lambda folder: -len(folders[folder]))
@@ -68,7 +71,7 @@ def main() -> int:
         failures = [result for result in results if result.returncode != 0]
     for failure in failures:
         print(failure.stdout or failure.stderr)
-    return 1 if failures else 0
+    return 1 if failures or failed_folders else 0
 
 
 if __name__ == "__main__":

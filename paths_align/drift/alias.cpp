@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "drift/path_set.h"
 #include "drift/drift.h"
+#include "drift/path_set.h"
 
 namespace paths_align::drift {
 

@@ -21,8 +21,8 @@ struct Alias {
   std::string text() const { return from.text() + " -> " + to.text(); }
 };
 
-// The alias once the root has moved by `drift`, whose matcher is `rules`. One that records an earlier
-// move of the root itself keeps its OLD.
+// The alias once the root has moved by `drift`, whose matcher is `rules`. One that records an
+// earlier move of the root itself keeps its OLD.
 Alias after_drift(const Alias& alias, const Chain& drift, const match::Matcher& rules);
 
 // With P -> Q and then Q -> S, old paths under P rely on both aliases. Before the second one goes,

@@ -20,11 +20,13 @@ from kinds import OLD, awkward_names, migrate
 
 WINDOWS = "C:\\users\\New temp"
 NAMES = [f"/srv/{name}" for name in ["my store", *awkward_names(seed=21, count=5)]] + [WINDOWS]
+# The system's own first: a version manager's stand-in does not work without its home folder.
+PROGRAMS = os.defpath + os.pathsep + os.environ["PATH"]
 
 
 def output_of(folder, *command, **variables):
     environment = {"PATH": os.defpath, "HOME": str(folder), "LANG": "C.UTF-8", **variables}
-    command = [shutil.which(command[0]), *command[1:]]
+    command = [shutil.which(command[0], path=PROGRAMS), *command[1:]]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
     assert done.returncode == 0, done.stderr.decode()
     return (done.stdout or done.stderr).decode()

@@ -36,10 +36,9 @@ TEST_F(HomeOfEachSystem, HasItsOwnPlaces) {
   const Names everywhere{".config/a/b", ".toolrc", "bin/a"};
   Names macos{"Library/Application Support/a/b", "Library/LaunchAgents/a.plist"};
   Names windows{"AppData/Local/a/b", "AppData/Roaming/a/b", "Documents/PowerShell/profile.ps1"};
+  for (const Names& names : {everywhere, macos, windows}) put_all(names);
   macos.insert(everywhere.begin(), everywhere.end());
   windows.insert(everywhere.begin(), everywhere.end());
-  put_all(macos);
-  put_all(windows);
   put_all({"Library/Caches/a", "AppData/Local/Temp/a", "AppData/Local/Google/Chrome/a"});
   EXPECT_EQ(found_on("linux"), everywhere);
   EXPECT_EQ(found_on("macos"), macos);

@@ -33,9 +33,11 @@ TEST_F(LockFolderTest, ItIsEmptyKeptFreshAndLeavesNothing) {
   auto lock = hold();
   EXPECT_TRUE(fs_.list(lock_).empty());
   const std::int64_t taken = fs_.status(lock_).modified;
+  const std::int64_t born = fs_.status(lock_).born;
   for (int waits = 0; waits < 500 && fs_.status(lock_).modified == taken; ++waits)
     std::this_thread::sleep_for(20ms);
   EXPECT_GT(fs_.status(lock_).modified, taken);
+  if (fs_.status(lock_).born != born) GTEST_SKIP() << "a touch changes the birth time, as in wine";
   lock.reset();
   EXPECT_EQ(names(), 0U);
 }

@@ -30,7 +30,7 @@ match::Matcher in_lower_case(std::vector<match::Stage> stages) {
 
 // For files that no store may read, as it might take them for text.
 void only_look_at(Planning& planning, const FileRule& rule) {
-  const plan::Edit look = [&](store::Input& input, store::Sink& /*sink*/) -> store::Outcome {
+  plan::Edit look = [&](store::Input& input, store::Sink& /*sink*/) -> store::Outcome {
     const Job& job = planning.job();
     const auto target = input.is_link() ? match::whole_path(input.head()) : std::nullopt;
     if (target ? !planning.moved(*target) : !store::binary::holds_old_path(input, job.matcher))

@@ -35,9 +35,10 @@ struct Glance {
 };
 
 Glance left_as(const std::string& kind, const std::string& remedy) {
-  const store::Outcome outcome{
-      .leftover = store::Leftover{.kind = kind, .remedy = remedy, .is_binary = true}};
-  return {true, [outcome](store::Input& /*input*/, store::Sink& /*sink*/) { return outcome; }};
+  const store::Leftover leftover{.kind = kind, .remedy = remedy, .is_binary = true};
+  return {true, [leftover](store::Input& /*input*/, store::Sink& /*sink*/) {
+            return store::Outcome{.leftover = leftover};
+          }};
 }
 
 // GNU Stow and `npm link` make such links.
