@@ -81,7 +81,14 @@ INSTANTIATE_TEST_SUITE_P(Every, Move,
                                          Machine{Abilities::neither, true}),
                          name_of_machine);
 
-class MoveWithExchange : public Move {};
+class MoveWithExchange : public Move {
+ protected:
+  // The last of Claude Code's operations cannot be done, when its files have been replaced.
+  static void refuse_session(std::string_view call, const std::string& path) {
+    if (call == "rename_unless_taken" && path.ends_with("-new/one.jsonl"))
+      throw os::Error(os::Cause::denied, call, path, "Permission denied");
+  }
+};
 
 TEST_P(MoveWithExchange, APowerCutAtAnyCallOfTheRecoveryIsFinishedAndUndoneExactly) {
   kill(move_, "exchange", "notes.txt");
@@ -101,10 +108,51 @@ TEST_P(MoveWithExchange, APowerCutAtAnyCallIsFinishedAfterAMoveByHand) {
   }
 }
 
+TEST_P(MoveWithExchange, AFailureOfAnyCallOfTheRecoveryIsFinishedAndUndoneExactly) {
+  kill(move_, "exchange", "notes.txt");
+  fail_every_call(move_, [&](const Report&) {
+    ASSERT_TRUE(finishes(move_));
+    ASSERT_TRUE(is_undone_in_one_step());
+  });
+}
+
+TEST_P(MoveWithExchange, AFailureOfAnyCallOfTheUndoIsFinished) {
+  ASSERT_TRUE(finishes(move_));
+  fail_every_call(undo_, [&](const Report&) { ASSERT_TRUE(finishes_undo()); });
+}
+
+TEST_P(MoveWithExchange, AMoveWithASetbackIsTakenBackWholeAlsoThroughAPowerCut) {
+  const std::set<Tree> images = power_cuts(move_, refuse_session);
+  ASSERT_TRUE(is_exactly(all_but_state(), before_));
+  for (const Tree& image : images) {
+    sandbox_.restore(image);
+    ASSERT_FALSE(run(move_, refuse_session).ok());
+    ASSERT_TRUE(is_exactly(all_but_state(), before_));
+  }
+  EXPECT_TRUE(finishes(move_));
+}
+
+TEST_P(MoveWithExchange, AnApplicationWithASetbackIsTakenBackWholeAlsoThroughAPowerCut) {
+  Tree wanted;
+  for (const auto& item : before_) {
+    if (item.first.starts_with("home")) wanted.insert(item);
+  }
+  for (const auto& item : after_) {
+    if (item.first.starts_with("usb")) wanted.insert(item);
+  }
+  move_by_hand();
+  const std::set<Tree> images = power_cuts(repair_, refuse_session);
+  ASSERT_TRUE(is_exactly(all_but_state(), wanted));
+  for (const Tree& image : images) {
+    sandbox_.restore(image);
+    ASSERT_FALSE(run(repair_, refuse_session).ok());
+    ASSERT_TRUE(is_exactly(all_but_state(), wanted));
+  }
+  EXPECT_TRUE(finishes(repair_));
+}
+
 INSTANTIATE_TEST_SUITE_P(Every, MoveWithExchange,
-                         testing::Values(Machine{Abilities::exchange, false},
-                                         Machine{Abilities::exchange, true}),
-                         name_of_machine);
+                         testing::Values(Machine{Abilities::exchange, true}), name_of_machine);
 
 class FailingMove : public Move {};
 
@@ -126,27 +174,7 @@ TEST_P(FailingMove, AFailureOfAnyCallIsFinishedAndUndoneExactly) {
 INSTANTIATE_TEST_SUITE_P(Every, FailingMove, testing::Values(Machine{Abilities::neither, true}),
                          name_of_machine);
 
-class MoveOnce : public Move {
- protected:
-  // The last of Claude Code's operations cannot be done, when its files have been replaced.
-  static void refuse_session(std::string_view call, const std::string& path) {
-    if (call == "rename_unless_taken" && path.ends_with("-new/one.jsonl"))
-      throw os::Error(os::Cause::denied, call, path, "Permission denied");
-  }
-};
-
-TEST_P(MoveOnce, AFailureOfAnyCallOfTheRecoveryIsFinishedAndUndoneExactly) {
-  kill(move_, "exchange", "notes.txt");
-  fail_every_call(move_, [&](const Report&) {
-    ASSERT_TRUE(finishes(move_));
-    ASSERT_TRUE(is_undone_in_one_step());
-  });
-}
-
-TEST_P(MoveOnce, AFailureOfAnyCallOfTheUndoIsFinished) {
-  ASSERT_TRUE(finishes(move_));
-  fail_every_call(undo_, [&](const Report&) { ASSERT_TRUE(finishes_undo()); });
-}
+class MoveOnce : public Move {};
 
 TEST_P(MoveOnce, AMissingDiskLeavesTheRunPending) {
   kill(move_, "exchange", "notes.txt");
@@ -175,36 +203,6 @@ TEST_P(MoveOnce, PruneGivesUpARunWhoseDiskIsMissing) {
   EXPECT_TRUE(is_ok(run([](auto& fs) { return all::prune(fs); })));
   EXPECT_TRUE(std::ranges::none_of(
       sandbox_.image(), [](const auto& item) { return item.first.ends_with(".pending"); }));
-}
-
-TEST_P(MoveOnce, AMoveWithASetbackIsTakenBackWholeAlsoThroughAPowerCut) {
-  const std::set<Tree> images = power_cuts(move_, refuse_session);
-  ASSERT_TRUE(is_exactly(all_but_state(), before_));
-  for (const Tree& image : images) {
-    sandbox_.restore(image);
-    ASSERT_FALSE(run(move_, refuse_session).ok());
-    ASSERT_TRUE(is_exactly(all_but_state(), before_));
-  }
-  EXPECT_TRUE(finishes(move_));
-}
-
-TEST_P(MoveOnce, AnApplicationWithASetbackIsTakenBackWholeAlsoThroughAPowerCut) {
-  Tree wanted;
-  for (const auto& item : before_) {
-    if (item.first.starts_with("home")) wanted.insert(item);
-  }
-  for (const auto& item : after_) {
-    if (item.first.starts_with("usb")) wanted.insert(item);
-  }
-  move_by_hand();
-  const std::set<Tree> images = power_cuts(repair_, refuse_session);
-  ASSERT_TRUE(is_exactly(all_but_state(), wanted));
-  for (const Tree& image : images) {
-    sandbox_.restore(image);
-    ASSERT_FALSE(run(repair_, refuse_session).ok());
-    ASSERT_TRUE(is_exactly(all_but_state(), wanted));
-  }
-  EXPECT_TRUE(finishes(repair_));
 }
 
 TEST_P(MoveOnce, AnUndoThatFindsTheOldNameTakenCanBeRepeated) {
