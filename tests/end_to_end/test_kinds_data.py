@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 import tomllib
 import yaml
+from applications import write
 from harness import kinds, needs_program, run
 from kinds import OLD, awkward_names, migrate, rewrite
 
@@ -152,6 +153,48 @@ def test_git_reads_its_configuration_the_same_but_for_the_paths(repo):
     text = f'[core]\n\tworktree = {OLD} ; note\n\tx="{OLD}/a b"\n'
     text += f'[includeIf "gitdir:{OLD}/"] path = {OLD}/i\n'
     check_moves(repo.workspace, ".gitconfig", [text], read)
+
+
+@needs_program("git")
+def test_git_still_runs_its_credential_helper(home):
+    old, new = home / "shop", home / "my store"
+    write(old / "helper", "#!/bin/sh\necho username=kim; echo password=made-up\n").chmod(0o755)
+    write(home / ".gitconfig", f"[credential]\n\thelper = {old}/helper\n")
+    run("paths_migrate", old, new, "--all", "--move")
+    asked = "protocol=https\nhost=example.test\n"  # only the helper is asked
+    ask = ["git", "-c", "core.askPass=false", "credential", "fill"]
+    answer = subprocess.check_output(ask, input=asked, text=True, start_new_session=True)
+    assert "username=kim" in answer
+
+
+@pytest.mark.parametrize(
+    ("name", "beside"),
+    [
+        (".mcp.json", {"args": []}),
+        (".mcp.json", {"type": "stdio"}),
+        ("tasks.json", {"type": "process"}),
+    ],
+)
+def test_a_program_that_no_shell_starts_gets_no_quotes(home, name, beside):
+    old, new = home / "shop", home / "my store"
+    write(old / name, {"one": {"command": f"{old}/serve", **beside}})
+    run("paths_migrate", old, new, "--all", "--move")
+    assert json.loads((new / name).read_text()) == {"one": {"command": f"{new}/serve", **beside}}
+
+
+def test_values_that_are_split_are_left_and_listed_by_line(home):
+    old, new = home / "shop", home / "my store"
+    files = {
+        "a.yaml": f"hooks:\n- entry: {old}/check\n",
+        "a.toml": f'runner = "{old}/run"\n',
+        "setup.cfg": f"addopts = --rootdir={old}\n",
+        "a.json": f'{{"command": "{old}/run"}}',
+    }
+    for name, text in files.items():
+        write(old / name, text)
+    said = run("paths_migrate", old, new, "--all", "--move").stdout
+    assert {name: (new / name).read_text() for name in files} == files
+    assert "a.yaml (unsafe_command, line 2)" in said
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,8 @@ def test_a_script_for_an_inner_shell_is_quoted_for_both(repo):
         "echo rm -r OLD/dist | sh",
         'export CFLAGS="-IOLD/include"',
         "make CFLAGS=-IOLD/include",
+        "export EDITOR=OLD/edit",
+        "PROMPT_COMMAND=OLD/prompt",
         "GIT_SSH_COMMAND='ssh -i OLD/key' git fetch",
         "concurrently 'OLD/serve --watch'",
         "sh <<END\ncd OLD\nEND",
@@ -89,6 +91,12 @@ def test_a_path_that_quotes_cannot_save_is_refused(repo, line):
     after, report = rewrite(repo.workspace, "a.sh", text, new="/srv/R&D shop", code=2)
     assert (after.decode(), kinds(report)) == (text, ["unsafe_command"])
     assert rewrite(repo.workspace, "a.sh", text)[0].decode() == line.replace("OLD", "/srv/store")
+
+
+def test_the_far_side_of_a_copy_has_not_moved(repo):
+    text = f"rsync -a --delete HERE/ backup:{OLD}/\nscp kim@backup:{OLD}/a HERE\n"
+    after, report = rewrite(repo.workspace, "a.sh", text.replace("HERE", OLD))
+    assert (after.decode(), report["near_misses"]) == (text.replace("HERE", "/srv/store"), 2)
 
 
 def test_a_shell_reads_the_new_path_from_dotenv(repo):

@@ -16,11 +16,13 @@ namespace {
 
 // Git gives the values of these settings to a shell, and any value that starts with `!`.
 bool is_command(std::string_view name) {
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"command", "cmd", "editor", "pager", "helper",
-                                              "clean", "smudge", "process", "textconv", "driver",
-                                              "external", "fsmonitor"},
-      [name](std::string_view end) { return ends_with_ignoring_case(name, end); });
+  return name.starts_with("pager.") ||
+         std::ranges::any_of(
+             std::initializer_list<std::string_view>{
+                 "command", "cmd", "editor", "pager", "helper", "clean", "smudge", "process",
+                 "textconv", "driver", "external", "fsmonitor", "difffilter", "hook", "tunnel",
+                 ".uploadpack", ".receivepack"},
+             [name](std::string_view end) { return ends_with_ignoring_case(name, end); });
 }
 
 // Reads from `at` to a comment or the end of the line, and moves there. Quotes may open and close
@@ -54,6 +56,8 @@ text::Value read_value(std::string_view source, std::size_t& at, bool is_subsect
 
 void edit_value(text::Editor& editor, text::Value value, std::string_view name) {
   const bool runs = value.text().starts_with('!') || is_command(name);
+  // Git takes a helper that begins with neither a path nor `!` for one of its own commands.
+  const bool needs_mark = name.starts_with("credential.") && runs && !value.text().starts_with('!');
   if (value.text().starts_with('!')) value.remove_prefix(1);
   // Even on Windows it is git's own sh that runs them.
   const text::Matches found =
@@ -65,6 +69,8 @@ void edit_value(text::Editor& editor, text::Value value, std::string_view name) 
     editor.write(value, {{finding}, {}}, [&](std::string_view piece) {
       std::string out = text::replaced(text::escaped(piece, "\\\""), "\t", "\\t");
       if (!std::exchange(is_head, false)) return out;
+      if (needs_mark && finding.head.begin == 0 && text::holds_any(piece.substr(0, 1), "\"'"))
+        out.insert(0, 1, '!');
       if (!was_quoted && (text::holds_any(piece, "#;") || piece.ends_with(' ')))
         out.insert(0, 1, '"').push_back('"');
       return was_quoted == ends_quoted ? out : out + '"';

@@ -5,6 +5,7 @@
 
 #include "match/ascii.h"
 #include "match/finder.h"
+#include "store/names.h"
 #include "store/script/shell_quoting.h"
 #include "store/script/shell_words.h"
 #include "store/text/like_for_like.h"
@@ -48,6 +49,11 @@ bool looks_like_command(std::string_view before, std::string_view after, bool is
           has_flag(before) || has_flag(after) ||
           (blank != std::string_view::npos &&
            (blank + 1 == before.size() || text::holds_any(before, "&|;>"))));
+}
+
+// Other programs run these variables' values, or split them at blanks.
+bool holds_command(std::string_view variable) {
+  return fits_any(variable, "*editor visual *pager *_command cc cxx *flags *_opts");
 }
 
 class ShellSearch {
@@ -132,7 +138,7 @@ class ShellSearch {
     const std::string_view text = word.text();
     for (std::size_t i = 0; i < findings.size(); ++i) {
       Finding& finding = findings[i];
-      if (role.kind == Role::remote && finding.is_from_home())
+      if (role.kind == Role::remote_file || (role.kind == Role::remote && finding.is_from_home()))
         finding.near_miss = match::NearMiss::other_system;
       if (!finding.replaces()) {
         paths_.findings.push_back(place_of(word, finding));
@@ -143,7 +149,7 @@ class ShellSearch {
           i + 1 < findings.size() ? findings[i + 1].path_begin() : text.size();
       const bool is_variable = !role.assigns.empty();
       const bool is_code =
-          role.kind == Role::code || role.kind == Role::remote ||
+          role.kind == Role::code || role.kind == Role::remote || holds_command(role.assigns) ||
           (role.kind == Role::maybe_code && finding.path_begin() > 0) ||
           (((role.kind == Role::argument && !role.is_printed) || is_variable) &&
            looks_like_command(text.substr(floor, finding.path_begin() - floor),

@@ -30,6 +30,13 @@ std::string program_name(std::string_view word) {
   return name;
 }
 
+// One letter before the colon is a drive.
+bool starts_with_host(std::string_view word) {
+  const std::size_t colon = word.find_first_of(":/=");
+  return colon != std::string_view::npos && colon > 1 && word[colon] == ':' &&
+         !word.substr(colon).starts_with(":-");  // `${DIR:-/a}`
+}
+
 // Follows the words of one command.
 class RoleReader {
  public:
@@ -81,6 +88,8 @@ class RoleReader {
       return {Role::whole, {}, true, !is_among(previous_, {"echo", "-e", "-n"})};
     }
     if (program_ == "printf") return {Role::argument, {}, true};
+    if (is_among(program_, {"scp", "sftp", "rsync", "sshfs"}) && starts_with_host(word))
+      return {Role::remote_file};
     if (has_ssh_ && !previous_.starts_with('-')) return {Role::remote};
     if (is_code_) return {Role::code};
     if (is_among(program_, {"eval", "trap", "alias", "watch"}) ||

@@ -62,11 +62,12 @@ struct Role {
   enum Kind : std::uint8_t {
     program,
     argument,
-    whole,       // variables in it are not split at blanks, as in an assignment
-    script,      // a shell reads it again, as after `eval` or `sh -c`
-    maybe_code,  // it may be a program in another language, as after `sed` or `python -c`
-    code,        // part of a command for another shell, whose words cannot be told apart here
-    remote,      // likewise, and on another machine
+    whole,        // variables in it are not split at blanks, as in an assignment
+    script,       // a shell reads it again, as after `eval` or `sh -c`
+    maybe_code,   // it may be a program in another language, as after `sed` or `python -c`
+    code,         // part of a command for another shell, whose words cannot be told apart here
+    remote,       // likewise, and on another machine
+    remote_file,  // `host:/path`, as scp and rsync take it
   };
 
   Kind kind = argument;

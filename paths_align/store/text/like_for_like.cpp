@@ -148,8 +148,8 @@ bool names_command(std::string_view key) {
   if (words.empty() || fits_any(words.back(), "dir directory folder path file root home prefix"))
     return false;
   return fits_any(words.back(),
-                  "run script shell sh system popen eval entrypoint hook *flags opts options args "
-                  "arguments parameters") ||
+                  "run runner script shell sh system popen eval entry entrypoint hook editor pager "
+                  "*flags *opts options args arguments parameters") ||
          std::ranges::any_of(
              words, [](std::string_view word) { return fits_any(word, "cmd* command* exec"); });
 }

@@ -163,11 +163,12 @@ void Editor::accept_fitting(std::string_view text, std::span<const match::Findin
 text::Use Editor::use_of_string() const {
   // JSON Lines are mostly logs and data.
   const text::Use usual = record_->line > 0 ? text::Use::prose : text::Use::value;
-  const FieldCursor& cursor = (depth_ > 1 ? levels_[depth_ - 1].get() : outermost_)->cursor();
+  const LevelBase& level = *(depth_ > 1 ? levels_[depth_ - 1].get() : outermost_);
+  const FieldCursor& cursor = level.cursor();
   const bool is_item = cursor.is_in_list();
   const std::string_view key = cursor.raw_key(is_item ? 1 : 0);
-  // A command that comes this way has its arguments beside it, so no shell reads it.
-  if (policy_.quote_commands && key == "command") return usual;
+  // Such a command is the name of a program, which no shell reads.
+  if (key == "command" && (policy_.quote_commands || is_noted(level.string_offset()))) return usual;
   return text::use_of(key, cursor.raw_key(1), is_item, usual);
 }
 

@@ -17,6 +17,8 @@ void Level::reset(std::string_view text, std::span<const Route> routes, const ma
   filter_ = &filter;
   candidate_ = first_candidate;
   edits_comments_ = !editor_.is_history_ && outermost != nullptr && takes_everything(routes);
+  follows_commands_ =
+      policy_.quote_commands || (!editor_.is_history_ && editor_.record_->line == 0);
   passed_ = 0;
   containers_.clear();
   keys_.reset(text);
@@ -26,9 +28,8 @@ void Level::reset(std::string_view text, std::span<const Route> routes, const ma
 }
 
 void Level::open(bool is_object) {
-  if (policy_.quote_commands && !is_object && cursor_.is_at_key("args")) {
-    containers_.back().has_args = true;
-  }
+  if (follows_commands_ && !is_object && cursor_.is_at_key("args"))
+    containers_.back().runs_program = true;
   if (policy_.dialect != nullptr && cursor_.raw_key(1) == "cells") {
     is_code_cell_ = true;
     is_foreign_cell_ = false;
@@ -42,7 +43,7 @@ void Level::close() {
   const Container& container = containers_.back();
   for (const std::size_t offset : keys_.close(container.first_key)) editor_.note(offset);
   for (; commands_.size() > container.first_command; commands_.pop_back()) {
-    if (container.has_args) editor_.note(commands_.back());
+    if (container.runs_program) editor_.note(commands_.back());
   }
   containers_.pop_back();
   cursor_.close();
@@ -75,6 +76,9 @@ void Level::string(std::string_view raw) {
   if (edits_comments_) pass_comments(raw);
   cursor_.value();
   if (policy_.dialect != nullptr) follow_cells(raw);
+  // A task of VS Code, or an MCP server, with or without arguments.
+  if (follows_commands_ && (raw == "process" || raw == "stdio") && cursor_.is_at_key("type"))
+    containers_.back().runs_program = true;
   const std::span<const Route> routes = cursor_.routes_into_value();
   // A URI object's host holds no path, but changes with the path.
   if (routes.empty() || (!has_candidate(raw) && cursor_.raw_key() != "authority")) return;
@@ -87,9 +91,13 @@ void Level::edit_value(std::string_view raw, std::string_view text, EditSink& si
   if (const UriObject* uri = uris_.object_at(cursor_.raw_key())) {
     const std::string authority = editor_.edit_uri_field(*uri, cursor_.raw_key(), text, sink);
     if (!authority.empty()) add_authority(raw, authority);
-  } else if (policy_.quote_commands && cursor_.is_at_key("command") &&
+  } else if (follows_commands_ && cursor_.is_at_key("command") &&
              !editor_.is_noted(string_offset_) && !holds_json(text)) {
-    editor_.edit_command(text, sink);
+    if (policy_.quote_commands) {
+      editor_.edit_command(text, sink);
+    } else {
+      editor_.edit_string(text, sink);
+    }
     commands_.push_back(string_offset_);
   } else {
     editor_.edit_string(text, sink);

@@ -85,7 +85,7 @@ class Level final : public LevelBase {
   struct Container {
     std::size_t first_key;
     std::size_t first_command;
-    bool has_args;  // then its "command" is a program's name, which no shell reads
+    bool runs_program;  // then its "command" is a program's name, which no shell reads
   };
 
   bool has_candidate(std::string_view raw);
@@ -97,6 +97,7 @@ class Level final : public LevelBase {
   const match::Filter* filter_ = nullptr;
   std::size_t candidate_ = 0;
   bool edits_comments_ = false;
+  bool follows_commands_ = false;
   std::size_t passed_ = 0;  // where the last string ends
 
   std::vector<Container> containers_;
