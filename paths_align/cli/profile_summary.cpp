@@ -10,6 +10,7 @@ namespace paths_align::cli {
 namespace {
 
 constexpr std::size_t kMostLeftoversOfOneRemedy = 6;
+constexpr std::size_t kMostLinesOfOneRemedy = 50;  // each must be edited by hand
 constexpr std::size_t kMostFilesNamed = 10;
 constexpr std::size_t kMostKept = 5;
 
@@ -130,13 +131,22 @@ void print_leftovers(Console& out, const Report& report) {
   if (report.leftovers.empty()) return;
   out.line("These still name the old folder:", Style::yellow);
   std::vector<Report::Leftover> rest = report.leftovers;
+  // The lines that stay for one reason are listed together.
+  for (Report::Leftover& one : rest) {
+    const std::size_t end = one.remedy.find(": ");
+    if (!one.remedy.starts_with("line ") || end == std::string::npos) continue;
+    one.kind.append(", ").append(one.remedy, 0, end);
+    one.remedy.erase(0, end + 2);
+  }
   for (auto first = rest.begin(); first != rest.end();) {
     const std::string remedy = first->remedy;
     const auto last = std::stable_partition(first, rest.end(),
                                             [&](const auto& one) { return one.remedy == remedy; });
     const auto count = static_cast<std::size_t>(last - first);
-    const std::size_t shown =
-        count <= kMostLeftoversOfOneRemedy ? count : kMostLeftoversOfOneRemedy - 1;
+    const std::size_t most = first->kind.find(", line ") == std::string::npos
+                                 ? kMostLeftoversOfOneRemedy
+                                 : kMostLinesOfOneRemedy;
+    const std::size_t shown = count <= most ? count : most - 1;
     std::for_each_n(first, shown, [&](const Report::Leftover& one) {
       out.add("  " + one.path).line(" (" + one.kind + ")", Style::dim);
     });
