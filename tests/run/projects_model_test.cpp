@@ -521,7 +521,12 @@ TEST_F(ProjectsModel, SequencesThatOnceWentWrong) {
       "start 0; kill_move 0 2 1 52; busy_move 1 2 0; kill_and_move_by_hand 1 2 28 1; undo 0",
       "start 1; kill_move 1 0 3 16; move 0 1 1; work 1; kill_undo 0 24",
       "start 0; kill_move 0 0 0 30; work 0; move 1 0 0; undo 0",
-      "start 1; kill_move 1 1 1 27; kill_and_move_by_hand 2 1 23 1; swap_by_hand 2 2 0; undo 1"};
+      "start 1; kill_move 1 1 1 27; kill_and_move_by_hand 2 1 23 1; swap_by_hand 2 2 0; undo 1",
+      "start 0; copy 1 3 1; move 2 1 2; move 1 2 2; undo 1",
+      "start 0; kill_move 0 1 1 37; copy 0 0 1; kill_move 0 1 1 39; undo 2",
+      "start 1; move 0 2 1; kill_move 0 2 3 43; copy 0 2 1; undo 3",
+      "start 1; move 1 1 0; copy 1 0 1; swap 1 0 0; undo 3",
+      "start 0; move 0 1 0; move 0 3 2; copy 0 2 0; undo 2"};
   play_scripts(sequences, playing({}));
 }
 

@@ -35,6 +35,14 @@ std::optional<Path> project_place(const commit::Journal& journal) {
   return place == places.end() ? std::nullopt : Path::parse(place->folder);
 }
 
+// A copy has its original's files, but a number of its own once it has had a run.
+bool is_another_project(os::FileSystem& fs, const MoveIntent& intent, const Path& folder) {
+  const auto ours = std::ranges::find(intent.projects, "", &MoveIntent::Project::folder);
+  if (ours == intent.projects.end()) return false;
+  const std::optional<profile::ProjectRecord> record = profile::read_own_record(fs, folder);
+  return record && record->id != ours->after.id;
+}
+
 // Whether the folder has a file of the project as the run found or left it. Nothing if the run
 // changed none.
 std::optional<bool> holds_its_files(os::FileSystem& fs, const commit::Journal& journal,
@@ -108,7 +116,7 @@ std::optional<Path> UserRuns::find_project(const MoveIntent& intent,
   for (const Path& place : places) {
     const bool is_its_own =
         place.same_as(move.to) || (intent.is_renamed && place.same_as(move.from));
-    if (selection::folder_exists(fs(), place) &&
+    if (selection::folder_exists(fs(), place) && !is_another_project(fs(), intent, place) &&
         holds_its_files(fs(), journal, place).value_or(intent.identity.empty() && is_its_own)) {
       return place;
     }
