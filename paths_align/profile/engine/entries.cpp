@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <iterator>
-
 #include <set>
+
 #include "profile/engine/json_merge.h"
 #include "store/json/rewriter.h"
 #include "store/json_string.h"

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
 
-#include <map>
 #include "match/ascii.h"
 #include "match/unicode.h"
 #include "os/process.h"

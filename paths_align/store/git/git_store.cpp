@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <initializer_list>
 #include <string>
 #include <utility>
 
@@ -16,13 +14,10 @@ namespace {
 
 // Git gives the values of these settings to a shell, and any value that starts with `!`.
 bool is_command(std::string_view name) {
-  return name.starts_with("pager.") ||
-         std::ranges::any_of(
-             std::initializer_list<std::string_view>{
-                 "command", "cmd", "editor", "pager", "helper", "clean", "smudge", "process",
-                 "textconv", "driver", "external", "fsmonitor", "difffilter", "hook", "tunnel",
-                 ".uploadpack", ".receivepack"},
-             [name](std::string_view end) { return ends_with_ignoring_case(name, end); });
+  return fits_any(
+      name,
+      "pager.* *command *cmd *editor *pager *helper *clean *smudge *process *textconv "
+      "*driver *external *fsmonitor *difffilter *hook *tunnel *.uploadpack *.receivepack");
 }
 
 // Reads from `at` to a comment or the end of the line, and moves there. Quotes may open and close
