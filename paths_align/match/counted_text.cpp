@@ -50,14 +50,15 @@ bool is_bencode_document(std::string_view text) {
 }
 
 // Where the bencoded string that begins at `start` ends; 0 if there is none. A line number or a
-// port looks the same, so the length has to lead exactly to the next token.
+// port looks the same, so the length has to lead exactly to the next token, or to the comma that
+// ends a netstring.
 std::size_t end_of_bencode_string(std::string_view text, std::size_t start, std::size_t least_end) {
   if (byte_at(text, start - 1) != ':') return 0;
   // The string before it may end in digits.
   for (std::size_t at = start - 2; start - at <= kMostDigits && is_digit(byte_at(text, at)); --at) {
     const std::size_t end = start + length_at(text, at).value;
     if (end < least_end || byte_at(text, at - 1) == ':') continue;
-    if (end == text.size() || is_bencode_at(text, end)) return end;
+    if (end == text.size() || byte_at(text, end) == ',' || is_bencode_at(text, end)) return end;
   }
   return 0;
 }
