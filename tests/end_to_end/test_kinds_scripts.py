@@ -1,6 +1,7 @@
 """Scripts and environments, really run after their folder has moved."""
 
 import os
+import shlex
 import subprocess
 import sys
 
@@ -91,6 +92,13 @@ def test_a_path_that_quotes_cannot_save_is_refused(repo, line):
     after, report = rewrite(repo.workspace, "a.sh", text, new="/srv/R&D shop", code=2)
     assert (after.decode(), kinds(report)) == (text, ["unsafe_command"])
     assert rewrite(repo.workspace, "a.sh", text)[0].decode() == line.replace("OLD", "/srv/store")
+
+
+def test_the_command_of_a_completion_is_quoted_for_both_readings(repo):
+    text = f"complete -C {OLD}/run tool\n"
+    after, _ = rewrite(repo.workspace, "a.sh", text, new="/srv/my shop")
+    stored = shlex.split(after.decode())[2]
+    assert shlex.split(stored) == ["/srv/my shop/run"]
 
 
 def test_the_far_side_of_a_copy_has_not_moved(repo):

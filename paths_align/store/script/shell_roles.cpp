@@ -93,6 +93,7 @@ class RoleReader {
     if (has_ssh_ && !previous_.starts_with('-')) return {Role::remote};
     if (is_code_) return {Role::code};
     if (is_among(program_, {"eval", "trap", "alias", "watch"}) ||
+        (program_ == "complete" && previous_ == "-C") ||
         (awaits_script_ && !word.starts_with('-'))) {
       return {Role::script};
     }
