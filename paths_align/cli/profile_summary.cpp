@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "select/location.h"
+#include "support/lists.h"
 #include "support/shell.h"
 #include "support/text.h"
 
@@ -103,14 +104,14 @@ void print_ending(Console& out, const Report& report) {
   if (const auto place = report.dry_run ? std::nullopt : place_of_shell(report);
       place && (report.folder_moved || !report.searched.empty())) {
     out.add("Your shell still has the old name. Run: ")
-        .line(command_line({"cd", place->text()}, os::is_windows()), Style::bold);
+        .line(command_line({"cd", place->text()}), Style::bold);
   }
   if (report.searched.empty()) return;
   out.line("Searched " + listed(report.searched) + ".");
   if (report.not_searched.media > 0) {
     out.line("Not searched: " + counted(report.not_searched.media, "file") +
              " of media, archives, models or disks. To read those too: " +
-             command_line({"paths_align", "--doctor", "--root", report.root}, os::is_windows()));
+             command_line({"paths_align", "--doctor", "--root", report.root}));
   }
   const bool is_whole = report.ok() && report.warnings.empty() && report.leftovers.empty();
   out.line(verdict(report), is_whole ? Style::green : Style::yellow);
@@ -143,9 +144,8 @@ void print_leftovers(Console& out, const Report& report) {
     const auto last = std::stable_partition(first, rest.end(),
                                             [&](const auto& one) { return one.remedy == remedy; });
     const auto count = static_cast<std::size_t>(last - first);
-    const std::size_t most = first->kind.find(", line ") == std::string::npos
-                                 ? kMostLeftoversOfOneRemedy
-                                 : kMostLinesOfOneRemedy;
+    const std::size_t most =
+        !contains(first->kind, ", line ") ? kMostLeftoversOfOneRemedy : kMostLinesOfOneRemedy;
     const std::size_t shown = count <= most ? count : most - 1;
     std::for_each_n(first, shown, [&](const Report::Leftover& one) {
       out.add("  " + one.path).line(" (" + one.kind + ")", Style::dim);

@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "os/process.h"
 #include "support/shell.h"
 
 namespace paths_align::cli {
@@ -51,7 +50,7 @@ void print_remedy(Console& out, const Request& request) {
     words.insert(words.end(), {request.old_path, request.new_path});
   }
   words.insert(words.begin(), request.program_name());
-  out.add("To repair: ").line(command_line(words, os::is_windows()), Style::bold);
+  out.add("To repair: ").line(command_line(words), Style::bold);
 }
 
 }  // namespace paths_align::cli

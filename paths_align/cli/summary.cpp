@@ -46,7 +46,7 @@ std::string undo_command(const Request& request, const Report& report) {
     words.insert(words.end(), {"--root", report.root});
   }
   if (has_workspace) words.insert(words.end(), {"--workspace", report.workspace});
-  return command_line(words, os::is_windows());
+  return command_line(words);
 }
 
 std::string table_change(const Request& request, const Report& report) {

@@ -152,8 +152,7 @@ bool Applier::exchange(const Operation& operation, const std::string& target, os
 bool Applier::change_name(const Operation& operation, const std::string& target) {
   if (operation.action == Action::make_folder) return fs_.create_plain_directory(target);
   if (operation.action == Action::remove_folder) {
-    if (fs_.status(target).type != os::FileType::directory || !fs_.list(target).empty())
-      return false;
+    if (!fs_.is_folder(target) || !fs_.list(target).empty()) return false;
     fs_.remove(target);
     return true;
   }
@@ -169,7 +168,7 @@ std::optional<store::Fault> Applier::edit_values(Operation& operation, const std
   const bool back = operation.is_backward;
   const std::unique_ptr<os::File> record =
       plan::open_record(fs_, back ? undone_folder_ : folders_.own, operation.record);
-  if (fs_.status(target).type != os::FileType::file) {
+  if (!fs_.is_file(target)) {
     throw store::Error(ProblemKind::changed, "it is no longer there, so it was left");
   }
   require_closed_here(target);

@@ -59,6 +59,16 @@ void Salvage::report_to(Report& report) const {
   for (const store::Fault& fault : set_aside) report.problems.push_back(fault.about(""));
 }
 
+std::string rescue(os::FileSystem& fs, const std::string& path, const std::string& folder,
+                   std::string_view name) {
+  fs.create_directory(folder);
+  std::string kept;
+  for (unsigned number = 1; kept.empty() || !fs.rename_unless_taken(path, kept); ++number)
+    kept = join(folder, std::to_string(number) + '-' + std::string(name));
+  fs.flush({}, {folder, std::string(parent_of(folder))});
+  return kept;
+}
+
 Copies::Copies(const Context& context, RunFolders folders, Salvage& salvage, bool may_append)
     : context_(context),
       fs_(context.fs),
@@ -104,8 +114,7 @@ void Copies::release_in_places() {
   Barrier barrier(fs_);
   for (plan::PlaceId place = 0; place < folders_.journal.places.all().size(); ++place) {
     const std::string& folder = folders_.journal.places.at(place).folder;
-    if (folder.empty() || fs_.status(folders_.copies_in(place)).type == os::FileType::missing)
-      continue;
+    if (folder.empty() || !fs_.exists(folders_.copies_in(place))) continue;
     remove_unless_held([&] { remove_tree(fs_, folders_.copies_in(place), context_.jobs); });
     barrier.add_folder(folder);
   }
@@ -159,7 +168,7 @@ bool Copies::put_back_lines(const Operation& operation, const std::string& file)
   if (lines.empty()) return true;
 
   const std::string target = folders_.journal.places.absolute(operation.file);
-  if (!may_append_ || fs_.status(target).type != os::FileType::file) return false;
+  if (!may_append_ || !fs_.is_file(target)) return false;
   try {
     fs_.append_to(target, lines);
   } catch (const os::Error& error) {
@@ -180,13 +189,7 @@ void Copies::set_aside(const Operation& operation, const std::string& file) {
   const std::string folder = operation.is_staged_in_place
                                  ? join(place.folder, ".paths_align-rescued")
                                  : join(context_.state.path(), "rescued");
-  fs_.create_directory(folder);
-  std::string kept;
-  for (unsigned number = 1; kept.empty() || !fs_.rename_unless_taken(file, kept); ++number) {
-    kept =
-        join(folder, std::to_string(number) + '-' + std::string(name_of(operation.file.relative)));
-  }
-  fs_.flush({}, {folder, std::string(parent_of(folder))});
+  const std::string kept = rescue(fs_, file, folder, name_of(operation.file.relative));
   const std::scoped_lock lock(mutex_);
   salvage_.set_aside.push_back(
       {ProblemKind::state, "another program wrote to " +

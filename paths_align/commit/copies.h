@@ -21,6 +21,10 @@ struct Salvage {
   void report_to(Report& report) const;
 };
 
+// Renames `path` into the folder, under a number and this name. Returns where it is then.
+std::string rescue(os::FileSystem& fs, const std::string& path, const std::string& folder,
+                   std::string_view name);
+
 class Copies {
  public:
   // Without `may_append`, for a journal that is not trusted, all that is found is set aside.

@@ -52,7 +52,7 @@ Journal read_sound_journal(const Context& context, RunNumber run, Phase phase) {
     }
   }
   for (const std::string& folder : own_folders) {
-    if (context.fs.status(folder).type == os::FileType::link) {
+    if (context.fs.is_link(folder)) {
       throw std::invalid_argument("it leads through the link " + folder);
     }
   }
@@ -70,13 +70,8 @@ std::uint64_t size_of_tree(os::FileSystem& fs, const std::string& path) {
 
 // With no journal to compare them with, the files cannot be told to be mere copies.
 void set_aside_all(const Context& context, const std::string& copies, Salvage& salvage) {
-  const std::string folder = join(context.state.path(), "rescued");
-  context.fs.create_directory(folder);
-  std::string kept;
-  for (unsigned number = 1; kept.empty() || !context.fs.rename_unless_taken(copies, kept);
-       ++number) {
-    kept = join(folder, std::to_string(number) + "-copies");
-  }
+  const std::string kept =
+      rescue(context.fs, copies, join(context.state.path(), "rescued"), "copies");
   salvage.put_back.push_back({ProblemKind::state,
                               "the journal of an earlier run is damaged, so the files "
                               "that it replaced are kept in " +
@@ -87,7 +82,7 @@ void set_aside_all(const Context& context, const std::string& copies, Salvage& s
 
 std::optional<Phase> phase_of(const Context& context, RunNumber run) {
   for (const Phase phase : {Phase::pending, Phase::undoing, Phase::done}) {
-    if (context.fs.status(context.state.journal_file(run, phase)).type != os::FileType::missing) {
+    if (context.fs.exists(context.state.journal_file(run, phase))) {
       return phase;
     }
   }
@@ -108,7 +103,7 @@ Journal read_run(const Context& context, RunNumber run, Phase phase) {
                       context.state.path() +
                       " elsewhere (it holds originals), then run paths_align --full and repeat "
                       "any paths_migrate that was cut short",
-                  context.state.shown());
+                  context.state.path());
   }
 }
 
@@ -120,8 +115,8 @@ std::uint64_t size_of_run(const Context& context, RunNumber run) {
 void release_copies(const Context& context, RunNumber run, Phase phase, Salvage& salvage) {
   Journal journal;
   const RunFolders folders{context.state.run_folder(run), journal};
-  if (context.fs.status(folders.own).type != os::FileType::directory) return;
-  const bool has_copies = context.fs.status(folders.copies()).type == os::FileType::directory;
+  if (!context.fs.is_folder(folders.own)) return;
+  const bool has_copies = context.fs.is_folder(folders.copies());
   if (!has_copies && phase != Phase::pending) return;
   try {
     journal = read_sound_journal(context, run, phase);

@@ -8,10 +8,6 @@
 namespace paths_align::commit {
 namespace {
 
-bool exists(os::FileSystem& fs, const std::string& path) {
-  return fs.status(path).type != os::FileType::missing;
-}
-
 // If so, its edits stay on record for undo.
 bool may_have_committed(os::FileSystem& fs, const RunFolders& folders,
                         const plan::Operation& operation, const std::string& target) {
@@ -35,10 +31,10 @@ Progress probe_file(os::FileSystem& fs, plan::Operation& operation, const std::s
 
 bool has_changed_name(os::FileSystem& fs, const plan::Places& places,
                       const plan::Operation& operation) {
-  const bool is_there = exists(fs, places.absolute(operation.file));
+  const bool is_there = fs.exists(places.absolute(operation.file));
   if (operation.action == plan::Action::make_folder) return is_there;
   return !is_there &&
-         (operation.action != plan::Action::rename || exists(fs, places.absolute(operation.to)));
+         (operation.action != plan::Action::rename || fs.exists(places.absolute(operation.to)));
 }
 
 }  // namespace
@@ -47,7 +43,7 @@ void require_disk(os::FileSystem& fs, const RunFolders& folders, const plan::Ope
   const std::string& folder = folders.journal.places.at(operation.file.place).folder;
   // An unmounted disk leaves its mount point behind, so the place alone does not tell.
   if (fs.target_status(folder).type == os::FileType::directory &&
-      (!operation.is_staged_in_place || exists(fs, folders.copies_for(operation)))) {
+      (!operation.is_staged_in_place || fs.exists(folders.copies_for(operation)))) {
     return;
   }
   throw Failure(ProblemKind::interrupted,

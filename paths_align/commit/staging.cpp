@@ -5,6 +5,7 @@
 
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/lists.h"
 
 namespace paths_align::commit {
 namespace {
@@ -92,7 +93,7 @@ void Staging::make_run_folder() {
 void Staging::make_copies_folder(const plan::Operation& operation) {
   make_run_folder();
   const std::string copies = folders_.copies_for(operation);
-  if (operation.is_staged_in_place && std::ranges::count(folders_elsewhere_, copies) == 0) {
+  if (operation.is_staged_in_place && !has_item(folders_elsewhere_, copies)) {
     folders_elsewhere_.push_back(copies);
     state_.note_folders_elsewhere(run_, folders_elsewhere_);
     unflushed_.add_folder(Barrier::disk_of(operation), std::string(parent_of(copies)));
@@ -150,7 +151,7 @@ void Staging::open_records(Worker& worker) {
   do {
     worker.record_name = "edits-" + std::to_string(next_record_file_++);
     path = join(folders_.own, worker.record_name);
-  } while (fs_.status(path).type != os::FileType::missing);
+  } while (fs_.exists(path));
   worker.records = std::make_unique<StagedFile>(fs_.create(path, true));
   unflushed_.add_file(Barrier::kStateDisk, path);
 }

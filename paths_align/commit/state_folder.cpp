@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 #include <thread>
 #include <utility>
 
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::commit {
@@ -27,8 +27,7 @@ std::optional<RunNumber> number_of(std::string_view name) {
 
 }  // namespace
 
-StateFolder::StateFolder(os::FileSystem& fs, std::string path, std::string shown)
-    : fs_(fs), path_(std::move(path)), shown_(std::move(shown)) {
+StateFolder::StateFolder(os::FileSystem& fs, std::string path) : fs_(fs), path_(std::move(path)) {
   if (!is_real_folder(path_)) return;
   try {
     checked_version();
@@ -49,7 +48,7 @@ bool StateFolder::is_real_folder(const std::string& path) const {
     return type == os::FileType::directory;
   }
   throw Failure(ProblemKind::state,
-                path + " is a link or a file, not a folder. Move it away and run again", shown_);
+                path + " is a link or a file, not a folder. Move it away and run again", path_);
 }
 
 unsigned StateFolder::checked_version() const {
@@ -60,7 +59,7 @@ unsigned StateFolder::checked_version() const {
     throw Failure(ProblemKind::state,
                   "a newer release wrote this folder (version " + std::to_string(version) +
                       "). Upgrade paths_align",
-                  shown_);
+                  path_);
   }
   return version;
 }
@@ -118,8 +117,7 @@ std::vector<RunNumber> StateFolder::runs(Phase phase) const {
 
 std::vector<RunNumber> StateFolder::all_runs() const {
   std::vector<RunNumber> all;
-  for (const Phase phase : {Phase::pending, Phase::done, Phase::undoing})
-    std::ranges::copy(runs(phase), std::back_inserter(all));
+  for (const Phase phase : {Phase::pending, Phase::done, Phase::undoing}) add_all(all, runs(phase));
   std::ranges::sort(all);
   return all;
 }
@@ -128,6 +126,12 @@ RunNumber StateFolder::next_run() const {
   RunNumber last = 0;
   for (const std::string& name : run_names_) last = std::max(last, number_of(name).value_or(0));
   return last + 1;
+}
+
+void StateFolder::save_journal(RunNumber run, Phase phase, const Journal& journal) const {
+  write_by_rename(fs_, join(run_folder(run), "journal"), journal_file(run, phase),
+                  to_text(journal));
+  fs_.flush({}, {runs_folder(), run_folder(run)});
 }
 
 void StateFolder::remove_abandoned(unsigned jobs) {
@@ -150,9 +154,7 @@ void StateFolder::note_folders_elsewhere(RunNumber run,
   std::string text;
   for (const std::string& folder : folders) text += escape_bytes(folder) + '\n';
   const std::string file = join(run_folder(run), kElsewhere);
-  write_file(fs_, file + ".new", text);
-  fs_.flush({file + ".new"}, {});
-  fs_.rename(file + ".new", file);
+  write_by_rename(fs_, file + ".new", file, text);
   fs_.flush({}, {run_folder(run), runs_folder(), path_, std::string(parent_of(path_))});
 }
 

@@ -23,15 +23,15 @@ enum class Phase { pending, done, undoing };
 class StateFolder {
  public:
   // Only reads. Throws Failure if the folder is a link or of a newer version.
-  // `shown` is its name in problems.
-  StateFolder(os::FileSystem& fs, std::string path, std::string shown);
+
+  StateFolder(os::FileSystem& fs, std::string path);
 
   // Creates the folder, in one that exists, and waits for another run to end. `check_cancelled`
   // may throw.
   void lock(std::chrono::milliseconds patience, const std::function<void()>& check_cancelled);
 
   const std::string& path() const { return path_; }
-  const std::string& shown() const { return shown_; }
+
   std::string memory_file() const;
   std::string runs_folder() const;
   std::string run_folder(RunNumber run) const;
@@ -46,6 +46,8 @@ class StateFolder {
   RunNumber next_run() const;
   void look_at_runs();
 
+  // Atomic and flushed.
+  void save_journal(RunNumber run, Phase phase, const Journal& journal) const;
   // Deletes the folders of runs that have no journal: abandoned, undone or pruned ones.
   void remove_abandoned(unsigned jobs);
   // Notes a folder that the run is about to make on another disk, so that it is deleted as well.
@@ -62,7 +64,7 @@ class StateFolder {
 
   os::FileSystem& fs_;
   std::string path_;
-  std::string shown_;
+
   std::unique_ptr<os::Lock> lock_;
   std::vector<std::string> run_names_;
 };

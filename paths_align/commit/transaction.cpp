@@ -13,6 +13,7 @@
 #include "commit/probe.h"
 #include "commit/undo.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/parallel.h"
 
 namespace paths_align::commit {
@@ -91,13 +92,12 @@ void Transaction::release_older_copies() {
   if (context_.jobs == 1) older_copies_.wait();
 }
 
-plan::Planner::Setting Transaction::planning(bool dry_run, std::function<void()> check_cancelled) {
+plan::Planner::Setting Transaction::planning(bool dry_run, Workers workers) {
   return {.fs = context_.fs,
           .places = journal_.places,
           .state_folder = context_.state.path(),
           .staging = dry_run ? nullptr : &staging_,
-          .jobs = context_.jobs,
-          .check_cancelled = std::move(check_cancelled)};
+          .workers = std::move(workers)};
 }
 
 std::vector<Operation> Transaction::keep_only_applied() {
@@ -122,7 +122,7 @@ std::vector<Operation> Transaction::keep_only_applied() {
   copies_.release_disturbed();
   drop_unapplied(std::numeric_limits<std::uint32_t>::max());
   std::erase_if(journal_.failed_groups, [&](plan::Group group) {
-    return std::ranges::count(operations, group, &Operation::group) == 0;  // none of it had begun
+    return !has_item(operations, group, &Operation::group);  // none of it had begun
   });
   return again;
 }
@@ -206,7 +206,7 @@ void Transaction::publish(std::vector<Operation> operations) {
 }
 
 bool Transaction::has_failed(plan::Group group) const {
-  return std::ranges::count(journal_.failed_groups, group) > 0;
+  return has_item(journal_.failed_groups, group);
 }
 
 void Transaction::fail(plan::Group group) {
@@ -260,11 +260,7 @@ void Transaction::checkpoint(std::uint32_t step) {
   add_changed_folders(barrier, step);
   barrier.pass();
   drop_unapplied(step);
-  write_file(context_.fs, join(folders_.own, "journal"), to_text(journal_));
-  context_.fs.flush({join(folders_.own, "journal")}, {});
-  context_.fs.rename(join(folders_.own, "journal"),
-                     context_.state.journal_file(run_, Phase::pending));
-  context_.fs.flush({}, {context_.state.runs_folder(), folders_.own});
+  context_.state.save_journal(run_, Phase::pending, journal_);
 }
 
 void Transaction::apply() {
@@ -339,7 +335,7 @@ void Transaction::mark_done() {
   std::erase_if(older, [&](RunNumber run) { return !context_.is_same_project(journal_, run); });
   for (std::size_t i = 0; i + kRunsKept <= older.size(); ++i) {
     const RunFolders folders{state.run_folder(older[i]), journal_};
-    if (fs.status(folders.copies()).type != os::FileType::missing) continue;
+    if (fs.exists(folders.copies())) continue;
     fs.remove(state.journal_file(older[i], Phase::done));
   }
 }

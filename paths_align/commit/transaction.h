@@ -9,6 +9,7 @@
 #include "commit/copies.h"
 #include "commit/staging.h"
 #include "plan/planner.h"
+#include "support/parallel.h"
 
 // Applies a plan so that a crash at any point can be finished by the next run:
 //
@@ -47,7 +48,7 @@ class Transaction {
 
   // Until commit(), the caller fills in its places, intent and memories.
   Journal& journal() { return journal_; }
-  plan::Planner::Setting planning(bool dry_run, std::function<void()> check_cancelled);
+  plan::Planner::Setting planning(bool dry_run, Workers workers);
   bool is_published() const { return is_published_; }
 
   // Publishes the operations, applies them and finishes the run. After a setback in a group other

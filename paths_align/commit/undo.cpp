@@ -7,6 +7,7 @@
 #include "commit/kept_runs.h"
 #include "plan/undo.h"
 #include "support/files.h"
+#include "support/lists.h"
 
 namespace paths_align::commit {
 namespace {
@@ -28,7 +29,7 @@ void drop_renamed_back(Journal& journal, const Journal& undoing) {
 }
 
 bool has_failed(const Journal& journal, const plan::Operation& operation) {
-  return std::ranges::count(journal.failed_groups, operation.group) > 0;
+  return has_item(journal.failed_groups, operation.group);
 }
 
 // `transaction` is the undo, and `journal` that of the run which it takes back.
@@ -42,7 +43,8 @@ Undone take_back(const Context& context, Transaction& transaction, const Journal
     salvage.report_to(context.report);
   }
   Undone undone;
-  plan::Planner planner(transaction.planning(options.dry_run, options.check_cancelled));
+  plan::Planner planner(
+      transaction.planning(options.dry_run, {context.jobs, options.check_cancelled}));
   const auto is_chosen = [&](const plan::Operation& operation) {
     return !own.undoes_failed_groups || has_failed(journal, operation);
   };
@@ -52,9 +54,8 @@ Undone take_back(const Context& context, Transaction& transaction, const Journal
     if (!options.dry_run) outcome.replacements = 0;
     undone.files.push_back({file, role, std::move(outcome)});
   };
-  plan::plan_undo(planner, own.places,
-                  {context.state.run_folder(own.undoes), journal.operations, is_chosen,
-                   options.collect_changes, note});
+  plan::plan_undo(planner, {context.state.run_folder(own.undoes), journal.operations, is_chosen,
+                            options.collect_changes, note});
   undone.places = own.places;
   if (options.dry_run) return undone;
 
@@ -142,11 +143,7 @@ void settle_undone_run(const Context& context, const Journal& undoing) {
   if (journal.operations.empty() && !stays_pending) {
     fs.remove(file);
   } else {
-    const std::string staged = join(context.state.run_folder(run), "journal");
-    write_file(fs, staged, to_text(journal));
-    fs.flush({staged}, {});
-    fs.rename(staged, file);
-    fs.flush({}, {context.state.runs_folder(), context.state.run_folder(run)});
+    context.state.save_journal(run, *phase, journal);
     if (phase != Phase::done && !stays_pending)
       fs.rename(file, context.state.journal_file(run, Phase::done));
   }

@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "match/ascii.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::doctor_detail {
@@ -22,9 +23,8 @@ bool is_any_case_of(std::string_view name, Words words) {
 }
 
 bool contains_any(std::string_view text, Words parts) {
-  return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-  });
+  return std::any_of(parts.begin(), parts.end(),
+                     [&](std::string_view part) { return contains(text, part); });
 }
 
 // Empty if the text does not end in one.

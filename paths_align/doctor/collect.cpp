@@ -1,12 +1,12 @@
 #include "doctor/collect.h"
 
-#include <mutex>
 #include <utility>
 #include <vector>
 
 #include "doctor/appearance.h"
 #include "run/workspace/mentions.h"
 #include "support/failure.h"
+#include "support/lists.h"
 
 namespace paths_align::doctor_detail {
 namespace {
@@ -17,16 +17,16 @@ struct Tally {
     const auto count = [this](std::string_view text) {
       if (text.size() <= kLongestPath) ++counts[key.assign(text)];
     };
+    const std::string path = session.location.absolute(file.key);
     try {
-      const std::string path = session.location.absolute(file.key);
       if (const std::optional<store::Fault> fault =
               reader.open(path, file.is_link).list_paths(count)) {
-        warnings.push_back(fault->about(file.key));
+        warnings.push_back(fault->about(path));
       }
     } catch (const os::Error& error) {
-      if (error.cause() != os::Cause::missing) problems.push_back(problem_from(error, file.key));
+      if (error.cause() != os::Cause::missing) problems.push_back(problem_from(error, path));
     } catch (const store::Error& error) {
-      problems.push_back(error.fault().about(file.key));
+      problems.push_back(error.fault().about(path));
     }
   }
 
@@ -40,24 +40,21 @@ struct Tally {
 
 Counts collect(const run::Session& session, const selection::Found& found) {
   const std::size_t total = found.files.size();
-  std::vector<Tally> tallies(session.jobs);
-  std::mutex progress;
-  std::size_t done = 0;
-  run::read_each(session, total, [&](std::size_t index, unsigned worker, store::Reader& reader) {
+  std::vector<Tally> tallies(session.workers.jobs);
+  const auto read = [&](std::size_t index, unsigned worker, store::Reader& reader) {
     tallies[worker].add(session, found.files[index], reader);
-    if (!session.options.on_progress) return;
-    const std::scoped_lock lock(progress);
-    session.options.on_progress(++done, total);
-  });
+  };
+  run::read_each(session, total, read, /*is_shown=*/true);
 
   Report& report = session.report;
   report.files_scanned = total;
-  for (const selection::Obstacle& hidden : found.hidden) session.add_unverified(hidden.problem);
+  for (const selection::Obstacle& hidden : found.hidden)
+    session.add_unverified(session.in_full(hidden.problem));
   Counts counts;
   for (Tally& each : tallies) {
     counts.merge(each.counts);
     for (const auto& [text, count] : each.counts) counts[text] += count;  // those already known
-    report.problems.insert(report.problems.end(), each.problems.begin(), each.problems.end());
+    add_all(report.problems, each.problems);
     for (Report::Problem& warning : each.warnings) session.add_unverified(std::move(warning));
   }
   return counts;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::doctor_detail {
@@ -73,17 +74,14 @@ void sum_up(std::vector<Branch> branches, const std::string& what,
   if (branches.empty()) return;
   sort_by_references(branches);
   std::uint64_t references = 0;
-  std::string list;
-  for (std::size_t at = 0; at < branches.size(); ++at) {
-    references += branches[at].node->references;
-    if (at >= kFoldersNamed) continue;
-    list += (at == 0 ? "" : ", ") + common_folder(branches[at]).text();
-    list += " (" + std::to_string(branches[at].node->references) + ")";
+  std::vector<std::string> folders;
+  for (const Branch& branch : branches) {
+    references += branch.node->references;
+    folders.push_back(common_folder(branch).text() + " (" +
+                      std::to_string(branch.node->references) + ")");
   }
-  if (branches.size() > kFoldersNamed) {
-    list += " and " + std::to_string(branches.size() - kFoldersNamed) + " more";
-  }
-  notes.push_back("Not checked: " + counted(references, "path") + " " + what + ", under " + list);
+  notes.push_back("Not checked: " + counted(references, "path") + " " + what + ", under " +
+                  listed(folders, kFoldersNamed));
 }
 
 // Each drive and share, and each folder directly in `/`, since `/` itself says nothing.
@@ -91,7 +89,7 @@ std::vector<Branch> main_branches(const PathTree& tree) {
   std::vector<Branch> branches;
   for (const Branch& top : tops_of(tree)) {
     const std::vector<Branch> parts = top.path.is_windows() ? std::vector{top} : folders_in(top);
-    branches.insert(branches.end(), parts.begin(), parts.end());
+    add_all(branches, parts);
   }
   return branches;
 }

@@ -27,7 +27,7 @@ void examine(const run::Session& session, const drift::Memory& memory) {
     const std::optional<StoredPath> stored = read_stored_path(text);
     if (stored && !known.claim(text, stored->path, references)) diagnosis.add(*stored, references);
   }
-  session.check_cancelled();
+  session.workers.check_cancelled();
 
   std::vector<Report::MissingFolder> missing = diagnosis.conclude(session.report.notes);
   for (Report::MissingFolder& each : missing) {

@@ -9,7 +9,8 @@ namespace paths_align::doctor_detail {
 
 std::vector<match::Path> moved_from(const run::Session& session) {
   Report unused;  // a damaged journal is for the runs with profiles to report
-  const run::UserRuns runs(session.fs, session.options, unused, {session.location.top()});
+  const run::UserRuns runs({session.fs, session.options, unused, session.names, session.workers},
+                           {session.location.top()});
   std::vector<match::Path> places;
   for (const commit::RunNumber number : runs.runs_at(session.location.top())) {
     if (const auto run = runs.try_to_read(number)) places.push_back(run->intent.move.from);

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "doctor/path_index.h"
 #include "drift/memory.h"
+#include "drift/path_set.h"
 #include "match/matcher.h"
 #include "profile/project/files.h"
 #include "run/workspace/session.h"
@@ -36,7 +36,7 @@ class EarlierRoots {
 
   match::Stage rules_;
   std::vector<bool> is_drift_;
-  PathIndex index_;
+  drift::PathSet index_;
 };
 
 }  // namespace paths_align::doctor_detail

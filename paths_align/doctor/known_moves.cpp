@@ -30,12 +30,12 @@ KnownMoves::KnownMoves(const run::Session& session, const run::Survey& survey, d
   drift_ = drift::moves_since_last_run(session.fs, session.location, memory);
   drift::add_rules(drift_, drift::rules_from_earlier_roots(session.fs, session.location, memory));
   memory.follow(drift::chain_of(drift::kDrift, drift_));
-  PathIndex known;
-  for (const match::Rule& rule : drift_) known.add(rule.from, 0);
+  drift::PathSet known;
+  for (const match::Rule& rule : drift_) known.add(rule.from);
   for (const selection::Location& stored : survey.places) {
     if (is_remote(stored.workspace)) continue;  // telling whether it is drift takes a look at it
     for (match::Rule& rule : drift::drift_rules(session.fs, stored, session.location)) {
-      if (known.add(rule.from, 0)) drift_.push_back(std::move(rule));
+      if (known.add(rule.from)) drift_.push_back(std::move(rule));
     }
   }
   for (const match::Rule& rule : drift_) moves_.push_back({rule});

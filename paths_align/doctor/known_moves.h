@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "doctor/path_index.h"
 #include "drift/memory.h"
+#include "drift/path_set.h"
 #include "match/matcher.h"
 #include "run/workspace/session.h"
 #include "run/workspace/survey.h"
@@ -38,7 +38,7 @@ class KnownMoves {
   const run::Session& session_;
   match::Stage drift_;
   std::vector<Move> moves_;  // in the order in which they apply
-  PathIndex index_;
+  drift::PathSet index_;
   std::optional<match::Matcher> matcher_;
   store::json::Rewriter rewriter_{{}};
 };

@@ -11,10 +11,9 @@
 #include "profile/engine/reading.h"
 #include "profile/project/identity.h"
 #include "profile/relocation.h"
-#include "run/guard.h"
+#include "run/call.h"
 #include "run/project/move_run.h"
 #include "select/toolchain/checksums.h"
-#include "support/files.h"
 
 namespace paths_align::doctor_detail {
 namespace {
@@ -57,7 +56,7 @@ void take_clues(os::FileSystem& fs, const std::string& file, Clues& clues) {
 
 class LostProjects {
  public:
-  explicit LostProjects(run::UserRuns& runs) : runs_(runs), fs_(runs.fs()) {}
+  explicit LostProjects(run::UserRuns& runs) : runs_(runs), fs_(runs.fs) {}
 
   std::vector<Report::MissingFolder> find() {
     const std::vector<Remembered> gone = gone_projects();
@@ -93,22 +92,20 @@ class LostProjects {
     std::ranges::stable_sort(listed, std::greater(), [](const Report::MissingFolder& one) {
       return std::tuple(one.suggestion.has_value(), one.references);
     });
-    if (is_late_) runs_.report().notes.emplace_back("There was no time to count what each has.");
+    if (is_late_) runs_.report.notes.emplace_back("There was no time to count what each has.");
     return listed;
   }
 
  private:
   // Each comes after the folders above it.
   std::vector<Remembered> gone_projects() {
-    const Options& options = runs_.options();
-    const std::vector<std::string> chosen = run::choose_profiles(
-        runs_, options.all ? std::vector<std::string>() : options.profiles, ProblemKind::usage);
+    const std::vector<std::string> chosen = run::choose_profiles(runs_);
     std::map<std::string, Remembered> projects;
     for (const auto& application : runs_.applications().all) {
-      if (std::ranges::count(chosen, application->name()) == 0) continue;
-      for (const Path& folder : application->projects(runs_.report().warnings)) {
+      if (!has_item(chosen, application->name())) continue;
+      for (const Path& folder : application->projects(runs_.report.warnings)) {
         auto& by = projects.try_emplace(folder.text(), Remembered{folder}).first->second.by;
-        if (std::ranges::count(by, application.get()) == 0) by.push_back(application.get());
+        if (!has_item(by, application.get())) by.push_back(application.get());
       }
     }
     std::vector<Remembered> gone;
@@ -117,7 +114,7 @@ class LostProjects {
       for (Remembered& above : gone) {
         if (!above.folder.contains(project.folder)) continue;
         for (profile::Application* one : project.by)
-          if (std::ranges::count(above.by, one) == 0) above.by.push_back(one);
+          if (!has_item(above.by, one)) above.by.push_back(one);
       }
       gone.push_back(project);
     }
@@ -136,7 +133,7 @@ class LostProjects {
       if (repair.summary.empty() && !has_failed && repair.problems.empty()) continue;
       missing.applications.push_back(
           {application->name(), repair.summary.empty() ? "not counted" : repair.summary});
-      runs_.report().files_scanned += repair.files.size();
+      runs_.report.files_scanned += repair.files_scanned;
       for (const profile::Repair::File& file : repair.files) {
         missing.references += file.outcome.replacements;
         if (clues != nullptr && file.outcome.replacements > 0)
@@ -149,15 +146,8 @@ class LostProjects {
   profile::Repair preview(profile::Application& application, const profile::Move& move) const {
     const profile::Relocation relocation(fs_, {move});
     plan::Places places;
-    plan::Planner planner({fs_, places, runs_.folder().path(), nullptr, runs_.ledger().context.jobs,
-                           [this] { run::check_cancelled(runs_.options()); }});
-    return application.plan({planner,
-                             places,
-                             1,
-                             move,
-                             relocation.matcher(),
-                             store::default_policy(),
-                             {relocation.rules()}});
+    plan::Planner planner({fs_, places, runs_.folder().path(), nullptr, runs_.workers});
+    return application.plan({{planner, 1, store::default_policy()}, move, relocation.rules()});
   }
 
   run::UserRuns& runs_;
@@ -169,10 +159,10 @@ class LostProjects {
 }  // namespace
 
 Report find_lost_projects(os::FileSystem& fs, const Options& options) {
-  return run::run_guarded(options, [&](Report& report) {
-    report.missing.emplace();
-    run::UserRuns runs(fs, options, report, {});
-    report.missing = LostProjects(runs).find();
+  return run::run_call(fs, options, [&](const run::Call& call) {
+    call.report.missing.emplace();
+    run::UserRuns runs(call, {});
+    call.report.missing = LostProjects(runs).find();
   });
 }
 

@@ -11,7 +11,7 @@
 #include "profile/home/conventions.h"
 #include "profile/project/record.h"
 #include "profile/project/witnesses.h"
-#include "run/guard.h"
+#include "select/location.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -41,10 +41,10 @@ bool is_passed_over(std::string_view name) {
 class ProjectSearch {
  public:
   ProjectSearch(run::UserRuns& runs, const std::vector<Clues>& lost)
-      : runs_(runs), fs_(runs.fs()), lost_(lost), leads_(lost.size()) {}
+      : runs_(runs), fs_(runs.fs), lost_(lost), leads_(lost.size()) {}
 
   std::vector<Verdict> search() {
-    if (!runs_.options().root.empty()) start_at(selection::typed_path(runs_.options().root));
+    if (!runs_.options.root.empty()) start_at(selection::typed_path(runs_.options.root));
     if (const auto home =
             Path::parse(fs_.real_path(os::home_directory().value_or("")).value_or(""))) {
       home_ = home->text();
@@ -57,14 +57,14 @@ class ProjectSearch {
     std::size_t folders = 0;
     for (; !queue_.empty() && ++folders <= kMostFolders && entries_ < kMostEntries;
          queue_.pop_front()) {
-      run::check_cancelled(runs_.options());
+      runs_.workers.check_cancelled();
       // A folder that is closed to us shows nothing.
       plan::fault_of([&] { visit(queue_.front().first, queue_.front().second); });
     }
-    runs_.report().notes.push_back("Searched " + counted(folders, "folder") +
-                                   " in your home folder and around the old places" +
-                                   (queue_.empty() ? "" : ", and stopped there") +
-                                   ". --root DIR adds another place.");
+    runs_.report.notes.push_back("Searched " + counted(folders, "folder") +
+                                 " in your home folder and around the old places" +
+                                 (queue_.empty() ? "" : ", and stopped there") +
+                                 ". --root DIR adds another place.");
 
     std::vector<Verdict> verdicts;
     verdicts.reserve(leads_.size());
@@ -100,8 +100,8 @@ class ProjectSearch {
             : "";
     for (std::size_t index = 0; index < lost_.size(); ++index) {
       const std::set<std::string>& commits = lost_[index].commits;
-      const auto commit = std::ranges::find_if(
-          commits, [&](const std::string& id) { return log.find(id) != std::string::npos; });
+      const auto commit =
+          std::ranges::find_if(commits, [&](const std::string& id) { return contains(log, id); });
       if (commit != commits.end())
         add(index, folder, kHasItsCommit, "a session began at its commit " + commit->substr(0, 7));
       count_files(index, folder, listing);

@@ -4,12 +4,12 @@
 #include <map>
 #include <set>
 
-#include "doctor/path_index.h"
+#include "drift/path_set.h"
 #include "match/ascii.h"
 #include "run/workspace/mentions.h"
-#include "select/config.h"
 #include "support/files.h"
 #include "support/json_file.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::doctor_detail {
@@ -24,7 +24,7 @@ constexpr std::size_t kMostGlobs = 8;
 class MentionTest {
  public:
   MentionTest(os::FileSystem& fs, const match::Stage& roots) : fs_(fs), sought_(roots) {
-    for (const match::Rule& rule : roots) roots_.add(rule.from, 0);
+    for (const match::Rule& rule : roots) roots_.add(rule.from);
   }
 
   bool passes(const std::string& path, store::Reader& reader) const {
@@ -48,7 +48,7 @@ class MentionTest {
  private:
   os::FileSystem& fs_;
   store::Sought sought_;
-  PathIndex roots_;
+  drift::PathSet roots_;
 };
 
 std::vector<std::string> keys_that_mention(const run::Session& session,
@@ -114,27 +114,11 @@ std::set<std::string> globs_for(const std::vector<std::string>& keys) {
 
 // `include` replaces the default, so the line repeats what is selected now.
 std::string include_line(const run::Session& session, const std::vector<std::string>& keys) {
-  std::vector<std::string> globs = session.options.include;
-  if (globs.empty()) globs = selection::read_config(session.fs, session.location.top()).include;
-  for (const std::string& glob : globs_for(keys)) globs.push_back(glob);
-  std::string line;
-  for (const std::string& glob : globs) {
-    line += line.empty() ? "\"include\": [" : ", ";
-    line += Json(glob).dump(-1, ' ', false, Json::error_handler_t::replace);
-  }
-  return line + "]";
-}
-
-std::string name_files(const std::vector<std::string>& keys) {
-  std::string text = counted(keys.size(), "unselected file");
-  text += keys.size() == 1 ? " mentions the root: " : " mention the root: ";
-  for (std::size_t at = 0; at < std::min(keys.size(), kFilesNamed); ++at) {
-    text += (at == 0 ? "" : ", ") + keys[at];
-  }
-  if (keys.size() > kFilesNamed) {
-    text += " and " + counted(keys.size() - kFilesNamed, "other");
-  }
-  return text;
+  std::vector<std::string> globs = session.config.include;
+  add_all(globs, globs_for(keys));
+  for (std::string& glob : globs)
+    glob = Json(glob).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return "\"include\": [" + listed(globs) + "]";
 }
 
 }  // namespace
@@ -144,7 +128,8 @@ void note_unselected(const run::Session& session, const std::vector<std::string>
   const std::vector<std::string> found = keys_that_mention(session, keys, drift);
   if (found.empty()) return;
   session.report.notes.push_back(
-      name_files(found) +
+      counted(found.size(), "unselected file") + (found.size() == 1 ? " mentions" : " mention") +
+      " the root: " + listed(found, kFilesNamed) +
       ". To heal such files too, put this in .paths_align.json: " + include_line(session, found));
 }
 

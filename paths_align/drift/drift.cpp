@@ -40,7 +40,7 @@ bool is_spelled_alike(const Location& a, const Location& b) {
          a.top().text() == b.top().text();
 }
 
-void add_once(std::vector<Location>& locations, const Location& location) {
+void add_place(std::vector<Location>& locations, const Location& location) {
   const auto same = [&](const Location& other) { return is_spelled_alike(other, location); };
   if (std::ranges::none_of(locations, same)) locations.push_back(location);
 }
@@ -114,7 +114,7 @@ match::Stage moves_since_last_run(os::FileSystem& fs, const Location& current, M
   for (const Location& name : names) {
     const match::Stage rules = drift_rules(fs, name, current);
     add_rules(moves, rules);
-    rules.empty() ? note_other_name(name, current, memory) : add_once(memory.earlier, name);
+    rules.empty() ? note_other_name(name, current, memory) : add_place(memory.earlier, name);
   }
   memory.location.reset();
   settle_at(current, memory);
@@ -133,7 +133,7 @@ match::Stage rules_from_earlier_roots(os::FileSystem& fs, const Location& curren
 }
 
 void settle_at(const Location& current, Memory& memory) {
-  if (memory.location) add_once(memory.earlier, *memory.location);
+  if (memory.location) add_place(memory.earlier, *memory.location);
   memory.location = current;
   const auto is_current = [&](const Location& other) { return is_spelled_alike(other, current); };
   std::erase_if(memory.earlier, is_current);
@@ -142,7 +142,7 @@ void settle_at(const Location& current, Memory& memory) {
 
 void remember_name(const Location& place, Memory& memory) {
   if (!memory.location || !is_spelled_alike(*memory.location, place))
-    add_once(memory.other_names, place);
+    add_place(memory.other_names, place);
 }
 
 void keep_what_was_learnt(Memory& before, const Memory& now) {
@@ -152,7 +152,7 @@ void keep_what_was_learnt(Memory& before, const Memory& now) {
   for (const Location& name : now.other_names) remember_name(name, before);
   for (const Location& earlier : now.earlier) {
     if (before.location && !is_spelled_alike(*before.location, earlier))
-      add_once(before.earlier, earlier);
+      add_place(before.earlier, earlier);
   }
   for (const WatchedAlias& watched : now.aliases) {
     if (!watched.paused) continue;
@@ -163,7 +163,7 @@ void keep_what_was_learnt(Memory& before, const Memory& now) {
 void note_other_name(const Location& stored, const Location& current, Memory& memory) {
   if (!stored.workspace.same_as(current.workspace) ||
       (stored.root && !stored.root->same_as(current.top()))) {
-    add_once(memory.other_names, stored);
+    add_place(memory.other_names, stored);
   }
 }
 

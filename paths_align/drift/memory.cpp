@@ -3,82 +3,40 @@
 #include <algorithm>
 #include <iterator>
 
+#include "drift/state_json.h"
 #include "support/failure.h"
 #include "support/json_file.h"
-#include "support/text.h"
 
 namespace paths_align::drift {
 namespace {
 
-using match::Path;
+using namespace state;
 
 // Version 1 lacks the fields that are read with a default.
 constexpr unsigned kStateVersion = 2;
 
-// File names need not be UTF-8, which JSON must be, so every string is escaped.
-Json write(const std::string& text) { return escape_bytes(text); }
-std::string read_string(const Json& json) {
-  return unescape_bytes(json.get_ref<const std::string&>());
-}
-
-Json write(const Path& path) { return write(path.text()); }
-Path read_path(const Json& json) {
-  if (std::optional<Path> path = Path::parse(read_string(json))) return std::move(*path);
-  throw BadJson("not a path");
-}
-
-Json write(Hash hash) { return hash; }
+Json write_hash(Hash hash) { return hash; }
 Hash read_hash(const Json& json) { return json.get<Hash>(); }
 
-Json write(const Location& location);
-Json write(const Alias& alias);
-Json write(const WatchedAlias& watched);
-Json write(const match::Rule& rule);
-Json write(const Step& step);
-Json write(const Doubt& doubt);
-
-template <typename Item>
-Json write(const std::vector<Item>& items) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(write(item));
-  return list;
-}
-
-template <typename Read>
-auto read_list(const Json& json, Read read) {
-  std::vector<decltype(read(json))> items;
-  for (const Json& item : json.get_ref<const Json::array_t&>()) items.push_back(read(item));
-  return items;
-}
-
-template <typename Value>
-Json write(const std::optional<Value>& value) {
-  return value ? write(*value) : Json();
-}
-
-template <typename Read>
-auto read_optional(const Json& json, Read read) {
-  return json.is_null() ? std::nullopt : std::optional(read(json));
-}
-
-std::vector<std::string> read_strings(const Json& json) { return read_list(json, read_string); }
-
-Json write(const Location& location) {
-  return {{"root", write(location.root)}, {"workspace", write(location.workspace)}};
+Json write_location(const Location& location) {
+  return {{"root", write_optional(location.root, write_path)},
+          {"workspace", write_path(location.workspace)}};
 }
 Location read_location(const Json& json) {
   return {read_optional(json.at("root"), read_path), read_path(json.at("workspace"))};
 }
 
-Json write(const Alias& alias) { return {{"old", write(alias.from)}, {"new", write(alias.to)}}; }
+Json write_alias(const Alias& alias) {
+  return {{"old", write_path(alias.from)}, {"new", write_path(alias.to)}};
+}
 Alias read_alias(const Json& json) {
   Alias alias{read_path(json.at("old")), read_path(json.at("new"))};
   if (alias.from.text() == "/") throw BadJson("not a rule");
   return alias;
 }
 
-Json write(const WatchedAlias& watched) {
-  Json json = write(watched.alias);
+Json write_watched(const WatchedAlias& watched) {
+  Json json = write_alias(watched.alias);
   json["paused"] = watched.paused;
   return json;
 }
@@ -86,28 +44,31 @@ WatchedAlias read_watched(const Json& json) {
   return {read_alias(json), json.at("paused").get<bool>()};
 }
 
-Json write(const match::Rule& rule) {
-  Json json = write(Alias{rule.from, rule.to});
-  json["next_names"] = write(rule.next_names);
-  if (!rule.siblings.empty()) json["siblings"] = write(rule.siblings);
+Json write_rule(const match::Rule& rule) {
+  Json json = write_alias({rule.from, rule.to});
+  json["next_names"] = write_optional(rule.next_names, write_strings);
+  if (!rule.siblings.empty()) json["siblings"] = write_strings(rule.siblings);
   return json;
 }
 match::Rule read_rule(const Json& json) {
   Alias alias = read_alias(json);
   return {std::move(alias.from), std::move(alias.to),
           read_optional(json.at("next_names"), read_strings),
-          read_strings(json.value("siblings", Json::array()))};
+          read_strings(list_at(json, "siblings"))};
 }
 
-Json write(const Step& step) {
-  return {{"source", write(step.source)}, {"rules", write(step.rules)}};
+Json write_step(const Step& step) {
+  return {{"source", write_string(step.source)}, {"rules", write_list(step.rules, write_rule)}};
 }
 Step read_step(const Json& json) {
   return {read_string(json.at("source")), read_list(json.at("rules"), read_rule)};
 }
+Json write_chain(const Chain& chain) { return write_list(chain, write_step); }
 Chain read_chain(const Json& json) { return read_list(json, read_step); }
 
-Json write(const Doubt& doubt) { return {{"path", write(doubt.key)}, {"rule", write(doubt.rule)}}; }
+Json write_doubt(const Doubt& doubt) {
+  return {{"path", write_string(doubt.key)}, {"rule", write_rule(doubt.rule)}};
+}
 Doubt read_doubt(const Json& json) {
   return {read_string(json.at("path")), read_rule(json.at("rule"))};
 }
@@ -120,14 +81,14 @@ Json write_retries(const Memory& memory) {
   for (const auto& [key, retry] : memory.retries) {
     const auto [group, is_unseen] = group_of.try_emplace(retry.chain.get());
     if (is_unseen) {
-      Json chain = write(*retry.chain);
+      Json chain = write_chain(*retry.chain);
       group->second = group_of_text.try_emplace(chain.dump(), groups.size()).first->second;
       if (group->second == groups.size())
         groups.push_back({{"chain", std::move(chain)}, {"files", Json::array()}});
     }
-    groups[group->second]["files"].push_back({{"path", write(key)},
-                                              {"fault", write(retry.fault)},
-                                              {"stamp", write(retry.stamp)},
+    groups[group->second]["files"].push_back({{"path", write_string(key)},
+                                              {"fault", write_optional(retry.fault, write_hash)},
+                                              {"stamp", write_optional(retry.stamp, write_hash)},
                                               {"was_missing", retry.was_missing}});
   }
   return groups;
@@ -203,13 +164,13 @@ std::string to_text(const Memory& memory) {
     return {};
   }
   const Json json{{"version", kStateVersion},
-                  {"location", write(memory.location)},
-                  {"other_names", write(memory.other_names)},
-                  {"earlier", write(memory.earlier)},
-                  {"selection", write(memory.selection)},
-                  {"aliases", write(memory.aliases)},
+                  {"location", write_optional(memory.location, write_location)},
+                  {"other_names", write_list(memory.other_names, write_location)},
+                  {"earlier", write_list(memory.earlier, write_location)},
+                  {"selection", write_optional(memory.selection, write_hash)},
+                  {"aliases", write_list(memory.aliases, write_watched)},
                   {"left", write_retries(memory)},
-                  {"doubts", write(memory.doubts)}};
+                  {"doubts", write_list(memory.doubts, write_doubt)}};
   return json.dump(2) + '\n';
 }
 
@@ -222,18 +183,18 @@ std::optional<Memory> read_memory(std::string_view text) {
                   read_optional(json.at("selection"), read_hash),
                   read_list(json.at("aliases"), read_watched)};
     read_retries(json.at("left"), memory);
-    memory.doubts = read_list(json.value("doubts", Json::array()), read_doubt);
+    memory.doubts = read_list(list_at(json, "doubts"), read_doubt);
     return memory;
   });
 }
 
 std::string to_text(const Intent& intent) {
   return Json{{"version", kStateVersion},
-              {"chains", write(intent.chains)},
-              {"skip_keys", write(intent.skip_keys)},
-              {"table_drift", write(intent.table_edit.drift)},
-              {"record", write(intent.table_edit.record)},
-              {"forget", write(intent.table_edit.forget)},
+              {"chains", write_list(intent.chains, write_chain)},
+              {"skip_keys", write_strings(intent.skip_keys)},
+              {"table_drift", write_chain(intent.table_edit.drift)},
+              {"record", write_optional(intent.table_edit.record, write_alias)},
+              {"forget", write_optional(intent.table_edit.forget, write_path)},
               {"blobs", intent.blobs}}
       .dump();
 }

@@ -12,14 +12,20 @@ std::u32string path_key(const match::Path& path) {
   return match::comparison_key(text, path.is_windows());
 }
 
+std::vector<std::size_t> PathSet::holding(const match::Path& path) const {
+  std::vector<std::size_t> found;
+  const std::u32string key = numbers_.empty() ? U"" : path_key(path);
+  for (std::u32string_view above = key; !above.empty(); above.remove_suffix(1)) {
+    const auto entry = above.back() == 0 ? numbers_.find(above) : numbers_.end();
+    if (entry != numbers_.end()) found.push_back(entry->second);
+  }
+  return found;
+}
+
 bool PathSet::overlaps(const match::Path& path) const {
   const std::u32string key = path_key(path);
-  const auto below = keys_.lower_bound(key);
-  if (below != keys_.end() && below->starts_with(key)) return true;
-  for (std::size_t end = 0; end < key.size(); ++end) {
-    if (key[end] == 0 && keys_.contains(std::u32string_view(key).substr(0, end + 1))) return true;
-  }
-  return false;
+  const auto below = numbers_.lower_bound(key);
+  return (below != numbers_.end() && below->first.starts_with(key)) || !holding(path).empty();
 }
 
 }  // namespace paths_align::drift

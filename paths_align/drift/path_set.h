@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 
 #include "match/path.h"
@@ -15,14 +15,19 @@ inline bool overlap(const match::Path& a, const match::Path& b) {
   return a.contains(b) || b.contains(a);
 }
 
-// Answers for many paths at once, without comparing each.
+// Numbered folders. It answers for thousands at once, without comparing each.
 class PathSet {
  public:
-  void add(const match::Path& path) { keys_.insert(path_key(path)); }
+  // False, and the earlier number stays, if the folder is there already.
+  bool add(const match::Path& folder, std::size_t number = 0) {
+    return numbers_.try_emplace(path_key(folder), number).second;
+  }
+  // The numbers of the folders at or above `path`, the deepest first.
+  std::vector<std::size_t> holding(const match::Path& path) const;
   bool overlaps(const match::Path& path) const;
 
  private:
-  std::set<std::u32string, std::less<>> keys_;
+  std::map<std::u32string, std::size_t, std::less<>> numbers_;
 };
 
 }  // namespace paths_align::drift

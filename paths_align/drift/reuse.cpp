@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "drift/alias.h"
+#include "support/lists.h"
 
 namespace paths_align::drift {
 namespace {
@@ -80,7 +81,7 @@ void lead_past(std::span<Step> earlier, const Rule& held) {
 
 match::Stage hold_back_reused(Chain& missed, const Chain& later, const DiskQuestions& disk) {
   Chain all = missed;
-  all.insert(all.end(), later.begin(), later.end());
+  add_all(all, later);
   const History history(std::move(all), disk);
   match::Stage held;
   for (std::size_t step = 0; step < missed.size(); ++step) {

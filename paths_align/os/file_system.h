@@ -111,6 +111,10 @@ class FileSystem {
 
   // Does not follow a link in the last name. A path that does not exist is no error.
   virtual Status status(const std::string& path) = 0;
+  bool exists(const std::string& path) { return status(path).type != FileType::missing; }
+  bool is_file(const std::string& path) { return status(path).type == FileType::file; }
+  bool is_folder(const std::string& path) { return status(path).type == FileType::directory; }
+  bool is_link(const std::string& path) { return status(path).type == FileType::link; }
   // Follows every link. A dangling link or a loop is `missing`.
   virtual Status target_status(const std::string& path) = 0;
   // The path with every link followed, or nothing if that fails.

@@ -10,6 +10,11 @@
 
 namespace paths_align::plan {
 
+inline store::Fault fault_from(const os::Error& error) {
+  const Report::Problem problem = problem_from(error, "");
+  return {kind_of(problem), problem.message};
+}
+
 // Calls `attempt`, and returns what it throws about the one file, with a remedy.
 template <typename Attempt>
 std::optional<store::Fault> fault_of(Attempt attempt) {
@@ -19,8 +24,7 @@ std::optional<store::Fault> fault_of(Attempt attempt) {
   } catch (const store::Error& error) {
     return error.fault();
   } catch (const os::Error& error) {
-    const Report::Problem problem = problem_from(error, "");
-    return store::Fault{kind_of(problem), problem.message};
+    return fault_from(error);
   }
 }
 

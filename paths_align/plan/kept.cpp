@@ -7,14 +7,13 @@
 #include "match/ascii.h"
 #include "support/digest.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::plan {
 namespace {
 
 using selection::Survey;
-
-bool has(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 
 // The digests of one file, each worked out once.
 class Digests {
@@ -104,7 +103,7 @@ bool is_patch(std::string_view text) {
   const bool begins = text.starts_with("diff ") || text.starts_with("--- ") ||
                       text.starts_with("Index: ") || text.starts_with("Description: ") ||
                       text.starts_with("# HG changeset patch");
-  return begins && has(text, "\n+++ ") && has(text, "\n@@ -");
+  return begins && contains(text, "\n+++ ") && contains(text, "\n@@ -");
 }
 
 // Windows signs a script by appending a comment.
@@ -113,7 +112,7 @@ bool ends_with_signature(store::Input& input) {
   std::string tail(std::min<std::uint64_t>(input.status().size, 80), '\0');
   input.read(input.status().size - tail.size(), tail.data(), tail.size());
   std::erase(tail, '\0');  // of UTF-16
-  return has(tail, "SIG ") && has(tail, " End signature block");
+  return contains(tail, "SIG ") && contains(tail, " End signature block");
 }
 
 std::string kind_by_content(store::Input& input) {
@@ -123,8 +122,9 @@ std::string kind_by_content(store::Input& input) {
   constexpr std::string_view kArmour = "\n-----BEGIN PGP SIGNED MESSAGE-----";
   if (is_patch(text)) return "patch";
   if (is_mail(text)) return "mail";
-  if (text.starts_with(kArmour.substr(1)) || has(text, kArmour) || ends_with_signature(input) ||
-      (text.starts_with('<') && has(text, "/xmldsig#") && has(text, "SignatureValue>"))) {
+  if (text.starts_with(kArmour.substr(1)) || contains(text, kArmour) ||
+      ends_with_signature(input) ||
+      (text.starts_with('<') && contains(text, "/xmldsig#") && contains(text, "SignatureValue>"))) {
     return "signed";
   }
   return {};

@@ -6,6 +6,7 @@
 #include "store/faults.h"
 #include "store/pieces.h"
 #include "support/files.h"
+#include "support/lists.h"
 
 namespace paths_align::plan {
 namespace {
@@ -67,13 +68,13 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
   const bool is_database = input.file() == nullptr;
   const auto holds_one = [&](std::string_view piece, bool /*is_first*/, bool /*is_last*/) {
     // Nothing stands between the values of a row.
-    const auto is_spelled = [&](const auto& move) { return piece.find(move.from) != piece.npos; };
+    const auto is_spelled = [&](const auto& move) { return contains(piece, move.from); };
     return (is_database && std::ranges::any_of(rules.moves(), is_spelled)) ||
            store::may_hold_old_path(piece, rules);
   };
   const std::string path = input.path();
   for (const std::string& part : {path + "-wal", path}) {
-    if (input.file_system().status(part).type != os::FileType::file) continue;
+    if (!input.file_system().is_file(part)) continue;
     input.open_file(part);
     if (store::any_piece(input, holds_one)) return;
   }

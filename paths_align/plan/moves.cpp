@@ -10,6 +10,7 @@
 #include "plan/folder_model.h"
 #include "plan/replaceable.h"
 #include "support/files.h"
+#include "support/lists.h"
 
 namespace paths_align::plan {
 namespace {
@@ -226,7 +227,7 @@ Moves::Result Moves::plan(std::vector<Operation>& operations) {
       return (fault = fault_of([&] { player.play(request); })).has_value();
     });
     if (!fault) {
-      operations.insert(operations.end(), player.operations.begin(), player.operations.end());
+      add_all(operations, player.operations);
       result.renamed = std::move(player.renamed);
       break;
     }

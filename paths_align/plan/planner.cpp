@@ -10,9 +10,8 @@
 #include "plan/replaceable.h"
 #include "store/binary/binary_store.h"
 #include "store/binary/media.h"
-#include "support/failure.h"
+#include "store/stores.h"
 #include "support/files.h"
-#include "support/parallel.h"
 
 namespace paths_align::plan {
 
@@ -24,7 +23,7 @@ class Planner::Worker {
         fs_(planner.setting_.fs),
         staging_(planner.setting_.staging),
         number_(number),
-        input_(fs_, planner.setting_.check_cancelled),
+        input_(fs_, planner.workers().check_cancelled),
         check_(fs_, planner.setting_.places, planner.setting_.state_folder) {}
 
   store::Input& input() { return input_; }
@@ -88,9 +87,7 @@ class Planner::Worker {
       }
     } catch (const os::Error& error) {
       planned.is_absent = error.cause() == os::Cause::missing;
-      const Report::Problem problem = problem_from(error, "");
-      if (!planned.is_absent)
-        planned.outcome.problems.push_back({kind_of(problem), problem.message});
+      if (!planned.is_absent) planned.outcome.problems.push_back(fault_from(error));
     }
     return {std::move(planned), std::move(operation)};
   }
@@ -183,7 +180,7 @@ class Planner::Worker {
     if (staging_ != nullptr) {
       sink.finish(task.advances_time ? operation.seen.modified + kSameSizeAdvance : task.modified,
                   task.keeps_time ? 0 : kSameSizeAdvance);
-    } else if (operation.action == Action::replace) {
+    } else if (operation.action == Action::replace && !planner_.setting_.state_folder.empty()) {
       check_replaceable(task, operation);
     }
     return planned;
@@ -228,7 +225,9 @@ class Planner::Worker {
 };
 
 Planner::Planner(Setting setting)
-    : setting_(std::move(setting)), workers_(setting_.jobs), moves_(setting_.fs, setting_.places) {}
+    : setting_(std::move(setting)),
+      workers_(workers().jobs),
+      moves_(setting_.fs, setting_.places) {}
 
 Planner::~Planner() = default;
 
@@ -243,25 +242,26 @@ Planner::Worker& Planner::worker(unsigned number) {
 }
 
 void Planner::plan_files(std::size_t count, const std::function<Task(std::size_t)>& task_at,
-                         const std::function<void(std::size_t, Planned&)>& on_planned) {
+                         const std::function<void(std::size_t, Planned&)>& on_planned,
+                         bool is_shown) {
   // Growing copies the list while every other thread waits. Room that stays unused costs nothing.
   if (operations_.empty() && setting_.staging != nullptr) operations_.reserve(count);
   std::mutex callers_mutex;
   const std::size_t batch = std::clamp<std::size_t>(count / 128, 1, 48);
-  parallel_for(count, setting_.jobs, batch, [&](std::size_t index, unsigned number) {
-    setting_.check_cancelled();
+  const auto plan = [&](std::size_t index, unsigned number) {
     // Towards the end, the threads that have run out of files help with the last ones.
-    const std::size_t threads = std::max<std::size_t>(setting_.jobs / (count - index), 1);
+    const std::size_t threads = std::max<std::size_t>(workers().jobs / (count - index), 1);
     worker(number).input().set_spare_threads(static_cast<unsigned>(threads) - 1);
     Planned planned = worker(number).plan(task_at(index));
     const std::scoped_lock lock(callers_mutex);
     on_planned(index, planned);
-  });
+  };
+  workers().for_each(count, batch, plan, is_shown);
 }
 
 Planned Planner::plan_file(const Task& task) {
-  setting_.check_cancelled();
-  worker(0).input().set_spare_threads(setting_.jobs - 1);
+  workers().check_cancelled();
+  worker(0).input().set_spare_threads(workers().jobs - 1);
   return worker(0).plan(task);
 }
 

@@ -9,10 +9,14 @@
 #include <string_view>
 #include <vector>
 
+#include "match/matcher.h"
 #include "plan/moves.h"
 #include "plan/operation.h"
 #include "plan/staging.h"
-#include "store/stores.h"
+#include "store/input.h"
+#include "store/policy.h"
+#include "store/store.h"
+#include "support/parallel.h"
 
 namespace paths_align::selection {
 class Survey;
@@ -68,17 +72,20 @@ class Planner {
  public:
   struct Setting {
     os::FileSystem& fs;
-    const Places& places;      // more may be added between calls
-    std::string state_folder;  // need not exist yet
-    Staging* staging;          // null in a preview
-    unsigned jobs = 1;
-    std::function<void()> check_cancelled = [] {};
+    Places& places;  // more may be added between calls
+    // It need not exist yet. Without one, a preview does not ask whether a file could be replaced.
+    std::string state_folder;
+    Staging* staging = nullptr;  // null in a preview
+    Workers workers;
   };
 
   explicit Planner(Setting setting);
   ~Planner();
 
-  const Setting& setting() const { return setting_; }
+  os::FileSystem& fs() const { return setting_.fs; }
+  Places& places() const { return setting_.places; }
+  const Workers& workers() const { return setting_.workers; }
+  bool is_preview() const { return setting_.staging == nullptr; }
   PolicyId add_policy(store::Policy policy);
   const store::Policy& policy(PolicyId id) const { return policies_.at(id); }
 
@@ -86,7 +93,8 @@ class Planner {
   // and `on_planned` one call at a time. A run may plan a file only once, and a database
   // repeatedly.
   void plan_files(std::size_t count, const std::function<Task(std::size_t)>& task_at,
-                  const std::function<void(std::size_t, Planned&)>& on_planned);
+                  const std::function<void(std::size_t, Planned&)>& on_planned,
+                  bool is_shown = false);
   Planned plan_file(const Task& task);
   // A file that is not there yet, in a folder that is.
   Planned create_file(const Task& task, std::string_view content);

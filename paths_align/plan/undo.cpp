@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "plan/content.h"
 #include "plan/fault.h"
-#include "plan/folder_model.h"
 #include "plan/reverse_edits.h"
 #include "store/in_place.h"
 #include "support/files.h"
@@ -115,7 +115,7 @@ class FileUndoer {
     if (link_hash(input.head()) != operations_.front()->after.hash) fail_as_changed();
     const Operation& first = *operations_.back();
     const std::string kept = join(request_.run_folder, first.record.file);
-    const bool is_kept_as_link = fs_.status(kept).type == os::FileType::link;
+    const bool is_kept_as_link = fs_.is_link(kept);
     const std::string target = is_kept_as_link
                                    ? fs_.read_link(kept)
                                    : read_all(*open_record(fs_, request_.run_folder, first.record));
@@ -174,8 +174,8 @@ class FileUndoer {
 
 class UndoPlanner {
  public:
-  UndoPlanner(Planner& planner, Places& places, const UndoRequest& request)
-      : planner_(planner), fs_(planner.setting().fs), places_(places), request_(request) {}
+  UndoPlanner(Planner& planner, const UndoRequest& request)
+      : planner_(planner), fs_(planner.fs()), places_(planner.places()), request_(request) {}
 
   void plan() {
     const Whereabouts whereabouts(places_, request_.operations);
@@ -205,9 +205,8 @@ class UndoPlanner {
     Moves& moves = planner_.moves();
     if (operation.action == Action::rename) {
       // An application may have made its folder again, and the two are then one.
-      const bool merges =
-          places_.at(operation.file.place).name != kParentPlace &&
-          fs_.status(places_.absolute(operation.to)).type == os::FileType::directory;
+      const bool merges = places_.at(operation.file.place).name != kParentPlace &&
+                          fs_.is_folder(places_.absolute(operation.to));
       moves.ask(
           {merges ? Moves::Wish::merge : Moves::Wish::rename, 0, operation.to, operation.file});
     } else {
@@ -266,10 +265,10 @@ class UndoPlanner {
   store::Outcome plan_values(const FileRef& file, const Operation& operation) {
     store::Outcome outcome{.replacements = operation.replacements};
     const std::string path = places_.absolute(file);
-    if (fs_.status(path).type != os::FileType::file) fail_as_changed();
+    if (!fs_.is_file(path)) fail_as_changed();
     const std::unique_ptr<os::File> record =
         open_record(fs_, request_.run_folder, operation.record);
-    const bool is_preview = planner_.setting().staging == nullptr;
+    const bool is_preview = planner_.is_preview();
     if (is_preview || request_.collect_changes) {
       require_closed_here(path);
       const store::Applied applied =
@@ -302,8 +301,9 @@ class UndoPlanner {
 };
 
 }  // namespace
-void plan_undo(Planner& planner, Places& places, const UndoRequest& request) {
-  UndoPlanner(planner, places, request).plan();
+
+void plan_undo(Planner& planner, const UndoRequest& request) {
+  UndoPlanner(planner, request).plan();
 }
 
 }  // namespace paths_align::plan

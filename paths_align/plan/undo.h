@@ -20,7 +20,7 @@ struct UndoRequest {
 
 // Puts back the text that the chosen operations replaced, where the files are now, and then their
 // names. What was appended since stays, as do mode and owner. A file that changed in any other way
-// is a problem. `places` are the planner's, and begin as those of the run.
-void plan_undo(Planner& planner, Places& places, const UndoRequest& request);
+// is a problem. The planner's places begin as those of the run.
+void plan_undo(Planner& planner, const UndoRequest& request);
 
 }  // namespace paths_align::plan

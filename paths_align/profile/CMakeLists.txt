@@ -1,4 +1,5 @@
-target_sources(paths_align PRIVATE application.cpp relocation.cpp splices.cpp)
+target_sources(paths_align PRIVATE
+  application.cpp loading.cpp relocation.cpp splices.cpp)
 foreach(room builtin codex engine git home project)
   add_subdirectory(${room})
 endforeach()

@@ -1,65 +1,148 @@
 #include "profile/application.h"
 
 #include <algorithm>
-#include <array>
 
-#include "profile/builtin/profiles.h"
-#include "profile/engine/defined_application.h"
-#include "profile/engine/locations.h"
-#include "select/user_state.h"
-#include "support/failure.h"
+#include "plan/fault.h"
+#include "profile/codex/threads.h"
+#include "profile/engine/lock_folder.h"
+#include "profile/engine/project_folder.h"
+#include "profile/engine/remembered.h"
+#include "profile/engine/running.h"
+#include "profile/engine/shared_files.h"
 #include "support/files.h"
-#include "support/json_file.h"
 
 namespace paths_align::profile {
-namespace {
 
-// A user may have written a profile before a release had one for that application. These names were
-// taken from the start.
-constexpr std::array<std::string_view, 7> kReservedNames{
-    "project", "home", "claude-code", "codex", "gemini-cli", "opencode", "vscode"};
-
-void add_user_profile(os::FileSystem& fs, const std::string& path, Applications& applications) {
-  const std::optional<std::string> text = read_file(fs, fs.real_path(path).value_or(path));
-  if (!text) return;
-  Definition definition = parse_definition(*text, fs.system().name);
-  const bool is_early = definition.version == 1;
-  std::unique_ptr<Application> own = make_application(fs, std::move(definition), path);
-  const auto is_reserved = [](const auto& one) {
-    return std::ranges::count(kReservedNames, one->name()) != 0;
-  };
-  const auto has_its_name = [&](const auto& other) { return other->name() == own->name(); };
-  const auto is_its_home = [&](const std::string& home) {
-    return std::ranges::count(own->homes(), home) != 0;
-  };
-  std::erase_if(applications.all, [&](const auto& other) {
-    return other->source().empty() && !is_reserved(other) &&
-           (has_its_name(other) || (is_early && std::ranges::any_of(other->homes(), is_its_home)));
-  });
-  if (is_reserved(own) || std::ranges::any_of(applications.all, has_its_name))
-    throw BadJson("another profile has the name " + own->name());
-  applications.all.push_back(std::move(own));
+Application::Application(os::FileSystem& fs, Definition definition, std::string source)
+    : fs_(fs), definition_(std::move(definition)), source_(std::move(source)) {
+  for (const Edition& edition : definition_.editions) {
+    Installation installation{definition_, edition.title, Locations(fs, edition)};
+    if (installation.locations.places().empty()) continue;
+    note_homes(installation.locations);
+    installations_.push_back(std::move(installation));
+  }
 }
 
-}  // namespace
+bool Application::covers(const std::string& path) const {
+  return std::ranges::none_of(
+      not_covered_, [&](const std::string& folder) { return is_at_or_below(path, folder); });
+}
 
-Applications load_applications(os::FileSystem& fs) {
-  Applications applications;
-  for (const auto& [name, text] : builtin_profiles())
-    applications.all.push_back(make_application(fs, parse_definition(text, fs.system().name), ""));
+std::vector<std::string> Application::named_paths() const {
+  Patterns patterns = definition_.rollouts ? definition_.rollouts->paths : Patterns();
+  if (definition_.rollouts) patterns.push_back(definition_.rollouts->history);
+  for (const RunningRule& rule : definition_.running) patterns.push_back(rule.path);
+  for (const FolderRule& rule : definition_.folders) add_all(patterns, rule.path);
+  for (const FileRule& rule : definition_.files) add_all(patterns, rule.paths);
+  std::vector<std::string> paths;
+  const auto add = [&](const Locations& locations, const Pattern& pattern) {
+    for (const Found& each : locations.find(pattern, OnTheWay::follow)) {
+      paths.push_back(each.path);
+      if (each.type == os::FileType::link) paths.push_back(real_place(fs_, each.path));
+    }
+  };
+  for (const Installation& installation : installations_) {
+    for (const Pattern& pattern : patterns)
+      plan::fault_of([&] { add(installation.locations, pattern); });
+  }
+  return paths;
+}
 
-  for (const std::string& file : selection::users_definitions(fs, "profiles")) {
+std::vector<match::Path> Application::projects(std::vector<Report::Problem>& unread) const {
+  std::vector<match::Path> all;
+  for (const Installation& installation : installations_)
+    add_all(all, remembered_projects(fs_, installation, unread));
+  return all;
+}
+
+Repair Application::plan(const ApplicationJob& job) {
+  // A killed run may have left nothing else to do, so that this one takes no lock.
+  if (!job.planner.is_preview()) {
+    for (const std::string& path : lock_folders()) clear_abandoned_lock(fs_, path);
+  }
+  Repair repair;
+  for (const Installation& installation : installations_) {
+    Planning planning(installation, job, repair);
     try {
-      add_user_profile(fs, file, applications);
-    } catch (const BadJson& error) {
-      applications.problems.push_back(
-          {file, kind_name(ProblemKind::config),
-           std::string("this profile cannot be used: ") + error.what() + ". Mend or remove it"});
-    } catch (const os::Error& error) {
-      applications.problems.push_back(problem_from(error, file));
+      plan_installation(planning, repair);
+    } catch (const store::Error& error) {
+      planning.refuse(installation.locations.places().begin()->second, error.kind(), error.what());
+    }
+    if (!planning.has_changes()) continue;
+    std::string text = planning.summary().text();
+    if (text.empty()) text = "settings";
+    repair.summary += repair.summary.empty() ? "" : "; ";
+    repair.summary += definition_.editions.size() > 1 ? installation.title + ": " + text : text;
+  }
+  repair.plan_moves(job.planner);
+  return repair;
+}
+
+std::vector<Report::Problem> Application::obstacles_to_undo(const Move& move) {
+  std::vector<Report::Problem> problems;
+  for (const Installation& installation : installations_) {
+    add_all(problems, signs_of_running(fs_, installation, move, true));
+    if (!definition_.rollouts) continue;
+    add_all(problems,
+            codex::open_threads(fs_, installation, codex::threads_around(fs_, installation, move)));
+  }
+  return problems;
+}
+
+Locks Application::hold_locks(bool only_check) {
+  Locks locks;
+  for (const std::string& path : lock_folders())
+    locks.push_back(hold_lock_folder(fs_, path, only_check));
+  return locks;
+}
+
+std::set<std::string> Application::lock_folders() const {
+  std::set<std::string> paths;
+  for (const Installation& installation : installations_) {
+    for (const FileRule& rule : definition_.files) {
+      if (rule.lock_folder.empty()) continue;
+      for (const Found& file : installation.locations.find(rule.paths))
+        paths.insert(file.path + rule.lock_folder);
     }
   }
-  return applications;
+  return paths;
+}
+
+void Application::note_homes(const Locations& locations) {
+  const auto add = [&](const std::string& path) {
+    const auto holds_it = [&](const std::string& home) { return is_at_or_below(path, home); };
+    if (!path.empty() && std::ranges::none_of(homes_, holds_it)) homes_.push_back(path);
+  };
+  for (const auto& [name, place] : locations.places()) add(place);
+  // A file or folder may be kept elsewhere, behind a link.
+  for (const FileRule& rule : definition_.files) {
+    for (const Pattern& pattern : rule.paths) {
+      // Nobody links a single session or package, and looking at each would slow every start.
+      const bool is_one_of_many = (rule.take || !rule.remedy.empty()) &&
+                                  parent_of(pattern.glob).find('*') != std::string::npos;
+      if (is_one_of_many || contains(pattern.glob, "**")) continue;
+      plan::fault_of([&] { std::ranges::for_each(locations.files({pattern}), add); });
+    }
+  }
+  for (const Pattern& pattern : definition_.not_covered) {
+    const auto place = locations.places().find(pattern.place);
+    if (place != locations.places().end())
+      not_covered_.push_back(join(place->second, pattern.glob));
+  }
+}
+
+void Application::plan_installation(Planning& planning, Repair& repair) {
+  const Installation& installation = planning.installation();
+  for (const FolderRule& rule : definition_.folders)
+    (rule.sessions.empty() ? plan_owned_folders : plan_session_folders)(planning, rule);
+  std::set<std::string> threads;
+  if (definition_.rollouts) threads = codex::plan_threads(planning);
+  for (const FileRule& rule : definition_.files) plan_shared_files(planning, rule);
+
+  const bool has_changes = planning.has_changes();
+  add_all(repair.problems, signs_of_running(fs_, installation, planning.job().move, has_changes));
+  if (has_changes && definition_.rollouts)
+    add_all(repair.problems, codex::open_threads(fs_, installation, threads));
 }
 
 }  // namespace paths_align::profile

@@ -41,8 +41,8 @@ Path with_links_followed(os::FileSystem& fs, const Path& path, std::size_t kept)
 
 }  // namespace
 
-Relocation::Relocation(os::FileSystem& fs, std::vector<Move> moves)
-    : moves_(std::move(moves)), rules_(rules_of(fs, moves_)), matcher_({rules_}) {}
+Relocation::Relocation(os::FileSystem& fs, const std::vector<Move>& moves)
+    : Relocation(moves, rules_of(fs, moves)) {}
 
 const Path& Relocation::folder() const {
   return moves_.front().is_pending && !beside_ ? moves_.front().from : destination();
@@ -59,14 +59,8 @@ Path Relocation::followed(const Path& stored) const {
 }
 
 std::optional<std::string> Relocation::rewritten(std::string_view text) const {
-  match::Finder finder;
-  finder.reset(matcher_, text);
-  std::vector<match::Finding> findings;
-  for (auto found = finder.next(); !found.empty(); found = finder.next()) {
-    for (const match::Finding& finding : found) {
-      if (finding.replaces()) findings.push_back(finding);
-    }
-  }
+  std::vector<match::Finding> findings = match::Finder().find_all(matcher_, text);
+  std::erase_if(findings, [](const match::Finding& finding) { return !finding.replaces(); });
   if (findings.empty()) return std::nullopt;
   std::string result;
   match::append_edited(result, text, 0, text.size(), findings);
@@ -127,7 +121,7 @@ std::string migrate_all_command(const Move& move) {
   std::vector<std::string> words{"paths_migrate", move.from.text(), move.to.text(), "--all"};
   if (move.is_pending) words.emplace_back("--move");
   if (move.is_forced) words.emplace_back("--force");
-  return command_line(words, os::is_windows());
+  return command_line(words);
 }
 
 }  // namespace paths_align::profile

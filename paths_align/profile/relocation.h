@@ -7,7 +7,7 @@
 
 #include "match/matcher.h"
 #include "os/file_system.h"
-#include "profile/application.h"
+#include "profile/job.h"
 
 namespace paths_align::profile {
 
@@ -16,7 +16,11 @@ namespace paths_align::profile {
 class Relocation {
  public:
   // The first move is the latest. Reads the folder, to guard a short old path as drift does.
-  Relocation(os::FileSystem& fs, std::vector<Move> moves);
+  Relocation(os::FileSystem& fs, const std::vector<Move>& moves);
+
+  // With rules that are ready, and may lead elsewhere than the moves do.
+  Relocation(std::vector<Move> moves, match::Stage rules)
+      : moves_(std::move(moves)), rules_(std::move(rules)), matcher_({rules_}) {}
 
   const std::vector<Move>& moves() const { return moves_; }
   const match::Stage& rules() const { return rules_; }

@@ -1,12 +1,12 @@
 // Chooses between the workspace's state folder and the user's.
-#include <optional>
 #include <utility>
 
 #include "os/process.h"
 #include "run/project/commands.h"
 #include "run/runs.h"
-#include "run/sources/neighbour_source.h"
+#include "run/sources/sources.h"
 #include "run/workspace/commands.h"
+#include "support/shell.h"
 
 namespace paths_align::run {
 namespace {
@@ -28,39 +28,45 @@ Report suggesting_all(Report report, const Options& options, std::string_view ad
   return report;
 }
 
+// After a run with profiles, that makes two to undo.
+void heal_alone(Session& session) {
+  Report& report = session.report;
+  heal_workspace(session, {}, [&](Work& work) {
+    if (work.perform_alone() && !session.names.project.empty()) {
+      report.undo_commands.insert(report.undo_commands.begin(),
+                                  command_line({"paths_migrate", "--undo", "--root", report.root,
+                                                "--workspace", report.workspace}));
+    }
+    return false;
+  });
+}
+
 constexpr std::string_view kForRunsWithProfiles = "For a run with --all or --profile, add --all";
 
 }  // namespace
 
 Report align(os::FileSystem& fs, const Options& options) {
-  std::optional<ProjectHeal> project;
   const RootNeed need = has_profiles(options) ? RootNeed::project : RootNeed::always;
   Report report = run_session(fs, options, need, [&](Session& session) {
     require_also(fs, options, {session.location.top()});
-    if (has_profiles(options) || (options.drift && !session.config.profiles.empty())) {
-      project = heal_project(session);
-      if (project->is_refused || project->has_healed_workspace) return;
-    }
-    const bool may_lack_workspace = options.workspace.empty() && (project || !options.check);
-    if (may_lack_workspace &&
-        (fs.status(session.location.absolute("")).type == os::FileType::missing ||
-         (options.at_start && !has_chosen_workspace(session)))) {
-      if (project) session.report.workspace = session.report.root;
+    const bool is_project =
+        has_profiles(options) || (options.drift && !session.config.profiles.empty());
+    if (is_project && !heal_project(session)) return;
+    const bool may_lack_workspace = options.workspace.empty() && (is_project || !options.check);
+    if (may_lack_workspace && (!fs.exists(session.location.absolute("")) ||
+                               (options.at_start && !has_chosen_workspace(session)))) {
+      if (is_project) session.report.workspace = session.report.root;
       return;
     }
-    heal_workspace(session, {}, [](WorkspaceSource& workspace) {
-      workspace.perform_alone();
-      return false;
-    });
+    heal_alone(session);
   });
   if (options.at_start && found_no_root(report, options) &&
       os::environment("PATHS_ALIGN_ROOT").value_or("").empty()) {
     return {.dry_run = report.dry_run};
   }
-  return suggesting_all(
-      project ? joined(std::move(*project), std::move(report)) : std::move(report), options,
-      has_profiles(options) ? "Or name both places: paths_migrate OLD NEW --all"
-                            : "To repair a whole project, add --all");
+  return suggesting_all(std::move(report), options,
+                        has_profiles(options) ? "Or name both places: paths_migrate OLD NEW --all"
+                                              : "To repair a whole project, add --all");
 }
 
 Report migrate(os::FileSystem& fs, std::string_view old_path, std::string_view new_path,

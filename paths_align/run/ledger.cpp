@@ -9,7 +9,6 @@
 
 #include "commit/kept_runs.h"
 #include "drift/memory.h"
-#include "run/guard.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -44,22 +43,22 @@ void Ledger::report_file(const std::string& path, plan::Role role,
                          std::uint64_t replacements) const {
   if (replacements == 0) return;
   if (role != plan::Role::bookkeeping) {
-    report().files.push_back({name_of(path), replacements});
-  } else if (paths_align::name_of(path) == selection::kAliasTableName) {
+    report().files.push_back({path, replacements});
+  } else if (name_of(path) == selection::kAliasTableName) {
     report().aliases_changed = true;
   }
 }
 
-void Ledger::report_changes(const std::string& name, store::Outcome& outcome) const {
+void Ledger::report_changes(const std::string& path, store::Outcome& outcome) const {
   for (store::Change& c : outcome.changes) {
     report().changes.push_back({std::move(c.pointer), c.line, std::move(c.prefix),
                                 std::move(c.before), std::move(c.after), std::move(c.suffix),
-                                std::move(c.near_miss), name});
+                                std::move(c.near_miss), path});
   }
 }
 
 void Ledger::report_interruption() const {
-  report().problems.push_back({context.state.shown(), kind_name(ProblemKind::interrupted),
+  report().problems.push_back({context.state.path(), kind_name(ProblemKind::interrupted),
                                "a run was interrupted, or is still at work, so this preview may be "
                                "wrong. Any real run finishes it first"});
 }
@@ -69,18 +68,18 @@ void Ledger::undo(commit::RunNumber run, const commit::Journal& journal,
   commit::Undone undone = commit::undo(context, run, journal,
                                        {.memory = std::move(memory),
                                         .dry_run = dry_run,
-                                        .collect_changes = options.diff,
-                                        .check_cancelled = [this] { check_cancelled(options); }});
+                                        .collect_changes = call.options.diff,
+                                        .check_cancelled = call.workers.check_cancelled});
   for (const Report::Rule& rule : rules_of(journal))
     report().rules.push_back({rule.new_path, rule.old_path, rule.source});
   report().files_scanned += journal.operations.size();
   for (auto& [file, role, outcome] : undone.files) {
     const std::string path = undone.places.absolute(file);
-    const std::string name = name_of(path);
+
     report_file(path, role, outcome.replacements);
-    if (role != plan::Role::bookkeeping) report_changes(name, outcome);
+    if (role != plan::Role::bookkeeping) report_changes(path, outcome);
     for (const store::Fault& fault : outcome.problems)
-      report().problems.push_back(fault.about(name));
+      report().problems.push_back(fault.about(path));
   }
 }
 

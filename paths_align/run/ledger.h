@@ -4,27 +4,25 @@
 #include <string>
 #include <vector>
 
-#include "commit/transaction.h"
 #include "commit/undo.h"
 #include "drift/chain.h"
 #include "paths_align/paths_align.h"
+#include "run/call.h"
 
 namespace paths_align::run {
 
 // The runs that one state folder keeps, a workspace's or the user's, and how they are reported.
 // Each journal's intent is a drift::Intent.
 struct Ledger {
+  const Call& call;
   commit::Context context;
-  const Options& options;
   bool dry_run = false;
-  // From an absolute path to what the report calls that file.
-  std::function<std::string(const std::string&)> name_of;
   std::string prune_command;
 
   Report& report() const { return context.report; }
 
   void report_file(const std::string& path, plan::Role role, std::uint64_t replacements) const;
-  void report_changes(const std::string& name, store::Outcome& outcome) const;
+  void report_changes(const std::string& path, store::Outcome& outcome) const;
   // For a preview, which cannot know what recovery would do.
   void report_interruption() const;
 

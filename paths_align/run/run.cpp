@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "run/guard.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::run {
@@ -19,80 +19,87 @@ constexpr const char* kSignedReasoningNote =
 
 Run::Run(const Ledger& ledger, std::optional<Interrupted> interrupted)
     : ledger_(ledger),
+      report_(ledger.report()),
+      before_(report_),
       transaction_(interrupted ? commit::Transaction(ledger.context, interrupted->number,
                                                      std::move(interrupted->journal))
                                : commit::Transaction(ledger.context)),
-      planner_(
-          transaction_.planning(ledger.dry_run, [this] { check_cancelled(ledger_.options); })) {
+      planner_(transaction_.planning(ledger.dry_run, ledger.call.workers)) {
   for (const plan::Operation& operation : transaction_.journal().operations)
     last_group_ = std::max(last_group_, operation.group);
 }
 
-void Run::make_all_or_nothing() { whole_run_ = new_group(); }
-
 void Run::refuse(Report::Problem problem) {
   is_refused_ = true;
-  report().problems.push_back(std::move(problem));
+  report_.problems.push_back(std::move(problem));
 }
 
-void Run::report_planned(const std::string& name, store::Outcome& outcome) {
-  report().near_misses += outcome.near_misses;
+void Run::add(profile::Repair repair) {
+  report_.files_scanned += repair.files_scanned;
+  report_.not_searched.media += repair.not_searched.media;
+  report_.not_searched.placeholders += repair.not_searched.placeholders;
+  add_all(report_.problems, std::move(repair.problems));
+  add_all(report_.leftovers, std::move(repair.leftovers));
+  add_all(report_.kept, std::move(repair.kept));
+  for (Report::Problem& warning : repair.warnings) ledger_.call.add_unverified(std::move(warning));
+  for (auto& [path, outcome] : repair.files) add(path, outcome);
+  notes_.insert(repair.notes.begin(), repair.notes.end());
+  tracked_.insert(repair.tracked.begin(), repair.tracked.end());
+}
+
+void Run::add(const std::string& path, store::Outcome& outcome) {
+  report_.near_misses += outcome.near_misses;
   if (outcome.replacements > 0 && ledger_.dry_run)
-    report().files.push_back({name, outcome.replacements});
-  if (!outcome.kept.empty()) report().kept.push_back({name, outcome.kept});
-  ledger_.report_changes(name, outcome);
+    report_.files.push_back({path, outcome.replacements});
+  if (!outcome.kept.empty()) report_.kept.push_back({path, outcome.kept});
+  ledger_.report_changes(path, outcome);
   if (outcome.replacements > 0 && outcome.has_signed_reasoning) add_note(kSignedReasoningNote);
-  for (const std::string& note : outcome.notes) add_note((name + ": ").append(note));
-  for (store::Fault& fault : outcome.warnings)
-    add_unverified(report(), ledger_.options, fault.about(name));
+  for (const std::string& note : outcome.notes)
+    add_note(ledger_.call.names.shown(path) + ": " + note);
+  for (const store::Fault& fault : outcome.warnings) ledger_.call.add_unverified(fault.about(path));
 }
 
-bool Run::perform(const std::vector<Source*>& sources,
-                  const std::function<void(commit::Journal&)>& describe) {
-  Report before = report();
-  for (Source* source : sources) {
-    if (!is_refused_) source->plan(*this);
-  }
+bool Run::finish(const Describe& describe) {
   std::vector<plan::Operation> operations = planner_->take_operations();
   planner_.reset();  // frees memory before the journal takes its share
-  for (const std::string& note : report().notes) notes_.erase(note);  // by an earlier run
-  report().notes.insert(report().notes.end(), notes_.begin(), notes_.end());
+  for (const std::string& note : report_.notes) notes_.erase(note);  // by an earlier run
+  add_all(report_.notes, std::move(notes_));
 
-  if (is_all_or_nothing() && report().problems.size() > before.problems.size()) is_refused_ = true;
-  if (!is_refused_ && !ledger_.dry_run) commit(sources, std::move(operations), describe);
+  if (whole_run_ != 0 && report_.problems.size() > before_.problems.size()) is_refused_ = true;
+  if (!is_refused_ && !ledger_.dry_run) commit(std::move(operations), describe);
+  for (Report::File& file : report_.files)
+    file.tracked = file.tracked || tracked_.contains(file.path);
   if (!is_refused_) return true;
-  before.problems = std::move(report().problems);
-  before.files_scanned = report().files_scanned;
-  report() = std::move(before);
+  before_.problems = std::move(report_.problems);
+  before_.files_scanned = report_.files_scanned;
+  report_ = std::move(before_);
   return false;
 }
 
-void Run::commit(const std::vector<Source*>& sources, std::vector<plan::Operation> operations,
-                 const std::function<void(commit::Journal&)>& describe) {
-  check_cancelled(ledger_.options);
+void Run::commit(std::vector<plan::Operation> operations, const Describe& describe) {
+  ledger_.call.workers.check_cancelled();
   commit::Journal& journal = transaction_.journal();
   describe(journal);
   if (operations.empty() && !transaction_.is_published()) {
-    std::ranges::for_each(sources, &Source::follow);
+    for (const auto& step : last_steps_) step();
     if (journal.memory_after != journal.memory_before)
       ledger_.context.state.save_memory(journal.memory_after);
     return;
   }
-  const auto report_setback = [&](const commit::Setback& setback) {
-    report().problems.push_back(setback.fault.about(ledger_.name_of(setback.path)));
-  };
   const auto on_applied = [&](const std::vector<commit::Setback>& setbacks) {
     for (const commit::Setback& setback : setbacks) {
       bool is_reported = false;
-      for (Source* source : sources) is_reported = source->leave(setback) || is_reported;
-      if (!is_reported) report_setback(setback);
+      for (const Listener& listener : listeners_) is_reported = listener(setback) || is_reported;
+      if (!is_reported) report_.problems.push_back(setback.fault.about(setback.path));
     }
     if (!setbacks.empty()) describe(journal);
-    is_refused_ = is_all_or_nothing() && !setbacks.empty();
+    is_refused_ = whole_run_ != 0 && !setbacks.empty();
     report_applied();
-    if (!is_refused_) std::ranges::for_each(sources, &Source::follow);
+    if (is_refused_) return;
+    for (const auto& step : last_steps_) step();
   };
-  std::ranges::for_each(transaction_.commit(std::move(operations), on_applied), report_setback);
+  for (const commit::Setback& setback : transaction_.commit(std::move(operations), on_applied))
+    report_.problems.push_back(setback.fault.about(setback.path));
 }
 
 void Run::report_applied() {
@@ -105,9 +112,9 @@ void Run::report_applied() {
   }
   const std::uint64_t size = transaction_.kept_size();
   if (size <= kSizeWorthANote) return;
-  report().notes.push_back("This run keeps " + size_text(size) + " of replaced content in " +
-                           ledger_.context.state.path() +
-                           ". To delete that, and all undo: " + ledger_.prune_command);
+  report_.notes.push_back("This run keeps " + size_text(size) + " of replaced content in " +
+                          ledger_.context.state.path() +
+                          ". To delete that, and all undo: " + ledger_.prune_command);
 }
 
 }  // namespace paths_align::run

@@ -52,7 +52,7 @@ void set(Config& config, const std::string& key, const Json& value) {
 Config read_config(os::FileSystem& fs, const match::Path& root) {
   const std::string path = root.joined(kConfigName).text();
   Config config;
-  if (fs.status(path).type == os::FileType::missing) return config;
+  if (!fs.exists(path)) return config;
   try {
     // The file is only read, so it may be a link.
     const Json json = parse_versioned(read_all(*fs.open(fs.real_path(path).value_or(path))));

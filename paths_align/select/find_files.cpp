@@ -7,6 +7,7 @@
 #include "select/toolchain/survey.h"
 #include "select/walk.h"
 #include "support/files.h"
+#include "support/problem_kind.h"
 #include "support/text.h"
 
 namespace paths_align::selection {
@@ -23,10 +24,10 @@ class Finder {
 
   void add_to(Found& found) {
     WalkOptions walk_options{
-        .jobs = options_.jobs,
-        .judge = [this](std::string_view path, FileType type,
-                        const Tree::Folder& folder) { return judge(path, type, folder); },
-        .check_cancelled = options_.check_cancelled};
+        .workers = options_.workers,
+        .judge = [this](std::string_view path, FileType type, const Tree::Folder& folder) {
+          return judge(path, type, folder);
+        }};
     if (options_.known != nullptr && !outside_)
       walk_options.is_unchanged = [this](const std::string& path) { return is_unchanged(path); };
     Tree tree = walk(fs_, location_.absolute(key_of("")), walk_options);
@@ -166,7 +167,7 @@ class Finder {
       holds = type == FileType::file;
       return Verdict::unselected;
     };
-    walk(fs_, folder, {.judge = look, .check_cancelled = options_.check_cancelled});
+    walk(fs_, folder, {.workers = {1, options_.workers.check_cancelled}, .judge = look});
     return holds;
   }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 #include "paths_align/report.h"
 #include "select/location.h"
 #include "select/selection.h"
+#include "support/parallel.h"
 
 // The files that a selection takes, in a workspace and under its root.
 namespace paths_align::selection {
@@ -54,12 +54,11 @@ struct Found {
 };
 
 struct FindOptions {
-  unsigned jobs = 1;
+  Workers workers;
   std::string_view marker_name;  // in any letter case; empty for no markers
   const KnownMarkers* known = nullptr;
   bool with_also = true;
   bool list_unselected = false;  // workspace files that no `include` takes
-  std::function<void()> check_cancelled = [] {};
 };
 
 // Follows no link.

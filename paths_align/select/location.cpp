@@ -59,6 +59,12 @@ bool may_exist(os::FileSystem& fs, const Path& path) {
   }
 }
 
+Path real_path(os::FileSystem& fs, const Path& path) {
+  return Path::parse(fs.real_path(path.text()).value_or("")).value_or(path);
+}
+
+std::optional<Path> home_folder() { return Path::parse(os::home_directory().value_or("")); }
+
 bool same_folder(os::FileSystem& fs, const Path& a, const Path& b) {
   if (a.text() == b.text()) return true;
   const bool look_alike = a.same_as(b);

@@ -46,6 +46,9 @@ bool is_native(const match::Path& path);
 bool folder_exists(os::FileSystem& fs, const match::Path& path);
 // False only if nothing has this path here. What cannot be looked at may well exist.
 bool may_exist(os::FileSystem& fs, const match::Path& path);
+// With every link followed, or as it is if it leads nowhere.
+match::Path real_path(os::FileSystem& fs, const match::Path& path);
+std::optional<match::Path> home_folder();
 // Whether both are one folder, under the same name or through a link, `subst` or letter case.
 // Two spellings of one name are two folders if the file system finds only one of them.
 bool same_folder(os::FileSystem& fs, const match::Path& a, const match::Path& b);

@@ -3,6 +3,7 @@
 #include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 // What users type: paths, and where the root is.
@@ -13,7 +14,7 @@ using match::Path;
 
 bool is_root(os::FileSystem& fs, const Path& folder) {
   try {
-    return fs.status(join(folder.text(), kConfigName)).type != os::FileType::missing ||
+    return fs.exists(join(folder.text(), kConfigName)) ||
            folder_exists(fs, folder.joined("workspace/agents"));
   } catch (const os::Error& error) {
     if (error.cause() != os::Cause::denied) throw;
@@ -90,7 +91,7 @@ Path typed_path(std::string_view text) {
   }
   std::optional<Path> parsed = Path::parse(path);
   // The OS knows best what `..` means after a link.
-  if (!parsed || (is_native(*parsed) && path.find("..") != std::string::npos)) {
+  if (!parsed || (is_native(*parsed) && contains(path, ".."))) {
     parsed = Path::parse(os::absolute_path(path));
   }
   if (!parsed)
@@ -120,7 +121,7 @@ Path path_on_disk(os::FileSystem& fs, const Path& path) {
   Path spelled = Path::parse(root).value_or(path);
   for (std::string name : path.names()) {
     try {
-      const bool exists = fs.status(join(spelled.text(), name)).type != os::FileType::missing;
+      const bool exists = fs.exists(join(spelled.text(), name));
       const auto entries = exists ? fs.list(spelled.text()) : std::vector<os::DirectoryEntry>();
       auto entry = std::ranges::find(entries, name, &os::DirectoryEntry::name);
       if (entry == entries.end()) {
@@ -146,7 +147,7 @@ Path find_root(os::FileSystem& fs, const std::string& given, const std::string& 
   }
 
   const Path first = typed_path(start.empty() ? "." : start);
-  const std::optional<Path> home = Path::parse(os::home_directory().value_or(""));
+  const std::optional<Path> home = home_folder();
   for (Path folder = first; is_native(folder); folder = folder.without_last(1)) {
     if (is_root(fs, folder)) return folder;
     if (folder.names().empty() || (home && same_folder(fs, folder, *home))) break;

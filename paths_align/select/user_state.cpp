@@ -69,7 +69,7 @@ std::vector<std::string> users_definitions(os::FileSystem& fs, const std::string
   std::vector<std::string> files;
   const auto real =
       base ? fs.real_path(base->joined("paths_align/" + folder).text()) : std::nullopt;
-  if (!real || fs.status(*real).type != os::FileType::directory) return files;
+  if (!real || !fs.is_folder(*real)) return files;
   for (const os::DirectoryEntry& entry : fs.list(*real)) {
     if (ends_with_ignoring_case(entry.name, ".json"))
       files.push_back(join(with_slashes(*real), entry.name));

@@ -1,12 +1,11 @@
 #include "select/walk.h"
 
 #include <algorithm>
-#include <iterator>
 #include <unordered_set>
 
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/parallel.h"
+#include "support/lists.h"
 
 namespace paths_align::selection {
 namespace {
@@ -92,8 +91,7 @@ Tree walk(os::FileSystem& fs, const std::string& top, const WalkOptions& options
   const std::size_t batch = options.is_unchanged ? 64 : 16;  // that question costs little
   for (std::size_t first = 0; first < tree.folders.size();) {
     std::vector<Listing> level(tree.folders.size() - first);
-    parallel_for(level.size(), options.jobs, batch, [&](std::size_t index, unsigned) {
-      options.check_cancelled();
+    options.workers.for_each(level.size(), batch, [&](std::size_t index, unsigned) {
       Tree::Folder& folder = tree.folders[first + index];
       try {
         level[index] = list_folder(fs, top, folder, first + index, options);
@@ -105,8 +103,8 @@ Tree walk(os::FileSystem& fs, const std::string& top, const WalkOptions& options
     make_room(tree.folders, level, &Listing::folders);
     make_room(tree.entries, level, &Listing::entries);
     for (Listing& listing : level) {
-      std::ranges::move(listing.folders, std::back_inserter(tree.folders));
-      std::ranges::move(listing.entries, std::back_inserter(tree.entries));
+      add_all(tree.folders, listing.folders);
+      add_all(tree.entries, listing.entries);
     }
   }
   return tree;

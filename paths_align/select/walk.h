@@ -9,6 +9,7 @@
 
 #include "os/file_system.h"
 #include "paths_align/report.h"
+#include "support/parallel.h"
 
 // Lists everything below one folder, on several threads. It follows no link, and leaves out only
 // what the caller rules out and the files that SQLite keeps beside a database.
@@ -44,13 +45,12 @@ struct Tree {
 
 // The functions are called from several threads at once.
 struct WalkOptions {
-  unsigned jobs = 1;
+  Workers workers;
   // Is asked about each entry of `folder`. Without it, everything is selected.
   std::function<Verdict(std::string_view path, os::FileType type, const Tree::Folder& folder)>
       judge;
   // Is asked once about each folder. True leaves that folder unread, as if it were empty.
   std::function<bool(const std::string& path)> is_unchanged;
-  std::function<void()> check_cancelled = [] {};
 };
 
 // `top` is absolute. A folder that is deleted meanwhile counts as empty.

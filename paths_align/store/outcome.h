@@ -40,6 +40,10 @@ struct Leftover {
   bool mends_itself = false;  // a cache, which matters only to a user who selected it
   std::string command;        // a shell line that mends it, if there is one
   bool is_binary = false;     // the store cannot tell what made it, so the remedy is a general one
+
+  Report::Leftover about(std::string path) const {
+    return {std::move(path), kind, remedy, command};
+  }
 };
 
 struct Outcome {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "store/text_sink.h"
+
 namespace paths_align::store {
 namespace {
 
@@ -47,6 +49,14 @@ Outcome Reader::preview(const match::Matcher& rules) {
   return stores_.of(input_).plan(input_, rules, sink);
 }
 
+Outcome Reader::rewrite(const match::Matcher& rules, std::string& content) {
+  content = input_.is_link() ? input_.head() : input_.bytes();
+  TextSink sink;
+  Outcome outcome = stores_.of(input_).plan(input_, rules, sink);
+  if (outcome.replacements > 0) content = sink.result(content);
+  return outcome;
+}
+
 Mentions Reader::mentions(const Sought& sought) {
   Sink sink;
   const Outcome outcome = stores_with_changes_.of(input_).plan(input_, sought.matcher_, sink);
@@ -55,6 +65,16 @@ Mentions Reader::mentions(const Sought& sought) {
     if (change.near_miss.empty() && change.rule < sought.count_) found.rules.insert(change.rule);
   }
   return found;
+}
+
+void read_each(os::FileSystem& fs, const Policy& policy, const Workers& workers, std::size_t count,
+               const ReadTask& task, bool is_shown) {
+  std::vector<std::optional<Reader>> readers(workers.jobs);
+  const auto read = [&](std::size_t index, unsigned worker) {
+    std::optional<Reader>& reader = readers[worker];
+    task(index, worker, reader ? *reader : reader.emplace(fs, policy, workers.check_cancelled));
+  };
+  workers.for_each(count, 16, read, is_shown);
 }
 
 }  // namespace paths_align::store

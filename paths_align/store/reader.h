@@ -8,6 +8,7 @@
 #include <string>
 
 #include "store/stores.h"
+#include "support/parallel.h"
 
 namespace paths_align::store {
 
@@ -46,6 +47,8 @@ class Reader {
   std::optional<Fault> list_paths(const PathVisitor& visit);
   // What a run with these rules would do.
   Outcome preview(const match::Matcher& rules);
+  // The same, with the content that it would leave. Not for a database.
+  Outcome rewrite(const match::Matcher& rules, std::string& content);
   Mentions mentions(const Sought& sought);
 
  private:
@@ -53,5 +56,10 @@ class Reader {
   Stores stores_;
   Stores stores_with_changes_;
 };
+
+// As Workers::for_each(), and each thread has a reader of its own.
+using ReadTask = std::function<void(std::size_t index, unsigned worker, Reader& reader)>;
+void read_each(os::FileSystem& fs, const Policy& policy, const Workers& workers, std::size_t count,
+               const ReadTask& task, bool is_shown = false);
 
 }  // namespace paths_align::store

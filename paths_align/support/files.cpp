@@ -70,7 +70,7 @@ std::string read_all(os::File& file) {
 
 std::optional<std::string> read_file(os::FileSystem& fs, const std::string& path) {
   // Asking first is far cheaper than the first exception that a process throws.
-  if (fs.status(path).type == os::FileType::missing) return std::nullopt;
+  if (!fs.exists(path)) return std::nullopt;
   return read_all(*fs.open(path));
 }
 
@@ -81,8 +81,15 @@ void write_file(os::FileSystem& fs, const std::string& path, std::string_view co
   file->close();
 }
 
+void write_by_rename(os::FileSystem& fs, const std::string& staged, const std::string& path,
+                     std::string_view content) {
+  write_file(fs, staged, content);
+  fs.flush({staged}, {});
+  fs.rename(staged, path);
+}
+
 void remove_tree(os::FileSystem& fs, const std::string& path, unsigned jobs) {
-  if (fs.status(path).type == os::FileType::directory) {
+  if (fs.is_folder(path)) {
     const std::vector<os::DirectoryEntry> entries = fs.list(path);
     // Freeing blocks waits for the disk, not the processor, and many such waits overlap well.
     constexpr unsigned kWaiters = 32;

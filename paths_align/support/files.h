@@ -33,6 +33,10 @@ std::optional<std::string> read_file(os::FileSystem& fs, const std::string& path
 // One of the tool's own files, in place of any that is there. Neither atomic nor flushed.
 void write_file(os::FileSystem& fs, const std::string& path, std::string_view content);
 
+// Writes `staged`, flushes it, and renames it to `path`. The caller flushes their folders.
+void write_by_rename(os::FileSystem& fs, const std::string& staged, const std::string& path,
+                     std::string_view content);
+
 // Follows no link. Uses threads unless `jobs` is 1.
 void remove_tree(os::FileSystem& fs, const std::string& path, unsigned jobs);
 

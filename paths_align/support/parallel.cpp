@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <mutex>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 namespace paths_align {
 
-void parallel_for(std::size_t count, unsigned jobs, std::size_t batch,
-                  const std::function<void(std::size_t index, unsigned worker)>& task) {
+void parallel_for(std::size_t count, unsigned jobs, std::size_t batch, const ParallelTask& task) {
   std::atomic<std::size_t> next{0};
   std::atomic<bool> failed{false};
   std::exception_ptr failure;
@@ -41,6 +41,19 @@ void parallel_for(std::size_t count, unsigned jobs, std::size_t batch,
   work(0);
   for (std::thread& thread : threads) thread.join();
   if (failure) std::rethrow_exception(failure);
+}
+
+void Workers::for_each(std::size_t count, std::size_t batch, const ParallelTask& task,
+                       bool is_shown) const {
+  std::mutex mutex;
+  std::size_t done = 0;
+  parallel_for(count, jobs, batch, [&](std::size_t index, unsigned worker) {
+    check_cancelled();
+    task(index, worker);
+    if (!is_shown || !on_progress) return;
+    const std::scoped_lock lock(mutex);
+    on_progress(++done, count);
+  });
 }
 
 }  // namespace paths_align

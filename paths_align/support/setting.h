@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/json_file.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align {
@@ -67,7 +68,7 @@ class Setting {
   }
 
   std::string one_of(const std::vector<std::string>& choices) const {
-    if (std::ranges::count(choices, text()) == 0) reject("must be one of " + listed(choices));
+    if (!has_item(choices, text())) reject("must be one of " + listed(choices));
     return text();
   }
 

@@ -26,8 +26,11 @@ std::string counted(std::uint64_t count, std::string_view noun);
 // "950 bytes", "12.3 MB".
 std::string size_text(std::uint64_t bytes);
 
-// "a, b, c".
-std::string listed(const std::vector<std::string>& names);
+// "a, b, c", or if there are more than `most`, "a, b and 3 others".
+std::string listed(const std::vector<std::string>& names, std::size_t most = SIZE_MAX);
+
+// With each `from` written as `to`.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Removes and returns the text up to the first separator, or all of it.

@@ -86,7 +86,7 @@ void plan_history(Planning& planning, const std::string& database, const LineTab
   policy.take = {store::Scope{}};
   planning.edit(database, [&](store::Input& input, store::Sink& sink) {
     return store::sqlite::make_store_with_rules(policy, rules)
-        ->plan(input, planning.job().matcher, sink);
+        ->plan(input, planning.matcher(), sink);
   });
 }
 

@@ -48,7 +48,7 @@ std::map<std::string, IndexEntry> read_index(const std::vector<std::string>& dat
 
 std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& installation,
                                      const match::Matcher& rules, const match::Path& destination,
-                                     unsigned jobs) {
+                                     const Workers& workers) {
   const RolloutRule& rule = installation.definition.rollouts.value();
   const auto index = read_index(installation.locations.files({rule.threads}), rules, destination);
   match::Filter either_place;
@@ -60,7 +60,7 @@ std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& ins
   std::vector<Rollout> rollouts;
   for (std::string& path : installation.locations.files(rule.paths))
     rollouts.push_back({std::move(path)});
-  parallel_for(rollouts.size(), jobs, 16, [&](std::size_t at, unsigned /*worker*/) {
+  workers.for_each(rollouts.size(), 16, [&](std::size_t at, unsigned /*worker*/) {
     Rollout& rollout = rollouts[at];
     if (const auto entry = index.find(index_key(rollout.path)); entry != index.end()) {
       rollout.is_indexed = true;
@@ -75,7 +75,7 @@ std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& ins
     }
     // A header holds the whole system prompt, so parsing them all would take longer than reading.
     if (!rollout.names_old_place && !rollout.names_new_place && !either_place.passes(line) &&
-        line.find("\"history_base\"") == std::string::npos) {
+        !contains(line, "\"history_base\"")) {
       return;
     }
     rollout.header = parse_header(line, name_of(rollout.path));

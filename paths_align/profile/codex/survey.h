@@ -21,6 +21,6 @@ struct Rollout {
 // Reads the first line of every rollout, and Codex's index of threads.
 std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& installation,
                                      const match::Matcher& rules, const match::Path& destination,
-                                     unsigned jobs);
+                                     const Workers& workers);
 
 }  // namespace paths_align::profile::codex

@@ -1,14 +1,12 @@
 #include "profile/codex/threads.h"
 
-#include <algorithm>
 #include <deque>
 
 #include "plan/fault.h"
 #include "profile/codex/history.h"
 #include "profile/codex/survey.h"
-#include "profile/engine/reading.h"
+#include "store/reader.h"
 #include "support/files.h"
-#include "support/parallel.h"
 
 namespace paths_align::profile::codex {
 namespace {
@@ -26,8 +24,8 @@ class ThreadPlan {
         job_(planning.job()),
         rule_(planning.installation().definition.rollouts.value()),
         policy_(rollout_policy(job_.policy, rule_)),
-        rollouts_(survey_rollouts(planning.fs(), planning.installation(), job_.matcher,
-                                  job_.move.to, job_.planner.setting().jobs)) {}
+        rollouts_(survey_rollouts(planning.fs(), planning.installation(), planning_.matcher(),
+                                  job_.move.to, job_.planner.workers())) {}
 
   std::set<std::string> plan() {
     search_unindexed();
@@ -53,20 +51,18 @@ class ThreadPlan {
   // Only its own lines can tell where a thread ran, if the index does not know it.
   void search_unindexed() {
     os::FileSystem& fs = planning_.fs();
-    const plan::Planner::Setting& setting = job_.planner.setting();
-    std::deque<store::Reader> readers;
-    while (readers.size() < setting.jobs) readers.emplace_back(fs, policy_);
-    parallel_for(rollouts_.size(), setting.jobs, 4, [&](std::size_t at, unsigned worker) {
+    const auto search = [&](std::size_t at, unsigned /*worker*/, store::Reader& reader) {
       Rollout& rollout = rollouts_[at];
       if (rollout.is_indexed || rollout.names_old_place || rollout.fault) return;
-      setting.check_cancelled();
+
       rollout.fault = plan::fault_of([&] {
         rollout.names_old_place =
-            readers[worker].open(rollout.path).preview(job_.matcher).replacements > 0;
+            reader.open(rollout.path).preview(planning_.matcher()).replacements > 0;
         if (rollout.names_old_place && !rollout.header)
           rollout.header = parse_header(read_first_line(fs, rollout.path), name_of(rollout.path));
       });
-    });
+    };
+    store::read_each(fs, policy_, job_.planner.workers(), rollouts_.size(), search);
   }
 
   // Those at the new place are taken too, as their offsets may need mending.
@@ -136,8 +132,8 @@ class ThreadPlan {
     const std::size_t first = lines_.size();
     for (const Rollout* rollout : rollouts) {
       files.push_back({rollout->path});
-      edits.push_back(
-          {policy_, takes_paths_of(*rollout) ? &job_.matcher : nullptr, base_offset_of(*rollout)});
+      edits.push_back({policy_, takes_paths_of(*rollout) ? &planning_.matcher() : nullptr,
+                       base_offset_of(*rollout)});
       lines_.emplace_back();
     }
     const auto edit_for = [&](std::size_t at) -> plan::Edit {
@@ -157,7 +153,7 @@ class ThreadPlan {
   }
 
   Planning& planning_;
-  const Job& job_;
+  const ApplicationJob& job_;
   const RolloutRule& rule_;
   const store::Policy policy_;
   std::vector<Rollout> rollouts_;
@@ -176,7 +172,7 @@ std::set<std::string> threads_around(os::FileSystem& fs, const Installation& ins
   const match::Matcher rules({{{move.from, move.to}}});
   std::set<std::string> threads;
   std::set<std::string> ids;
-  const std::vector<Rollout> rollouts = survey_rollouts(fs, installation, rules, move.to, 1);
+  const std::vector<Rollout> rollouts = survey_rollouts(fs, installation, rules, move.to, {});
   // Rollouts sort by the time at which they began, so a fork follows its parent.
   for (const Rollout& rollout : rollouts) {
     const std::optional<Header>& header = rollout.header;

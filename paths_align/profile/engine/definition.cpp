@@ -284,7 +284,7 @@ Json with_base(const Json& own) {
   if (const auto words = top.find("reading")) {
     for (const auto& [word, other] : words->members()) {
       if (word.empty()) words->reject("has an empty word");
-      text = with_all_replaced(std::move(text), word, other.text());
+      text = replaced(text, word, other.text());
     }
   }
   Json json = parse_versioned(text, kProfileVersion);

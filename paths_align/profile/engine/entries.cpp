@@ -1,13 +1,12 @@
 #include "profile/engine/entries.h"
 
-#include <algorithm>
-#include <iterator>
 #include <set>
 
 #include "profile/engine/json_merge.h"
 #include "store/json/rewriter.h"
 #include "store/json_string.h"
 #include "store/text_sink.h"
+#include "support/lists.h"
 
 namespace paths_align::profile {
 namespace {
@@ -63,9 +62,9 @@ void rewrite_into(std::string& text, store::json::Rewriter& rewriter, const matc
   if (outcome.replacements > 0) text = sink.result(text);
   total.replacements += outcome.replacements;
   total.near_misses += outcome.near_misses;
-  std::ranges::move(outcome.problems, std::back_inserter(total.problems));
-  std::ranges::move(outcome.warnings, std::back_inserter(total.warnings));
-  std::ranges::move(outcome.changes, std::back_inserter(total.changes));
+  add_all(total.problems, outcome.problems);
+  add_all(total.warnings, outcome.warnings);
+  add_all(total.changes, outcome.changes);
 }
 
 }  // namespace

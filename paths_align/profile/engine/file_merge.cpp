@@ -1,7 +1,5 @@
 #include "profile/engine/file_merge.h"
 
-#include <algorithm>
-
 #include "profile/engine/json_merge.h"
 #include "profile/engine/reading.h"
 #include "profile/engine/tables.h"
@@ -26,7 +24,7 @@ class FileMerger {
     if (!into || !from) return kept;
     JsonMerge merge;
     std::string result = spliced(kept, into->text, merge.merged(*into, *from));
-    overruled.insert(overruled.end(), merge.overruled().begin(), merge.overruled().end());
+    add_all(overruled, merge.overruled());
     additions += result != kept ? 1 : 0;
     return result;
   }
@@ -64,7 +62,7 @@ class FileMerger {
     if (present.empty()) {
       copy.query("INSERT INTO " + table + " (key, value) VALUES (?, ?)", row);
       ++additions;
-    } else if (std::ranges::count(rule_.merge_rows, row[0].bytes) != 0) {
+    } else if (has_item(rule_.merge_rows, row[0].bytes)) {
       store::sqlite::SqlValue& value = present[0][0];
       value.bytes = merge_documents(value.bytes, stored);
       copy.query("UPDATE " + table + " SET value = ? WHERE key = ?", {value, row[0]});

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "support/lists.h"
+#include "support/text.h"
+
 namespace paths_align::profile {
 namespace {
 
@@ -28,8 +31,7 @@ std::string_view spacing_in(const JsonNode& node) {
 std::string JsonMerge::merged(const JsonNode& kept, const JsonNode& other, const std::string& name,
                               int levels) {
   if (same_value(kept, other)) return std::string(kept.text);
-  if (kept.text == "false" && std::ranges::count(false_is_unset_, name) != 0)
-    return std::string(other.text);
+  if (kept.text == "false" && has_item(false_is_unset_, name)) return std::string(other.text);
   if (levels == 0 || kept.text.front() != other.text.front() ||
       !(kept.is_object() || kept.is_list())) {
     overruled_.push_back(name);
@@ -56,16 +58,12 @@ std::string JsonMerge::merged(const JsonNode& kept, const JsonNode& other, const
   return text.append(copied, end_of(kept.text));
 }
 
-std::string describe_overruled(const std::vector<std::string>& settings) {
+std::string describe_overruled(std::vector<std::string> settings) {
   constexpr std::size_t kShown = 8;
-  std::string text;
-  for (std::size_t at = 0; at < std::min(settings.size(), kShown); ++at) {
-    text += at == 0 ? ", which keeps its own " : at + 1 == settings.size() ? " and " : ", ";
-    text += settings[at].empty() ? "value" : settings[at];
-  }
-  if (settings.size() > kShown)
-    text += " and " + std::to_string(settings.size() - kShown) + " more";
-  return text;
+  std::ranges::replace(settings, "", "value");
+  if (settings.empty()) return {};
+  return ", which keeps its own " +
+         (settings.size() == 2 ? settings[0] + " and " + settings[1] : listed(settings, kShown));
 }
 
 std::string spliced(std::string_view text, std::string_view part, std::string_view replacement) {

@@ -35,7 +35,7 @@ class JsonMerge {
 };
 
 // The end of a note about a merge: ", which keeps its own a and b". Empty if there are none.
-std::string describe_overruled(const std::vector<std::string>& settings);
+std::string describe_overruled(std::vector<std::string> settings);
 // `part` is a view of `text`.
 std::string spliced(std::string_view text, std::string_view part, std::string_view replacement);
 // `text` without one member of an object that has others, and without one comma.

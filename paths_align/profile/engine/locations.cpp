@@ -6,6 +6,7 @@
 #include "profile/engine/reading.h"
 #include "select/glob.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::profile {
@@ -43,19 +44,13 @@ void collect(os::FileSystem& fs, const std::string& folder, std::string_view glo
   }
 }
 
-void sort_by_path(std::vector<Found>& found) {
-  std::ranges::sort(found, {}, &Found::path);
-  const auto same = [](const Found& a, const Found& b) { return a.path == b.path; };
-  found.erase(std::unique(found.begin(), found.end(), same), found.end());
-}
-
 }  // namespace
 
 std::vector<Found> find_below(os::FileSystem& fs, const std::string& folder, std::string_view glob,
                               OnTheWay links) {
   std::vector<Found> found;
   collect(fs, folder, glob, links, found);
-  sort_by_path(found);
+  sort_without_repeats(found, &Found::path);
   return found;
 }
 
@@ -80,7 +75,7 @@ Locations::Locations(os::FileSystem& fs, const Edition& edition) : fs_(fs) {
     if (path.empty()) continue;
     chosen_[name] = path;
     const std::string real = real_place(fs, path);
-    if (!real.empty() && fs.status(real).type == FileType::directory) {
+    if (!real.empty() && fs.is_folder(real)) {
       places_[name] = real;
     } else if (const std::string folder = real_place(fs, std::string(parent_of(path)) + "/");
                !folder.empty() && fs.target_status(path).type == FileType::file) {
@@ -127,16 +122,14 @@ std::vector<Found> Locations::find(const Pattern& pattern, OnTheWay links) const
     folder = real_place(fs_, join(folder, take_until(glob, '/')));
     if (folder.empty()) return {};
   }
-  if (fs_.status(folder).type != FileType::directory) return {};
+  if (!fs_.is_folder(folder)) return {};
   return find_below(fs_, folder, glob, links);
 }
 
 std::vector<Found> Locations::find(const Patterns& patterns, OnTheWay links) const {
   std::vector<Found> found;
-  for (const Pattern& pattern : patterns) {
-    for (Found& each : find(pattern, links)) found.push_back(std::move(each));
-  }
-  sort_by_path(found);
+  for (const Pattern& pattern : patterns) add_all(found, find(pattern, links));
+  sort_without_repeats(found, &Found::path);
   return found;
 }
 

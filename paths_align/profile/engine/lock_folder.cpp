@@ -115,10 +115,10 @@ std::unique_ptr<os::Lock> hold_lock_folder(os::FileSystem& fs, const std::string
 }
 
 void clear_abandoned_lock(os::FileSystem& fs, const std::string& path) {
-  const bool is_marked = fs.status(marker_of(path)).type == os::FileType::file;
+  const bool is_marked = fs.is_file(marker_of(path));
   if (is_marked && !fs.try_lock(marker_of(path))) return;
   if (is_marked && is_abandoned(fs, path)) fs.remove(path);
-  if (fs.status(draft_of(path)).type == os::FileType::directory) fs.remove(draft_of(path));
+  if (fs.is_folder(draft_of(path))) fs.remove(draft_of(path));
   if (!is_marked) return;
   fs.flush({}, {std::string(parent_of(path))});  // no power cut may leave a lock without its marker
   fs.remove(marker_of(path));

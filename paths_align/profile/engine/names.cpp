@@ -97,8 +97,8 @@ std::string with_characters_replaced(std::string_view text, const NamePart& part
     const match::CodePoint point = match::code_point_at(text, at);
     const std::string_view character = text.substr(at, point.size);
     at += point.size;
-    const bool is_replaced = part.keep ? !is_kept(character[0], *part.keep)
-                                       : part.replace.find(character) != std::string::npos;
+    const bool is_replaced =
+        part.keep ? !is_kept(character[0], *part.keep) : contains(part.replace, character);
     if (!is_replaced) {
       result += character;
     } else if (!part.is_tidy) {
@@ -231,7 +231,7 @@ bool holds_on(std::string_view system, const Setting& parent, const std::string&
   const std::optional<Setting> value = parent.find(key);
   if (!value || value->is_flag()) return parent.flag(key);
   const auto read = [](const Setting& item) { return item.one_of({"linux", "macos", "windows"}); };
-  return std::ranges::count(parent.list(key, read), system) != 0;
+  return has_item(parent.list(key, read), system);
 }
 
 std::string lower_case(std::string_view text) {
@@ -251,12 +251,6 @@ std::string composed(const std::string& text) {
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
       utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
   return result ? reinterpret_cast<const char*>(result.get()) : text;
-}
-
-std::string with_all_replaced(std::string text, std::string_view part, std::string_view by) {
-  for (auto at = text.find(part); at != text.npos; at = text.find(part, at + by.size()))
-    text.replace(at, part.size(), by);
-  return text;
 }
 
 }  // namespace paths_align::profile

@@ -74,6 +74,5 @@ bool holds_on(std::string_view system, const Setting& parent, const std::string&
 std::string lower_case(std::string_view text);
 // In Unicode's form NFC.
 std::string composed(const std::string& text);
-std::string with_all_replaced(std::string text, std::string_view part, std::string_view by);
 
 }  // namespace paths_align::profile

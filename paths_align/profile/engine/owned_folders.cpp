@@ -3,9 +3,8 @@
 #include <map>
 #include <set>
 
+#include "drift/path_set.h"
 #include "match/ascii.h"
-#include "match/unicode.h"
-#include "os/process.h"
 #include "profile/engine/project_folder.h"
 #include "profile/engine/reading.h"
 #include "profile/project/files.h"
@@ -23,10 +22,6 @@ struct OwnedFolder {
   match::Path owner;
 };
 
-std::u32string key_of(const match::Path& path) {
-  return match::comparison_key(path.text(), path.is_windows());
-}
-
 class OwnedFolders {
  public:
   OwnedFolders(Planning& planning, const FolderRule& rule)
@@ -35,7 +30,8 @@ class OwnedFolders {
   void plan() {
     find_owners();
     for (const OwnedFolder& folder : folders_) {
-      if (!planning_.moved(folder.owner)) staying_.try_emplace(key_of(folder.owner), folder.path);
+      if (!planning_.moved(folder.owner))
+        staying_.try_emplace(drift::path_key(folder.owner), folder.path);
     }
     // Merges come first, as they claim files of the folders that stay.
     for (const OwnedFolder& folder : folders_) {
@@ -86,14 +82,8 @@ class OwnedFolders {
     if (type == os::FileType::link && rule_.is_for_files)
       return match::whole_path(fs_.read_link(file));
     if (type != os::FileType::file) return std::nullopt;
-    std::optional<match::Path> owner;
-    if (rule_.owner_fields.empty()) {
-      const std::string text = read_file(fs_, file).value_or("");
-      owner = match::whole_path(text.substr(0, text.find_last_not_of("\r\n") + 1));
-    } else if (const auto paths = paths_in(fs_, file, rule_.owner_fields); !paths.empty()) {
-      owner = paths.front();
-    }
-    if (!owner && !rule_.is_optional && would_change(fs_, file, {}, planning_.job().matcher))
+    std::optional<match::Path> owner = first_path_in(fs_, file, rule_.owner_fields);
+    if (!owner && !rule_.is_optional && would_change(fs_, file, {}, planning_.matcher()))
       planning_.refuse_shape(file, "it names the old path, but not where its project is expected");
     return owner;
   }
@@ -115,13 +105,12 @@ class OwnedFolders {
   // They are relative to the folder that moves, which is always among them.
   std::set<std::string> subfolders_with_the_sign() const {
     std::set<std::string> subfolders{""};
-    const Job& job = planning_.job();
+    const ApplicationJob& job = planning_.job();
     const auto top = match::Path::parse(planning_.place_of(job.move.from).value_or(""));
     if (rule_.found_by.empty() || !top) return subfolders;
     const ProjectWalk walk{.include = {rule_.found_by},
                            .exclude = {"node_modules", "site-packages"},
-                           .jobs = job.planner.setting().jobs,
-                           .check_cancelled = job.planner.setting().check_cancelled};
+                           .workers = job.planner.workers()};
     for (const ProjectFiles::File& file : find_project_files(fs_, *top, walk).files)
       subfolders.emplace(parent_of(file.path));
     return subfolders;
@@ -135,7 +124,7 @@ class OwnedFolders {
         return std::ranges::any_of(files_of(fs_, rule, {folder}), [&](const Found& file) {
           return file.type == os::FileType::file && !rule.changes_nothing() &&
                  would_change(fs_, file.path, planning_.policy_for(rule, file.path),
-                              planning_.job().matcher);
+                              planning_.matcher());
         });
       });
     };
@@ -227,8 +216,8 @@ class OwnedFolders {
     if (rule_.remedy.empty() || cause.empty())
       return planning_.pass_over(folder.path, {.kept = "earlier state of " + title});
     std::vector<std::string> words = rule_.command;
-    for (std::string& word : words) word = with_all_replaced(word, "{path}", target.text());
-    const std::string command = words.empty() ? "" : command_line(words, os::is_windows());
+    for (std::string& word : words) word = replaced(word, "{path}", target.text());
+    const std::string command = words.empty() ? "" : command_line(words);
     planning_.pass_over(
         folder.path,
         {.leftover = store::Leftover{
@@ -237,7 +226,7 @@ class OwnedFolders {
 
   // A name that says nothing of the path can stay, unless the new path has a folder already.
   std::string existing_folder(const OwnedFolder& folder, const match::Path& target) const {
-    const auto other = staying_.find(key_of(target));
+    const auto other = staying_.find(drift::path_key(target));
     return other != staying_.end() ? other->second : folder.path;
   }
 

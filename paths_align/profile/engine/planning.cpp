@@ -3,37 +3,32 @@
 #include <algorithm>
 
 #include "match/whole_path.h"
-#include "plan/fault.h"
 #include "plan/leftover.h"
 #include "profile/engine/reading.h"
+#include "profile/engine/remembered.h"
 #include "profile/engine/tables.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
 namespace {
 
+// A file that cannot be read is reported when its own turn comes.
 std::vector<match::Path> read_known_projects(os::FileSystem& fs, const Installation& installation) {
-  std::vector<match::Path> projects;
+  std::vector<Report::Problem> unread;
+  std::vector<match::Path> projects = listed_projects(fs, installation, unread);
   std::set<std::string> seen;
-  for (const FileRule& rule : installation.definition.files) {
-    if (rule.lists_projects.empty()) continue;
-    for (const std::string& file : installation.locations.files(rule.paths)) {
-      // A file that cannot be read is reported when its own turn comes.
-      plan::fault_of([&] {
-        for (match::Path& path : projects_listed_in(fs, file, rule.lists_projects)) {
-          if (seen.insert(path.text()).second) projects.push_back(std::move(path));
-        }
-      });
-    }
-  }
+  std::erase_if(projects,
+                [&](const match::Path& path) { return !seen.insert(path.text()).second; });
   return projects;
 }
 
 // In running text `/code/shop,2` may well mean `/code/shop`. Here it is another project if the
 // application says so, even when that project is no longer on disk.
-std::vector<match::Stage> with_known_siblings(std::vector<match::Stage> stages,
-                                              const std::vector<match::Path>& projects) {
-  for (match::Rule& rule : stages.front()) {
+match::Stage own_rules(match::Stage rules, const Definition& definition,
+                       const std::vector<match::Path>& projects) {
+  for (match::Rule& rule : rules) {
+    if (definition.is_composed)
+      rule.to = match::Path::parse(composed(rule.to.text())).value_or(rule.to);
     const std::size_t depth = rule.from.names().size();
     for (const match::Path& project : projects) {
       if (depth == 0 || project.names().size() < depth) continue;
@@ -41,39 +36,28 @@ std::vector<match::Stage> with_known_siblings(std::vector<match::Stage> stages,
       const std::string& name = sibling.names().back();
       if (name.starts_with(rule.from.names().back()) && !sibling.same_as(rule.from) &&
           !sibling.same_as(rule.to) && rule.from.without_last(1).contains(sibling) &&
-          std::ranges::count(rule.siblings, name) == 0) {
+          !has_item(rule.siblings, name)) {
         rule.siblings.push_back(name);
       }
     }
   }
-  return stages;
-}
-
-std::vector<match::Stage> in_its_form(std::vector<match::Stage> stages,
-                                      const Definition& definition) {
-  if (!definition.is_composed) return stages;
-  for (match::Rule& rule : stages.front())
-    rule.to = match::Path::parse(composed(rule.to.text())).value_or(rule.to);
-  return stages;
+  return rules;
 }
 
 }  // namespace
 
-Planning::Planning(const Installation& installation, const Job& job, Repair& repair,
-                   Summary& summary)
+Planning::Planning(const Installation& installation, const ApplicationJob& job, Repair& repair)
     : installation_(installation),
-      known_projects_(read_known_projects(job.planner.setting().fs, installation)),
-      stages_(
-          with_known_siblings(in_its_form(job.stages, installation.definition), known_projects_)),
-      matcher_(stages_),
-      job_{job.planner, job.places, job.group, job.move,
-           matcher_,    job.policy, stages_,   job.is_newer_work},
+      known_projects_(read_known_projects(job.planner.fs(), installation)),
+      rules_(own_rules(job.rules, installation.definition, known_projects_)),
+      matcher_({rules_}),
+      job_(job),
       repair_(repair),
-      summary_(summary),
+
       takes_whole_projects_(!job.is_newer_work || !fs().real_path(job.move.from.text())) {}
 
 std::optional<match::Path> Planning::moved(const match::Path& path) const {
-  return match::moved(job_.matcher, path);
+  return match::moved(matcher_, path);
 }
 
 std::optional<std::string> Planning::place_of(const match::Path& project) const {
@@ -96,14 +80,13 @@ std::optional<std::string> Planning::content_after(const std::string& file,
   const std::vector<plan::Operation>& operations = job_.planner.operations();
   const auto operation = std::ranges::find_if(operations, [&](const plan::Operation& each) {
     return each.action == plan::Action::replace && name_of(each.file.relative) == name_of(file) &&
-           fs().real_path(job_.places.absolute(each.file)) == file;
+           fs().real_path(job_.planner.places().absolute(each.file)) == file;
   });
   if (operation == operations.end()) return before;
   store::Policy policy = job_.policy;
   policy.is_history = false;
-  std::string after = rewritten_content(fs(), file, policy, job_.matcher);
-  const bool is_preview = job_.planner.setting().staging == nullptr;
-  if (!is_preview && hash_of(after) != operation->after.hash) return std::nullopt;
+  std::string after = rewritten_content(fs(), file, policy, matcher_);
+  if (!job_.planner.is_preview() && hash_of(after) != operation->after.hash) return std::nullopt;
   return after;
 }
 
@@ -113,7 +96,7 @@ bool Planning::is_due(const std::string& file) const {
 
 store::Policy Planning::policy_for(const FileRule& rule, const std::string& file) const {
   store::Policy policy = job_.policy;
-  policy.skip_keys.insert(policy.skip_keys.end(), rule.skip_keys.begin(), rule.skip_keys.end());
+  add_all(policy.skip_keys, rule.skip_keys);
   policy.quote_commands = rule.commands;
   policy.blobs = policy.blobs || rule.blobs;
   policy.keep_existing_rows = true;
@@ -129,7 +112,7 @@ plan::FileRef Planning::reference(const std::string& path) {
   }
   std::string relative = path.substr(folder.size() + 1);
   if (folder.find('/') == std::string::npos) folder += '/';  // a root, as in some containers
-  return {job_.places.add(installation_.definition.name, folder), std::move(relative)};
+  return {job_.planner.places().add(installation_.definition.name, folder), std::move(relative)};
 }
 
 plan::PolicyId Planning::policy_id(const Rewrite& how) {
@@ -147,7 +130,9 @@ plan::Task Planning::task_for(const std::string& path) {
 void Planning::record(const std::string& path, store::Outcome outcome) {
   has_changes_ = has_changes_ || outcome.replacements > 0;
   if (!job_.policy.collect_changes) outcome.changes.clear();
-  repair_.files.push_back({path, std::move(outcome)});
+  ++repair_.files_scanned;
+  if (outcome.leftover) repair_.leftovers.push_back(outcome.leftover->about(path));
+  repair_.add(path, std::move(outcome));
 }
 
 std::vector<store::Outcome> Planning::rewrite(const std::vector<Found>& files, const Rewrite& how) {
@@ -164,7 +149,7 @@ std::vector<store::Outcome> Planning::rewrite(const std::vector<Found>& files, c
     indices.push_back(index);
     plan::Task& task = tasks.emplace_back(task_for(path));
     task.is_link = is_link;
-    task.matcher = how.matcher != nullptr ? how.matcher : &job_.matcher;
+    task.matcher = how.matcher != nullptr ? how.matcher : &matcher_;
     task.policy = policy;
     if (how.edit && (!is_link || !how.remedy.empty())) task.edit = how.edit(index);
   }

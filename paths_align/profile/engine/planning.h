@@ -9,12 +9,20 @@
 #include <vector>
 
 #include "plan/planner.h"
-#include "profile/application.h"
 #include "profile/engine/definition.h"
 #include "profile/engine/locations.h"
 #include "profile/engine/summary.h"
+#include "profile/job.h"
 
 namespace paths_align::profile {
+
+struct ApplicationJob : Job {
+  Move move;
+  match::Stage rules;  // the move, in each of its spellings
+  // Set only after an undo, when `move` is the way back. Whether a file has been written since the
+  // run, so that the undo had to keep it.
+  std::function<bool(const os::Status&)> is_newer_work;
+};
 
 // One edition of an application, as it is installed for this user.
 struct Installation {
@@ -38,10 +46,13 @@ struct Rewrite {
 // What the parts of the engine share while they plan the repair of one installation.
 class Planning {
  public:
-  Planning(const Installation& installation, const Job& job, Repair& repair, Summary& summary);
+  Planning(const Installation& installation, const ApplicationJob& job, Repair& repair);
 
-  os::FileSystem& fs() const { return job_.planner.setting().fs; }
-  const Job& job() const { return job_; }
+  os::FileSystem& fs() const { return job_.planner.fs(); }
+  const ApplicationJob& job() const { return job_; }
+  // The job's rules, in the application's form, and sparing its other projects.
+  const match::Stage& rules() const { return rules_; }
+  const match::Matcher& matcher() const { return matcher_; }
   const Installation& installation() const { return installation_; }
   const Locations& locations() const { return installation_.locations; }
   Summary& summary() { return summary_; }
@@ -95,11 +106,11 @@ class Planning {
 
   const Installation& installation_;
   const std::vector<match::Path> known_projects_;
-  const std::vector<match::Stage> stages_;
+  const match::Stage rules_;
   const match::Matcher matcher_;
-  const Job job_;  // the run's, with rules that spare the application's other projects
+  const ApplicationJob& job_;
   Repair& repair_;
-  Summary& summary_;
+  Summary summary_;
   bool takes_whole_projects_;
   bool has_changes_ = false;
   std::set<std::string> planned_;

@@ -18,7 +18,7 @@ std::string_view below(const std::string& folder, const std::string& path) {
 
 // The files may name the folder that holds them, which is renamed too.
 match::Matcher rules_for(const Planning& planning, const Transfer& transfer) {
-  std::vector<match::Stage> stages = planning.job().stages;
+  std::vector<match::Stage> stages{planning.rules()};
   const std::optional<match::Path> from =
       match::Path::parse(transfer.former.empty() ? transfer.folder : transfer.former);
   const std::optional<match::Path> to = match::Path::parse(transfer.destination);
@@ -35,7 +35,7 @@ void move_what_is_free(Planning& planning, const std::string& from, const std::s
   os::FileSystem& fs = planning.fs();
   const FileType target = fs.status(to).type;
   if (target == FileType::missing) return planning.move(from, to);
-  if (target != FileType::directory || fs.status(from).type != FileType::directory) return;
+  if (target != FileType::directory || !fs.is_folder(from)) return;
   for (const os::DirectoryEntry& entry : fs.list(from))
     move_what_is_free(planning, join(from, entry.name), join(to, entry.name));
 }
@@ -61,8 +61,7 @@ std::string content_for(Planning& planning, const FileRule& rule, const std::str
 }
 
 bool can_merge(const Planning& planning, const FileRule& rule, const std::string& twin) {
-  return rule.merge && !planning.is_planned(twin) &&
-         planning.fs().status(twin).type == FileType::file;
+  return rule.merge && !planning.is_planned(twin) && planning.fs().is_file(twin);
 }
 
 void merge_with_twins(Planning& planning, const FileRule& rule, const Transfer& transfer,
@@ -179,7 +178,7 @@ bool is_named_after(std::string_view name, const FolderRule& rule, const match::
 
 std::string folder_beside(os::FileSystem& fs, const std::string& folder, const std::string& name) {
   const std::string path = join(parent_of(folder), name);
-  const std::string target = fs.status(path).type == FileType::link ? real_place(fs, path) : "";
+  const std::string target = fs.is_link(path) ? real_place(fs, path) : "";
   return target.empty() ? path : target;
 }
 

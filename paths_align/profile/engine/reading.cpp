@@ -2,8 +2,8 @@
 
 #include "plan/fault.h"
 #include "profile/engine/json_tree.h"
+#include "store/reader.h"
 #include "store/sqlite/sqlite_store.h"
-#include "store/text_sink.h"
 #include "store/toml/tokens.h"
 #include "support/files.h"
 
@@ -21,6 +21,16 @@ std::vector<match::Path> paths_in(os::FileSystem& fs, const std::string& file,
   return paths;
 }
 
+std::optional<match::Path> first_path_in(os::FileSystem& fs, const std::string& file,
+                                         const std::vector<store::Field>& fields) {
+  if (fields.empty()) {
+    const std::string text = read_file(fs, file).value_or("");
+    return match::whole_path(text.substr(0, text.find_first_of("\r\n")));
+  }
+  const std::vector<match::Path> paths = paths_in(fs, file, fields);
+  return paths.empty() ? std::nullopt : std::optional(paths.front());
+}
+
 bool would_change(os::FileSystem& fs, const std::string& file, const store::Policy& policy,
                   const match::Matcher& rules) {
   const store::Outcome outcome = store::Reader(fs, policy).open(file).preview(rules);
@@ -29,13 +39,9 @@ bool would_change(os::FileSystem& fs, const std::string& file, const store::Poli
 
 std::string rewritten_content(os::FileSystem& fs, const std::string& file,
                               const store::Policy& policy, const match::Matcher& rules) {
-  store::Input input(fs);
-  input.open_file(file);
-  const std::string content(input.bytes());
-  store::TextSink sink;
-  store::Stores stores(policy);
-  return stores.of(input).plan(input, rules, sink).replacements > 0 ? sink.result(content)
-                                                                    : content;
+  std::string content;
+  store::Reader(fs, policy).open(file).rewrite(rules, content);
+  return content;
 }
 
 std::string read_setting(os::FileSystem& fs, const std::string& file, const store::Field& field) {

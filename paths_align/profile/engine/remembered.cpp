@@ -1,25 +1,11 @@
 #include "profile/engine/remembered.h"
 
-#include <algorithm>
-#include <iterator>
-
 #include "plan/fault.h"
 #include "profile/engine/reading.h"
 #include "profile/engine/tables.h"
-#include "support/files.h"
 
 namespace paths_align::profile {
 namespace {
-
-std::optional<match::Path> first_path_in(os::FileSystem& fs, const std::string& file,
-                                         const std::vector<store::Field>& fields) {
-  if (fields.empty()) {
-    const std::string text = read_file(fs, file).value_or("");
-    return match::whole_path(text.substr(0, text.find_first_of("\r\n")));
-  }
-  const std::vector<match::Path> paths = paths_in(fs, file, fields);
-  return paths.empty() ? std::nullopt : std::optional(paths.front());
-}
 
 void add_owners(os::FileSystem& fs, const FolderRule& rule, const std::string& folder,
                 std::vector<match::Path>& projects) {
@@ -36,26 +22,30 @@ void add_owners(os::FileSystem& fs, const FolderRule& rule, const std::string& f
 
 }  // namespace
 
-std::vector<match::Path> remembered_projects(os::FileSystem& fs, const Installation& installation,
-                                             std::vector<Report::Problem>& unread) {
+std::vector<match::Path> listed_projects(os::FileSystem& fs, const Installation& installation,
+                                         std::vector<Report::Problem>& unread) {
   std::vector<match::Path> projects;
-  const auto read = [&](const std::string& path, const auto& attempt) {
-    if (const auto fault = plan::fault_of(attempt)) unread.push_back(fault->about(path));
-  };
   for (const FileRule& rule : installation.definition.files) {
     if (rule.lists_projects.empty()) continue;
     for (const std::string& file : installation.locations.files(rule.paths)) {
-      read(file, [&] {
-        std::ranges::copy(projects_listed_in(fs, file, rule.lists_projects),
-                          std::back_inserter(projects));
-      });
+      const auto read = [&] {
+        add_all(projects, projects_listed_in(fs, file, rule.lists_projects));
+      };
+      if (const auto fault = plan::fault_of(read)) unread.push_back(fault->about(file));
     }
   }
+  return projects;
+}
+
+std::vector<match::Path> remembered_projects(os::FileSystem& fs, const Installation& installation,
+                                             std::vector<Report::Problem>& unread) {
+  std::vector<match::Path> projects = listed_projects(fs, installation, unread);
   for (const FolderRule& rule : installation.definition.folders) {
     if (rule.sessions.empty() && rule.owner_file.value_or("").empty()) continue;
     for (const Found& folder : installation.locations.find(rule.path)) {
-      if (folder.type == os::FileType::directory)
-        read(folder.path, [&] { add_owners(fs, rule, folder.path, projects); });
+      if (folder.type != os::FileType::directory) continue;
+      if (const auto fault = plan::fault_of([&] { add_owners(fs, rule, folder.path, projects); }))
+        unread.push_back(fault->about(folder.path));
     }
   }
   return projects;

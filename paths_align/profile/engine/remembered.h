@@ -6,8 +6,12 @@
 
 namespace paths_align::profile {
 
-// The projects in the application's lists, and the owners of its folders. Some come twice. A file
-// that cannot be read is added to `unread`.
+// Some projects come twice. A file that cannot be read is added to `unread`.
+
+// Those in the application's lists.
+std::vector<match::Path> listed_projects(os::FileSystem& fs, const Installation& installation,
+                                         std::vector<Report::Problem>& unread);
+// Those, and the owners of its folders.
 std::vector<match::Path> remembered_projects(os::FileSystem& fs, const Installation& installation,
                                              std::vector<Report::Problem>& unread);
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "os/process.h"
-#include "plan/fault.h"
 #include "profile/engine/json_tree.h"
 #include "store/sqlite/rows.h"
 #include "support/files.h"
@@ -32,7 +30,7 @@ void find_commands(os::FileSystem& fs, const Installation& installation, const R
   for (const os::Process& process : fs.processes(0)) {
     const auto folder = match::Path::parse(process.folder);
     if (!folder || !is_in_the_way(*folder, move, has_changes) ||
-        std::ranges::count(rule.commands, program_of(process)) == 0) {
+        !has_item(rule.commands, program_of(process))) {
       continue;
     }
     problems.push_back({folder->text(), kind_name(ProblemKind::busy),

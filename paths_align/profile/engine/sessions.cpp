@@ -97,7 +97,7 @@ void search_disk(Planning& planning, const FolderRule& rule, const std::string& 
 
 std::vector<SessionFolder> survey_sessions(Planning& planning, const FolderRule& rule) {
   const auto may_be_moving = [&](std::string_view name) {
-    return std::ranges::any_of(planning.job().stages.front(), [&](const match::Rule& move) {
+    return std::ranges::any_of(planning.rules(), [&](const match::Rule& move) {
       return may_lie_below(name, rule, move.from);
     });
   };
@@ -120,12 +120,11 @@ std::vector<SessionFolder> survey_sessions(Planning& planning, const FolderRule&
     folders.push_back(std::move(folder));
   }
 
-  const plan::Planner::Setting& setting = planning.job().planner.setting();
+  const Workers& workers = planning.job().planner.workers();
   std::deque<SessionReader> readers;
-  while (readers.size() < setting.jobs) readers.emplace_back(planning, rule);
+  while (readers.size() < workers.jobs) readers.emplace_back(planning, rule);
   std::vector<std::optional<store::Fault>> faults(sessions.size());
-  parallel_for(sessions.size(), setting.jobs, 16, [&](std::size_t index, unsigned worker) {
-    setting.check_cancelled();
+  workers.for_each(sessions.size(), 16, [&](std::size_t index, unsigned worker) {
     SessionFolder& folder = folders[sessions[index].first];
     Session& session = folder.sessions[sessions[index].second];
     faults[index] = plan::fault_of([&] { readers[worker].read(session, folder.may_be_moving); });

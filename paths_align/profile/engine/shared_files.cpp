@@ -8,32 +8,31 @@
 #include "profile/engine/reading.h"
 #include "profile/engine/tables.h"
 #include "store/binary/search.h"
+#include "store/reader.h"
 #include "support/files.h"
 
 namespace paths_align::profile {
 namespace {
 
-match::Matcher in_lower_case(std::vector<match::Stage> stages) {
+match::Matcher in_lower_case(match::Stage rules) {
   const auto lowered = [](const match::Path& path) {
     return match::Path::parse(lower_case(path.text())).value_or(path);
   };
-  for (match::Stage& stage : stages) {
-    match::Stage more;
-    for (match::Rule& rule : stage) {
-      rule.to = lowered(rule.to);
-      if (!lowered(rule.from).same_as(rule.from)) more.push_back({lowered(rule.from), rule.to});
-    }
-    stage.insert(stage.end(), more.begin(), more.end());
+  match::Stage more;
+  for (match::Rule& rule : rules) {
+    rule.to = lowered(rule.to);
+    if (!lowered(rule.from).same_as(rule.from)) more.push_back({lowered(rule.from), rule.to});
   }
-  return match::Matcher(std::move(stages));
+  add_all(rules, std::move(more));
+  return match::Matcher({std::move(rules)});
 }
 
 // For files that no store may read, as it might take them for text.
 void only_look_at(Planning& planning, const FileRule& rule) {
   plan::Edit look = [&](store::Input& input, store::Sink& /*sink*/) -> store::Outcome {
-    const Job& job = planning.job();
     const auto target = input.is_link() ? match::whole_path(input.head()) : std::nullopt;
-    if (target ? !planning.moved(*target) : !store::binary::holds_old_path(input, job.matcher))
+    if (target ? !planning.moved(*target)
+               : !store::binary::holds_old_path(input, planning.matcher()))
       return {};
     return {.leftover = store::Leftover()};
   };
@@ -90,13 +89,13 @@ class SharedFile {
 
   plan::Edit with_new_names(const store::Policy& policy) const {
     return [this, &policy](store::Input& input, store::Sink& sink) {
-      store::Outcome outcome = store::Reader(fs_, policy).open(path_).preview(rules_);
-      std::string text = rewritten_content(fs_, path_, policy, rules_);
+      std::string text;
+      store::Outcome outcome = store::Reader(fs_, policy).open(path_).rewrite(rules_, text);
       for (const auto& [before, after] : planning_.renamed) {
         // In a document the name may be a key, which must not stand twice.
-        const bool is_taken = !path_.ends_with(".jsonl") && text.find(after) != std::string::npos;
-        if (is_taken || text.find(before) == std::string::npos) continue;
-        text = with_all_replaced(std::move(text), before, after);
+        const bool is_taken = !path_.ends_with(".jsonl") && contains(text, after);
+        if (is_taken || !contains(text, before)) continue;
+        text = replaced(text, before, after);
         ++outcome.replacements;
       }
       if (outcome.replacements > 0) sink.replace(input.bytes(), text);
@@ -137,10 +136,10 @@ class SharedFile {
 
 void plan_shared_files(Planning& planning, const FileRule& rule) {
   if (rule.changes_nothing()) return rule.remedy.empty() ? void() : only_look_at(planning, rule);
-  const Job& job = planning.job();
+  const ApplicationJob& job = planning.job();
   std::optional<match::Matcher> lowered;
   if (rule.is_lower_case || (rule.lower_case_on_windows && job.move.to.is_windows()))
-    lowered = in_lower_case(job.stages);
+    lowered = in_lower_case(planning.rules());
 
   // Settings are often kept with the dotfiles. Both the link and the file behind it may name OLD.
   std::vector<Found> links = planning.locations().find(rule.paths);
@@ -148,7 +147,7 @@ void plan_shared_files(Planning& planning, const FileRule& rule) {
   planning.rewrite(links, {job.policy});
   for (const std::string& path : planning.locations().files(rule.paths)) {
     const auto fault = plan::fault_of(
-        [&] { SharedFile(planning, rule, path, lowered ? *lowered : job.matcher).plan(); });
+        [&] { SharedFile(planning, rule, path, lowered ? *lowered : planning.matcher()).plan(); });
     if (fault) planning.refuse(path, fault->kind, fault->message);
   }
 }

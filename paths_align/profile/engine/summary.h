@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::profile {
@@ -20,14 +21,14 @@ class Summary {
   }
 
   void mention(const std::string& term) {
-    if (!term.empty() && std::ranges::count(terms_, term) == 0) terms_.push_back(term);
+    if (!term.empty()) add_once(terms_, term);
   }
 
   std::string text() const {
-    std::string text;
-    for (const auto& [noun, number] : counts_) text += ", " + counted(number, noun);
-    for (const std::string& term : terms_) text += ", " + term;
-    return text.empty() ? text : text.substr(2);
+    std::vector<std::string> parts;
+    for (const auto& [noun, number] : counts_) parts.push_back(counted(number, noun));
+    add_all(parts, terms_);
+    return listed(parts);
   }
 
  private:

@@ -59,7 +59,7 @@ std::optional<std::string> read_small_file(os::FileSystem& fs, const match::Path
 
 std::vector<match::Path> subfolders(os::FileSystem& fs, const match::Path& folder) {
   std::vector<match::Path> folders;
-  if (fs.status(folder.text()).type != os::FileType::directory) return folders;
+  if (!fs.is_folder(folder.text())) return folders;
   for (const os::DirectoryEntry& entry : fs.list(folder.text())) {
     if (entry.type == os::FileType::directory) folders.push_back(folder.joined(entry.name));
   }

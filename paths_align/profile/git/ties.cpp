@@ -43,7 +43,6 @@ struct SpliceSink final : store::Sink {
     splices[at] = {at + before.size(), std::string(after)};
     at += before.size();
   }
-  void record_edits(std::string_view /*piece*/) override {}
 
   std::size_t at = 0;
   std::map<std::size_t, Splice> splices;
@@ -112,8 +111,7 @@ class Mender {
   // A submodule's name may hold slashes, so its git folder lies at any depth.
   void visit_modules(const Path& modules) {
     for (const Path& folder : subfolders(fs_, modules)) {
-      const bool is_git_folder =
-          fs_.status(folder.joined("HEAD").text()).type == os::FileType::file;
+      const bool is_git_folder = fs_.is_file(folder.joined("HEAD").text());
       is_git_folder ? visit_git_folder(folder) : visit_modules(folder);
     }
   }
@@ -183,7 +181,7 @@ class Mender {
   }
 
   void visit_hooks(const Path& hooks) {
-    if (fs_.status(hooks.text()).type != os::FileType::directory || leads_out(hooks)) return;
+    if (!fs_.is_folder(hooks.text()) || leads_out(hooks)) return;
     for (const os::DirectoryEntry& entry : fs_.list(hooks.text())) {
       const bool is_link = entry.type == os::FileType::link;
       if (entry.name.ends_with(".sample") || (!is_link && entry.type != os::FileType::file))
@@ -293,11 +291,9 @@ class Mender {
 
   // A repository can hold a link in place of any folder, and so lead to another one's files.
   bool leads_out(const Path& file) const {
-    const auto real = [&](const Path& path) {
-      return Path::parse(fs_.real_path(path.text()).value_or("")).value_or(path);
-    };
     const Path& folder = relocation_.folder();
-    return folder.contains(file) && !real(folder).contains(real(file));
+    return folder.contains(file) &&
+           !selection::real_path(fs_, folder).contains(selection::real_path(fs_, file));
   }
 
   void replace(const Pointer& pointer, const std::string& text) {

@@ -1,9 +1,6 @@
 #include "profile/home/home.h"
 
-#include <algorithm>
-#include <deque>
 #include <map>
-#include <mutex>
 #include <set>
 #include <utility>
 
@@ -11,6 +8,8 @@
 #include "plan/leftover.h"
 #include "plan/planner.h"
 #include "plan/replaceable.h"
+#include "profile/project/files.h"
+#include "profile/project/project.h"
 #include "select/location.h"
 #include "store/binary/binary_store.h"
 #include "store/binary/media.h"
@@ -18,7 +17,6 @@
 #include "store/reader.h"
 #include "store/sqlite/sqlite_store.h"
 #include "support/files.h"
-#include "support/parallel.h"
 
 namespace paths_align::profile {
 namespace {
@@ -95,33 +93,24 @@ Glance glance_at(const HomeJob& job, store::Reader& reader, const HomeFiles::Fil
 }
 
 std::vector<Glance> glance_at_all(const HomeJob& job, const std::vector<HomeFiles::File>& files) {
-  const plan::Planner::Setting& setting = job.planner.setting();
+  os::FileSystem& fs = job.planner.fs();
   store::Policy policy = job.policy;
   policy.blobs = true;
   policy.collect_changes = false;
-  std::deque<store::Reader> readers;
-  while (readers.size() < setting.jobs)
-    readers.emplace_back(setting.fs, policy, setting.check_cancelled);
   std::vector<Glance> glances(files.size());
-  std::mutex progress_mutex;
-  std::size_t done = 0;
-  parallel_for(files.size(), setting.jobs, 16, [&](std::size_t index, unsigned worker) {
-    setting.check_cancelled();
+  const auto look = [&](std::size_t index, unsigned /*worker*/, store::Reader& reader) {
     Glance& glance = glances[index];
-    const auto fault =
-        plan::fault_of([&] { glance = glance_at(job, readers[worker], files[index]); });
-    if (fault && setting.fs.real_path(files[index].path)) glance.fault = fault;
-    if (!job.on_progress) return;
-    const std::scoped_lock lock(progress_mutex);
-    job.on_progress(++done, files.size());
-  });
+    const auto fault = plan::fault_of([&] { glance = glance_at(job, reader, files[index]); });
+    if (fault && fs.real_path(files[index].path)) glance.fault = fault;
+  };
+  store::read_each(fs, policy, job.planner.workers(), files.size(), look, /*is_shown=*/true);
   return glances;
 }
 
 // A file may be staged in its place, so both are on one disk. And if it moves with the project, its
 // place must too.
 std::string place_for(const HomeJob& job, const std::string& home, const std::string& file) {
-  os::FileSystem& fs = job.planner.setting().fs;
+  os::FileSystem& fs = job.planner.fs();
   const std::string_view folder = parent_of(file);
   // Python's RECORD lists files beside its own folder.
   std::string nearby(folder.ends_with(".dist-info") ? parent_of(folder) : folder);
@@ -133,26 +122,26 @@ std::string place_for(const HomeJob& job, const std::string& home, const std::st
 
 }  // namespace
 
-std::vector<ProjectRepair> plan_home(const HomeJob& job, HomeFiles found) {
+Repair plan_home(const HomeJob& job, HomeFiles found) {
   std::set<std::string> planned;
   for (const plan::Operation& operation : job.planner.operations())
-    planned.insert(with_slashes(job.places.absolute(operation.file)));
+    planned.insert(with_slashes(job.planner.places().absolute(operation.file)));
   std::erase_if(found.files, [&](const auto& file) { return planned.contains(file.path); });
-  std::vector<ProjectRepair> repairs(1);
-  repairs.front().not_searched.placeholders =
+  Repair repair;
+  repair.not_searched.placeholders =
       std::erase_if(found.files, [](const auto& file) { return file.is_placeholder; });
   const std::vector<Glance> glances = glance_at_all(job, found.files);
-  repairs.front().warnings = std::move(found.unreadable);
+  repair.warnings = std::move(found.unreadable);
   std::map<std::string, ProjectFiles> by_place;
   std::map<std::string, plan::Edit> edits;
   for (std::size_t i = 0; i < glances.size(); ++i) {
     const auto& [path, type, record, is_placeholder] = found.files[i];
     // Nothing says that it names the project, so it does not stand in the way of a move.
     if (const auto& fault = glances[i].fault; fault && record.empty())
-      repairs.front().warnings.push_back(fault->about(path));
+      repair.warnings.push_back(fault->about(path));
     if (!glances[i].names_old_path || (!record.empty() && type != os::FileType::link)) {
-      ++repairs.front().files_scanned;
-      if (glances[i].names_old_path) repairs.front().kept.push_back({record, "log or history"});
+      ++repair.files_scanned;
+      if (glances[i].names_old_path) repair.kept.push_back({record, "log or history"});
       continue;
     }
     const std::string place = place_for(job, found.home, path);
@@ -164,22 +153,17 @@ std::vector<ProjectRepair> plan_home(const HomeJob& job, HomeFiles found) {
   }
 
   for (const auto& [place, files] : by_place) {
-    const auto adjust = [&, &folder = place](plan::Task& task) {
+    const Relocation beside = job.relocation.beside(selection::typed_path(place));
+    ProjectJob part{job, beside, files};
+    part.place = kHome;
+    part.is_sparse = true;
+    part.adjust = [&, &folder = place](plan::Task& task) {
       const auto edit = edits.find(join(folder, task.file.relative));
       if (edit != edits.end()) task.edit = edit->second;
     };
-    const Relocation beside = job.relocation.beside(selection::typed_path(place));
-    repairs.push_back(plan_project({.planner = job.planner,
-                                    .places = job.places,
-                                    .group = job.group,
-                                    .relocation = beside,
-                                    .files = files,
-                                    .policy = job.policy,
-                                    .place = kHome,
-                                    .is_sparse = true,
-                                    .adjust = adjust}));
+    plan_project(part, repair);
   }
-  return repairs;
+  return repair;
 }
 
 }  // namespace paths_align::profile

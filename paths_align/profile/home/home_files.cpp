@@ -16,7 +16,7 @@
 #include "select/user_state.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/parallel.h"
+#include "support/lists.h"
 
 namespace paths_align::profile {
 namespace {
@@ -69,18 +69,18 @@ class HomeFinder {
     for (Items level = starting_points(); !level.empty();) {
       std::erase_if(level, [&](const Item& item) { return !seen.insert(item.path).second; });
       std::vector<Step> steps(level.size());
-      parallel_for(level.size(), options_.jobs, 16, [&](std::size_t index, unsigned /*worker*/) {
+      options_.workers.for_each(level.size(), 16, [&](std::size_t index, unsigned /*worker*/) {
         steps[index] = step_from(level[index]);
       });
       for (Item& item : std::exchange(level, {})) {
         if (item.type != FileType::directory) found.files.push_back(std::move(item));
       }
       for (Step& step : steps) {
-        std::ranges::move(step.next, std::back_inserter(level));
+        add_all(level, step.next);
         if (step.error) found.unreadable.push_back(std::move(*step.error));
       }
-      if (options_.on_progress && !level.empty())
-        options_.on_progress(seen.size(), seen.size() + level.size());
+      if (options_.workers.on_progress && !level.empty())
+        options_.workers.on_progress(seen.size(), seen.size() + level.size());
     }
     return found;
   }
@@ -124,7 +124,6 @@ class HomeFinder {
   }
 
   Step step_from(const Item& item) const {
-    options_.check_cancelled();
     try {
       if (item.type == FileType::link) return {behind_link(item)};
       if (item.type != FileType::directory) return {};
@@ -196,9 +195,7 @@ class HomeFinder {
   }
 
   bool is_environment(const Item& item) const {
-    const auto holds = [&](std::string_view name) {
-      return fs_.status(join(item.path, name)).type != FileType::missing;
-    };
+    const auto holds = [&](std::string_view name) { return fs_.exists(join(item.path, name)); };
     try {
       return item.type == FileType::directory && (holds("pyvenv.cfg") || holds("conda-meta")) &&
              !holds(".git");
@@ -232,7 +229,7 @@ class HomeFinder {
 
   // Reads only the link, since to follow it would be to look at the guarded folder.
   bool leads_to_guarded(const std::string& path) const {
-    if (guarded_.empty() || fs_.status(path).type != FileType::link) return false;
+    if (guarded_.empty() || !fs_.is_link(path)) return false;
     const match::Path folder = selection::typed_path(parent_of(path));
     const std::string target = with_slashes(git::resolve(folder, fs_.read_link(path)).text());
     return !is_at_or_below(target, home_) || is_in(guarded_, target);

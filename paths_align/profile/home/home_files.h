@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,9 +29,7 @@ struct HomeWalk {
   std::string project;      // left to the `project` profile; may be empty
   const Applications* applications = nullptr;
   std::vector<std::string> exclude;  // globs, from the home folder
-  unsigned jobs = 1;
-  std::function<void()> check_cancelled = [] {};
-  std::function<void(std::size_t done, std::size_t total)> on_progress;
+  Workers workers;
 };
 
 // The home folder, and then the places for settings that the user has put outside it.

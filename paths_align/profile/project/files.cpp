@@ -9,6 +9,7 @@
 #include "select/user_state.h"
 #include "select/walk.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::profile {
@@ -40,12 +41,12 @@ class ProjectFinder {
   }
 
   ProjectFiles find() {
-    selection::Tree tree = selection::walk(
-        fs_, top_.text(),
-        {.jobs = options_.jobs,
-         .judge = [this](std::string_view path, FileType type,
-                         const auto& folder) { return judge(path, type, folder.is_selected); },
-         .check_cancelled = options_.check_cancelled});
+    selection::Tree tree =
+        selection::walk(fs_, top_.text(),
+                        {.workers = options_.workers,
+                         .judge = [this](std::string_view path, FileType type, const auto& folder) {
+                           return judge(path, type, folder.is_selected);
+                         }});
     for (selection::Tree::Folder& folder : tree.folders) {
       if (folder.error) found_.unreadable.push_back(std::move(*folder.error));
     }
@@ -58,12 +59,10 @@ class ProjectFinder {
       (entry.is_placeholder ? found_.placeholders : found_.files)
           .push_back({std::move(entry.path), entry.type == FileType::link});
     }
-    found_.git_folders.insert(found_.git_folders.end(), bare_repositories_.begin(),
-                              bare_repositories_.end());
+    add_all(found_.git_folders, bare_repositories_);
     for (auto* list : {&found_.git_folders, &found_.git_files, &found_.roots, &found_.state_holders,
                        &found_.workspaces}) {
-      std::ranges::sort(*list);
-      list->erase(std::unique(list->begin(), list->end()), list->end());
+      sort_without_repeats(*list);
     }
     return std::move(found_);
   }
@@ -94,8 +93,7 @@ class ProjectFinder {
   // Git tells a repository by the same three names.
   bool is_bare_repository(std::string_view folder) const {
     const std::string absolute = join(top_.text(), folder);
-    return fs_.status(join(absolute, "HEAD")).type == FileType::file &&
-           fs_.status(join(absolute, "refs")).type == FileType::directory;
+    return fs_.is_file(join(absolute, "HEAD")) && fs_.is_folder(join(absolute, "refs"));
   }
 
   bool shows_workspace(std::string_view path, bool is_folder) const {

@@ -39,8 +39,7 @@ struct ProjectWalk {
   std::vector<std::string> exclude;
   const Applications* applications = nullptr;  // the files that they cover are left to them
   std::size_t depth = 0;                       // if not 0, the most names that a path may have
-  unsigned jobs = 1;
-  std::function<void()> check_cancelled = [] {};
+  Workers workers;
   // If set, it is asked about each file and folder first.
   std::function<bool(std::string_view path, os::FileType type)> takes;
 };

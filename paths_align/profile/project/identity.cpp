@@ -32,7 +32,7 @@ std::optional<bool> share_history(os::FileSystem& fs, const Move& move) {
 std::vector<std::string> own_files_near_top(os::FileSystem& fs, const Path& folder,
                                             const Path& other) {
   std::vector<std::string> paths;
-  for (ProjectFiles::File& file : find_files_near_top(fs, folder, 1).files) {
+  for (ProjectFiles::File& file : find_files_near_top(fs, folder).files) {
     if (other.contains(folder) || !other.contains(folder.joined(file.path)))
       paths.push_back(std::move(file.path));
   }

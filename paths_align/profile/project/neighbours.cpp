@@ -4,11 +4,11 @@
 #include <array>
 #include <map>
 
-#include "os/process.h"
 #include "profile/home/conventions.h"
 #include "profile/project/manifests.h"
 #include "select/location.h"
 #include "support/files.h"
+#include "support/lists.h"
 
 namespace paths_align::profile {
 namespace {
@@ -32,8 +32,7 @@ class Bounds {
         guarded_(home_conventions(fs.system().name).guarded),
         device_(fs.target_status(top_.text()).device),
         is_home_(selection::same_folder(
-            fs, top_,
-            Path::parse(os::home_directory().value_or("")).value_or(beside.moves().front().to))) {}
+            fs, top_, selection::home_folder().value_or(beside.moves().front().to))) {}
 
   bool takes(std::string_view path, os::FileType type) {
     const std::string_view name = name_of(path);
@@ -101,7 +100,7 @@ ProjectFiles find_files_beside(os::FileSystem& fs, const Relocation& beside, Pro
     }
   }
   walk.takes = [&places, takes = std::move(walk.takes)](std::string_view path, os::FileType type) {
-    return std::ranges::count(places, path) == 0 && (!takes || takes(path, type));
+    return !has_item(places, path) && (!takes || takes(path, type));
   };
   return find_project_files(fs, beside.folder(), walk);
 }
@@ -109,7 +108,7 @@ ProjectFiles find_files_beside(os::FileSystem& fs, const Relocation& beside, Pro
 ProjectFiles find_ties_of_neighbours(os::FileSystem& fs, const Relocation& beside,
                                      ProjectWalk walk) {
   Bounds bounds(fs, beside);
-  walk.jobs = 1;  // so that each run stops at the same folders
+  walk.workers.jobs = 1;  // so that each run stops at the same folders
   walk.takes = [&](std::string_view path, os::FileType type) { return bounds.takes(path, type); };
   return find_files_beside(fs, beside, std::move(walk));
 }

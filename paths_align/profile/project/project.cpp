@@ -1,6 +1,5 @@
 #include "profile/project/project.h"
 
-#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
@@ -19,9 +18,12 @@
 #include "select/toolchain/survey.h"
 #include "store/binary/binary_store.h"
 #include "store/binary/search.h"
+#include "store/reader.h"
+#include "store/stores.h"
 #include "store/text_sink.h"
 #include "support/digest.h"
 #include "support/files.h"
+#include "support/lists.h"
 
 namespace paths_align::profile {
 namespace {
@@ -30,30 +32,30 @@ using match::Path;
 
 class ProjectPlanner {
  public:
-  explicit ProjectPlanner(const ProjectJob& job)
+  ProjectPlanner(const ProjectJob& job, Repair& repair)
       : job_(job),
-        fs_(job.planner.setting().fs),
+        repair_(repair),
+        fs_(job.planner.fs()),
         folder_(job.relocation.folder()),
         folder_after_(job.relocation.is_beside() ? job.relocation.after(folder_)
                                                  : job.relocation.destination()),
-        place_(job.places.add(std::string(job.place), folder_.text())),
+        place_(job.planner.places().add(std::string(job.place), folder_.text())),
         settings_(job, repair_.problems),
         installed_(conda::find_installed(fs_, folder_, job.files)) {}
 
-  ProjectRepair plan() {
+  void plan() {
     for (Report::Problem problem : job_.files.unreadable) {
       problem.path = join(folder_.text(), problem.path);
       repair_.problems.push_back(std::move(problem));
     }
     const git::Repairs of_git =
         git::find_repairs(fs_, job_.relocation, job_.files, job_.may_reach_outside);
-    repair_.not_searched.placeholders = of_git.placeholders.size();
+    repair_.not_searched.placeholders += of_git.placeholders.size();
     plan_files(of_git.hooks);
     plan_python_records();
     plan_conda_records();
     sum_up();
     plan_git(of_git);
-    return std::move(repair_);
   }
 
  private:
@@ -99,11 +101,10 @@ class ProjectPlanner {
       if (job_.adjust) job_.adjust(task);
       return task;
     };
-    std::size_t done = 0;
-    job_.planner.plan_files(files.size(), task_at, [&](std::size_t index, plan::Planned& planned) {
-      if (job_.on_progress) job_.on_progress(++done, files.size());
+    const auto take = [&](std::size_t index, plan::Planned& planned) {
       if (!planned.is_absent) take_outcome(files[index]->path, planned.outcome);
-    });
+    };
+    job_.planner.plan_files(files.size(), task_at, take, /*is_shown=*/true);
   }
 
   // A run plans a file only once, so its store and the manifests take turns on a copy.
@@ -158,7 +159,7 @@ class ProjectPlanner {
       if (leftover->mends_itself) {
         kept_.push_back({path, leftover->kind});
       } else {
-        leftovers_.push_back({path, leftover->kind, leftover->remedy, leftover->command});
+        leftovers_.push_back(leftover->about(path));
       }
     }
     if (!outcome.kept.empty()) kept_.push_back({path, std::exchange(outcome.kept, {})});
@@ -168,7 +169,7 @@ class ProjectPlanner {
     if (outcome.replacements + outcome.near_misses + outcome.problems.size() +
             outcome.warnings.size() + outcome.notes.size() >
         0) {
-      repair_.files.push_back({join(folder_.text(), path), std::move(outcome)});
+      repair_.add(join(folder_.text(), path), std::move(outcome));
     }
   }
 
@@ -209,7 +210,7 @@ class ProjectPlanner {
           job_.planner.plan_file({.file = {place_, file.path}, .group = job_.group, .edit = edit})
               .outcome;
       if (outcome.replacements > 0 || !outcome.problems.empty())
-        repair_.files.push_back({join(folder_.text(), file.path), std::move(outcome)});
+        repair_.add(join(folder_.text(), file.path), std::move(outcome));
     }
   }
 
@@ -236,45 +237,44 @@ class ProjectPlanner {
       return file.plan(input, sink, job_.policy.collect_changes);
     };
     const plan::Task task{.file = reference_to(path), .group = job_.group, .edit = edit};
-    repair_.files.push_back({path.text(), job_.planner.plan_file(task).outcome});
+    repair_.add(path.text(), job_.planner.plan_file(task).outcome);
   }
 
   // What the run makes of a small or padded file. Nothing if it stays.
   std::optional<Rewritten> rewritten(const Path& file) const {
     const std::string path = selection::relative_to(folder_, file);
     if (!changed_.contains(path)) return std::nullopt;
-    store::Input input(fs_);
-    input.open_file(file.text());
+    store::Reader reader(fs_, job_.planner.policy(settings_.reading_of(path).policy));
+    store::Input& input = reader.open(file.text()).input();
     if (const conda::Installed* padded = padded_file(path)) {
       const SplicedFile patched =
           conda::patch(std::string(input.bytes()), *padded, job_.relocation);
       return Rewritten{patched.content, patched.result()};
     }
-    if (!input.is_head_whole()) return std::nullopt;
-    const std::string before(input.head());
-    store::TextSink sink;
-    store::Stores stores(job_.planner.policy(settings_.reading_of(path).policy));
-    const store::Outcome outcome = stores.of(input).plan(input, job_.relocation.matcher(), sink);
-    if (outcome.replacements == 0 || input.file() == nullptr) return std::nullopt;
-    return Rewritten{before, sink.result(before)};
+    if (!input.is_head_whole() || store::sqlite::claims(input)) return std::nullopt;
+    Rewritten change{std::string(input.head())};
+    const store::Outcome outcome = reader.rewrite(job_.relocation.matcher(), change.after);
+    return outcome.replacements > 0 ? std::optional(change) : std::nullopt;
   }
 
   void sum_up() {
-    for (Report::Leftover sum : job_.is_sparse ? leftovers_ : sum_up_leftovers(leftovers_)) {
-      sum.path = join(folder_.text(), sum.path);
-      repair_.leftovers.push_back(std::move(sum));
-    }
-    for (const Report::Kept& sum : job_.is_sparse ? kept_ : sum_up_kept(kept_))
-      repair_.kept.push_back({join(folder_.text(), sum.path), sum.kind});
+    const auto summed = [&](std::vector<Report::Leftover> files) {
+      if (!job_.is_sparse) return sum_up_leftovers(files, folder_.text());
+      for (Report::Leftover& file : files) file.path = join(folder_.text(), file.path);
+      return files;
+    };
+    add_all(repair_.leftovers, summed(std::move(leftovers_)));
+    for (const Report::Leftover& sum : summed(std::move(kept_)))
+      repair_.kept.push_back({sum.path, sum.kind});
     std::vector<std::string> changed;
     changed.reserve(changed_.size());
     for (const std::string& path : changed_) changed.push_back(join(folder_.text(), path));
-    repair_.tracked = tracked_by_git(fs_, changed);
+    add_all(repair_.tracked, tracked_by_git(fs_, changed));
   }
 
   plan::FileRef reference_to(const Path& path) {
     if (folder_.contains(path)) return {place_, selection::relative_to(folder_, path)};
-    return {job_.places.add("git", path.without_last(1).text()), path.names().back()};
+    return {job_.planner.places().add("git", path.without_last(1).text()), path.names().back()};
   }
 
   void plan_git(const git::Repairs& repairs) {
@@ -289,29 +289,28 @@ class ProjectPlanner {
       repair_.notes.push_back("The worktree " + foreign.worktree.text() +
                               " stays with the original, and this copy lets go of it.");
     }
-    for (const plan::Moves::Obstacle& obstacle : job_.planner.plan_moves().obstacles) {
-      repair_.problems.push_back(obstacle.fault.about(job_.places.absolute(obstacle.file)));
-    }
-    std::ranges::copy(repairs.leftovers, std::back_inserter(repair_.leftovers));
-    std::ranges::copy(repairs.problems, std::back_inserter(repair_.problems));
+    repair_.plan_moves(job_.planner);
+    add_all(repair_.leftovers, repairs.leftovers);
+    add_all(repair_.problems, repairs.problems);
   }
 
   const ProjectJob& job_;
+  Repair& repair_;
   os::FileSystem& fs_;
   const Path& folder_;
   const Path folder_after_;
   const plan::PlaceId place_;
-  ProjectRepair repair_;
+
   const ProjectSettings settings_;
   const std::map<std::string, conda::Installed> installed_;
   // Of single files, relative to the project.
   std::vector<Report::Leftover> leftovers_;
-  std::vector<Report::Kept> kept_;
+  std::vector<Report::Leftover> kept_;
   std::set<std::string> changed_;
 };
 
 }  // namespace
 
-ProjectRepair plan_project(const ProjectJob& job) { return ProjectPlanner(job).plan(); }
+void plan_project(const ProjectJob& job, Repair& repair) { ProjectPlanner(job, repair).plan(); }
 
 }  // namespace paths_align::profile

@@ -38,10 +38,8 @@ std::optional<ProjectRecord> read_record(os::FileSystem& fs, const match::Path& 
 void write_record(os::FileSystem& fs, const std::string& folder, std::string_view name,
                   const ProjectRecord& record) {
   // Two starts at once hold no common lock, so each stages under a name of its own.
-  const std::string staged = join(folder, new_project_id() + ".new");
-  write_file(fs, staged, to_text(to_json(record)));
-  fs.flush({staged}, {});
-  fs.rename(staged, join(folder, name));
+  write_by_rename(fs, join(folder, new_project_id() + ".new"), join(folder, name),
+                  to_text(to_json(record)));
   fs.flush({}, {folder});
 }
 
@@ -82,10 +80,10 @@ std::optional<ProjectRecord> read_users_record(os::FileSystem& fs, const std::st
 void write_own_record(os::FileSystem& fs, const match::Path& root, const ProjectRecord& record) {
   const std::string folder = root.joined(selection::kStateName).text();
   fs.create_directory(folder);
-  if (fs.status(folder).type != os::FileType::directory)
+  if (!fs.is_folder(folder))
     throw os::Error(os::Cause::other, "write in", folder, "it is a link or a file, not a folder");
   const std::string ignore = join(folder, ".gitignore");
-  if (fs.status(ignore).type == os::FileType::missing) write_file(fs, ignore, "*\n");
+  if (!fs.exists(ignore)) write_file(fs, ignore, "*\n");
   write_record(fs, folder, kOwnRecordName, {record.id, record.root});
 }
 

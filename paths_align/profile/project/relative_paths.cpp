@@ -1,6 +1,5 @@
 #include "profile/project/relative_paths.h"
 
-#include <algorithm>
 #include <boost/filesystem/path.hpp>
 
 #include "support/files.h"
@@ -84,7 +83,7 @@ bool RelativePaths::climbs_out_of_link(const Path& base, std::string_view text) 
   for (; !text.empty(); text = parent_of(text)) {
     const std::string_view before = parent_of(text);
     if (name_of(text) == ".." && !before.empty() && name_of(before) != ".." &&
-        fs_.status(join(base.text(), before)).type == os::FileType::link) {
+        fs_.is_link(join(base.text(), before))) {
       return true;
     }
   }

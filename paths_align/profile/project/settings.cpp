@@ -6,6 +6,7 @@
 #include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/lists.h"
 
 namespace paths_align::profile {
 namespace {
@@ -20,8 +21,7 @@ ProjectSettings::ProjectSettings(const ProjectJob& job, std::vector<Report::Prob
   for (const std::string& folder : job.files.roots) {
     try {
       const match::Path path = job.relocation.folder().joined(folder);
-      roots_.push_back(
-          root_of(job, folder, selection::read_config(job.planner.setting().fs, path)));
+      roots_.push_back(root_of(job, folder, selection::read_config(job.planner.fs(), path)));
     } catch (const Failure& failure) {
       if (folder.empty()) problems.push_back(failure.problem());
       roots_.push_back(root_of(job, folder, {}));
@@ -73,7 +73,7 @@ ProjectSettings::Policies ProjectSettings::policies_for(const ProjectJob& job,
                                                         const selection::Config& config) {
   Policies ids;
   store::Policy policy = job.policy;
-  policy.skip_keys.insert(policy.skip_keys.end(), config.skip_keys.begin(), config.skip_keys.end());
+  add_all(policy.skip_keys, config.skip_keys);
   policy.blobs = policy.blobs || config.blobs;
   ids.for_workspace = job.planner.add_policy(policy);
   store::Policy for_also = policy;

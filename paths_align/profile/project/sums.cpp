@@ -7,7 +7,8 @@
 
 namespace paths_align::profile {
 
-std::vector<Report::Leftover> sum_up_leftovers(const std::vector<Report::Leftover>& of_files) {
+std::vector<Report::Leftover> sum_up_leftovers(const std::vector<Report::Leftover>& of_files,
+                                               std::string_view top) {
   std::map<std::array<std::string_view, 4>, std::string_view> common_folders;
   for (const Report::Leftover& file : of_files) {
     const std::string_view path = file.path;
@@ -21,16 +22,7 @@ std::vector<Report::Leftover> sum_up_leftovers(const std::vector<Report::Leftove
   sums.reserve(common_folders.size());
   for (const auto& [key, folder] : common_folders)
     sums.push_back(
-        {std::string(folder), std::string(key[1]), std::string(key[2]), std::string(key[3])});
-  return sums;
-}
-
-std::vector<Report::Kept> sum_up_kept(const std::vector<Report::Kept>& of_files) {
-  std::vector<Report::Leftover> alike;
-  alike.reserve(of_files.size());
-  for (const Report::Kept& file : of_files) alike.push_back({file.path, file.kind});
-  std::vector<Report::Kept> sums;
-  for (const Report::Leftover& sum : sum_up_leftovers(alike)) sums.push_back({sum.path, sum.kind});
+        {join(top, folder), std::string(key[1]), std::string(key[2]), std::string(key[3])});
   return sums;
 }
 

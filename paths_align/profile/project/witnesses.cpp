@@ -1,14 +1,11 @@
 #include "profile/project/witnesses.h"
 
-#include <algorithm>
-
 #include "match/ascii.h"
 #include "profile/git/files.h"
 #include "select/location.h"
 #include "select/toolchain/survey.h"
 #include "store/script/shell_paths.h"
 #include "support/files.h"
-#include "support/text.h"
 
 namespace paths_align::profile {
 namespace {
@@ -119,9 +116,10 @@ class WitnessFinder {
 
 }  // namespace
 
-ProjectFiles find_files_near_top(os::FileSystem& fs, const Path& root, unsigned jobs) {
+ProjectFiles find_files_near_top(os::FileSystem& fs, const Path& root, const Workers& workers) {
   // Deep enough for `packages/api/.venv/pyvenv.cfg` and `.claude/worktrees/fix/.git`.
-  return find_project_files(fs, root, {.exclude = {"node_modules"}, .depth = 4, .jobs = jobs});
+  return find_project_files(fs, root,
+                            {.exclude = {"node_modules"}, .depth = 4, .workers = workers});
 }
 
 std::vector<ToolFolder> find_tool_folders(os::FileSystem& fs, const Path& root,

@@ -17,7 +17,8 @@ struct Witness {
 };
 
 // The few levels near the top, where tools put their environments, builds and settings.
-ProjectFiles find_files_near_top(os::FileSystem& fs, const match::Path& root, unsigned jobs);
+ProjectFiles find_files_near_top(os::FileSystem& fs, const match::Path& root,
+                                 const Workers& workers = {});
 
 // A folder in which a toolchain has stored the folder's own path, such as a virtual environment.
 struct ToolFolder {

@@ -1,13 +1,10 @@
 // What paths_align does with profiles.
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
-#include "os/process.h"
 #include "plan/fault.h"
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
-#include "run/guard.h"
 #include "run/project/commands.h"
 #include "run/project/move_recovery.h"
 #include "run/project/project_origin.h"
@@ -15,7 +12,6 @@
 #include "run/runs.h"
 #include "run/workspace/outside_workspace.h"
 #include "support/failure.h"
-#include "support/shell.h"
 
 namespace paths_align::run {
 namespace {
@@ -48,17 +44,21 @@ bool asks_for_search(const Options& options) {
 
 // Nearly every start ends here, having read two small files and no profile.
 bool is_at_rest(UserRuns& runs, const Path& root) {
-  if (!runs.options().at_start || !runs.options().all || asks_for_search(runs.options()))
-    return false;
-  const Sighting sighting = last_sighting(runs.fs(), root);
+  if (!runs.options.at_start || !runs.options.all || asks_for_search(runs.options)) return false;
+  const Sighting sighting = last_sighting(runs.fs, root);
   return sighting.is_settled && sighting.records.users_before->missed.empty() &&
          !runs.is_interrupted();
 }
 
+struct Progress {
+  bool follows_a_move = false;
+  bool has_healed_workspace = false;  // in the same run
+  bool is_refused = false;            // it cannot tell what to do, so nothing at all is to change
+};
+
 class ProjectHealer {
  public:
-  ProjectHealer(Session& session, UserRuns& runs, std::vector<std::string> profiles,
-                ProjectHeal& heal)
+  ProjectHealer(Session& session, UserRuns& runs, std::vector<std::string> profiles, Progress& heal)
       : session_(session),
         runs_(runs),
         profiles_(std::move(profiles)),
@@ -73,7 +73,7 @@ class ProjectHealer {
     runs_.name_files_from(root_, root_);
     recover(runs_, std::nullopt, [this](Errand errand) { perform(std::move(errand)); });
     if (std::optional<MoveIntent> intent = find_move()) perform({std::move(*intent)});
-    if (!runs_.report().ok() && heal_.follows_a_move) return;  // what it has just left can wait
+    if (!runs_.report.ok() && heal_.follows_a_move) return;  // what it has just left can wait
     for (Errand& retry : retries_in(runs_, root_, profiles_)) perform(std::move(retry));
   }
 
@@ -81,9 +81,8 @@ class ProjectHealer {
   bool has_nothing_to_do() const {
     const Sighting sighting = last_sighting(session_.fs, root_);
     const auto is_chosen = [&](const profile::Missed& one) {
-      return std::ranges::count(profiles_, one.what.starts_with('/')
-                                               ? profile::kProject
-                                               : std::string_view(one.what)) > 0;
+      return has_item(profiles_,
+                      one.what.starts_with('/') ? profile::kProject : std::string_view(one.what));
     };
     return sighting.is_settled &&
            std::ranges::none_of(sighting.records.users_before->missed, is_chosen);
@@ -109,7 +108,7 @@ class ProjectHealer {
     const Origin origin = is_healed ? Origin() : find_origin(session_, own);
     if (!origin.others.empty()) report_disagreement(origin);
     if (origin.roots.empty() && !sighting.proven_move) {
-      if (runs_.ledger().dry_run || sighting.is_settled) return std::nullopt;
+      if (runs_.report.dry_run || sighting.is_settled) return std::nullopt;
       const auto record = [&] {
         profile::write_own_record(fs, root_, sighting.records.after);
         profile::write_users_record(fs, sighting.records.after);
@@ -134,13 +133,12 @@ class ProjectHealer {
     if (origin.roots.empty()) std::erase(intent.profiles, profile::kProject);
     if (has_applications && !sighting.is_settled && !sighting.records.users_before &&
         profile::occupant_of_old_place(fs, intent.move) != profile::Occupant::original) {
-      runs_.report().warnings.push_back(
-          {"", kind_name(ProblemKind::unproven),
-           "this project's files say that it was at " + intent.move.from.text() +
-               ", but your own state folder has no record of that, so none of your settings "
-               "changed, and no application's history or "
-               "trust was moved. If it is true, run: " +
-               profile::migrate_all_command(intent.move)});
+      runs_.warn(ProblemKind::unproven,
+                 "this project's files say that it was at " + intent.move.from.text() +
+                     ", but your own state folder has no record of that, so none of your settings "
+                     "changed, and no application's history or "
+                     "trust was moved. If it is true, run: " +
+                     profile::migrate_all_command(intent.move));
     }
     return intent;
   }
@@ -154,87 +152,43 @@ class ProjectHealer {
                     "changed. Run the command for each place that is right: " +
                         candidates);
     }
-    runs_.report().warnings.push_back(
-        {"", kind_name(ProblemKind::drift),
-         "these files name a place where this project is not known to have been, and were left: " +
-             candidates});
+    runs_.warn(
+        ProblemKind::drift,
+        "these files name a place where this project is not known to have been, and were left: " +
+            candidates);
   }
 
   Session& session_;
   UserRuns& runs_;
   const std::vector<std::string> profiles_;
-  ProjectHeal& heal_;
+  Progress& heal_;
   Path root_;
   const bool is_asked_;
 };
 
 }  // namespace
 
-ProjectHeal heal_project(Session& session) {
+bool heal_project(Session& session) {
   const Options& options = session.options;
-  ProjectHeal heal;
-  heal.report = run_guarded(options, [&](Report& report) {
-    UserRuns runs(session.fs, options, report, {session.location.top()});
+  Progress heal;
+  // Whatever else goes wrong here, the workspace is healed.
+  session.attempt([&] {
+    UserRuns runs(session, {session.location.top()});
     if (is_at_rest(runs, session.location.top())) return;
-    const std::vector<std::string> all;
     std::vector<std::string> profiles =
-        has_profiles(options)
-            ? choose_profiles(runs, options.all ? all : options.profiles, ProblemKind::usage)
-            : choose_profiles(runs, session.config.profiles, ProblemKind::config);
+        has_profiles(options) ? choose_profiles(runs)
+                              : choose_profiles(runs, session.config.profiles, ProblemKind::config);
     ProjectHealer(session, runs, std::move(profiles), heal).heal();
     if (heal.follows_a_move || !has_profiles(options) || options.at_start ||
         session.has_workspace())
       return;
-    report.notes.emplace_back(
+    session.report.notes.emplace_back(
         "No memory, virtual environment, CMake cache or worktree shows that this project has "
         "moved. If it has, run paths_migrate OLD NEW --all.");
   });
-  const auto is_mistake = [](const Report::Problem& one) {
-    return kind_of(one) == ProblemKind::usage;
-  };
-  heal.is_refused = heal.is_refused || std::ranges::any_of(heal.report.problems, is_mistake);
-  return heal;
-}
-
-Report joined(ProjectHeal project, Report workspace) {
-  Report& report = project.report;
-  if (!project.follows_a_move) {
-    report.root = workspace.root;
-    report.workspace = workspace.workspace;
-  } else if (!report.dry_run && (!workspace.files.empty() || workspace.aliases_changed)) {
-    report.undo_commands.insert(report.undo_commands.begin(),
-                                command_line({"paths_migrate", "--undo", "--root", workspace.root,
-                                              "--workspace", workspace.workspace},
-                                             os::is_windows()));
-  }
-  const auto append = [](auto& list, auto& more) {
-    std::ranges::move(more, std::back_inserter(list));
-  };
-  const auto append_named = [&](auto& list, auto& more) {
-    for (auto& item : more) {
-      if (!project.follows_a_move || item.path.empty() || Path::parse(item.path)) continue;
-      const Path root = selection::typed_path(report.root);
-      const Path file = selection::typed_path(workspace.workspace).joined(item.path);
-      item.path = root.contains(file) ? selection::relative_to(root, file) : file.text();
-    }
-    append(list, more);
-  };
-  std::erase_if(workspace.rules, [&](const Report::Rule& rule) {
-    return std::ranges::count(report.rules, rule.old_path, &Report::Rule::old_path) > 0;
-  });
-  append(report.rules, workspace.rules);
-  append(report.notes, workspace.notes);
-  append_named(report.files, workspace.files);
-  append_named(report.changes, workspace.changes);
-  append_named(report.problems, workspace.problems);
-  append_named(report.warnings, workspace.warnings);
-  append_named(report.leftovers, workspace.leftovers);
-  append_named(report.kept, workspace.kept);
-  report.files_scanned += workspace.files_scanned;
-  report.near_misses += workspace.near_misses;
-  report.aliases_changed = report.aliases_changed || workspace.aliases_changed;
-  put_in_order(report);
-  return std::move(report);
+  if (!heal.follows_a_move) session.names.project.clear();
+  return !heal.is_refused && !heal.has_healed_workspace &&
+         !has_item(session.report.problems, ProblemKind::usage, kind_of);
 }
 
 }  // namespace paths_align::run

@@ -5,14 +5,13 @@
 #include "profile/home/home.h"
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
-#include "run/guard.h"
+#include "run/call.h"
 #include "run/project/commands.h"
 #include "run/project/move_recovery.h"
 #include "run/project/move_undo.h"
-#include "run/project/slips.h"
 #include "run/runs.h"
 #include "run/sources/folder_rename.h"
-#include "run/sources/neighbour_source.h"
+#include "run/sources/sources.h"
 #include "run/typed_move.h"
 #include "select/user_state.h"
 #include "support/failure.h"
@@ -21,20 +20,14 @@
 namespace paths_align::run {
 namespace {
 
-Report run_in_order(const Options& options, const std::function<void(Report&)>& body) {
-  Report report = run_guarded(options, body);
-  put_in_order(report);
-  return report;
-}
-
 // Calls `body` with the runs that --root chooses, oldest first, or else with all.
 Report with_user_runs(
     os::FileSystem& fs, const Options& options,
     const std::function<void(UserRuns&, const std::vector<commit::RunNumber>&)>& body) {
-  return run_in_order(options, [&](Report& report) {
+  return run_call(fs, options, [&](const Call& call) {
     std::vector<match::Path> root;
     if (!options.root.empty()) root.push_back(selection::typed_path(options.root));
-    UserRuns runs(fs, options, report, root);
+    UserRuns runs(call, root);
     runs.lock(false);
     body(runs, root.empty() ? runs.folder().all_runs() : runs.runs_at(root.front()));
   });
@@ -52,20 +45,20 @@ bool is_same_move(const profile::Move& a, const profile::Move& b) {
 
 // Whoever repeats a --move that was cut short finds the folder renamed, and has made no mistake.
 bool has_been_renamed(const UserRuns& runs, const profile::Move& move) {
-  if (!selection::folder_exists(runs.fs(), move.to)) return false;
+  if (!selection::folder_exists(runs.fs, move.to)) return false;
   const std::vector<commit::RunNumber> numbers = runs.runs_at(move.to);
   const std::optional<UserRun> last = numbers.empty() ? std::nullopt : runs.read(numbers.back());
   return last && last->intent.is_renamed && is_same_move(last->intent.move, move) &&
-         (last->is_pending || !selection::may_exist(runs.fs(), move.from));
+         (last->is_pending || !selection::may_exist(runs.fs, move.from));
 }
 
 // Returns the move that is left to make. Throws Failure if it cannot be made.
 profile::Move checked(const UserRuns& runs, profile::Move move) {
   move.is_pending = move.is_pending && !has_been_renamed(runs, move);
   if (move.is_pending) {
-    require_renamable(runs.fs(), move, selection::require_user_state_folder());
+    require_renamable(runs.fs, move, selection::require_user_state_folder());
   } else {
-    require_destination(runs.fs(), move);
+    require_destination(runs.fs, move);
   }
   return move;
 }
@@ -80,8 +73,8 @@ void leave_applications_to_original(const UserRuns& runs, MoveIntent& intent) {
       intent.move.from.text() + " still holds this project, so this is a copy, and the state of " +
       listed(names) + " stays with the original. If it was a move, run: " +
       profile::migrate_all_command({intent.move.from, intent.move.to, false, true});
-  if (runs.options().all) return runs.report().notes.push_back(message);
-  runs.report().warnings.push_back({"", kind_name(ProblemKind::copy), message});
+  if (runs.options.all) return runs.report.notes.push_back(message);
+  runs.warn(ProblemKind::copy, message);
 }
 
 void migrate_in(UserRuns& runs, const profile::Move& typed, std::vector<std::string> profiles) {
@@ -98,10 +91,10 @@ void migrate_in(UserRuns& runs, const profile::Move& typed, std::vector<std::str
   intent.proven_move = intent.move = checked(runs, typed);
   intent.source = drift::kArgument;
   const MoveIntent::Choices earlier =
-      std::exchange(intent.choices, MoveIntent::Choices::of(runs.options()));
+      std::exchange(intent.choices, MoveIntent::Choices::of(runs.options));
   // An interrupted run still owes its other folders, even if the command leaves them out now.
   for (const std::string& owed : earlier.also) {
-    if (std::ranges::count(intent.choices.also, owed) == 0) intent.choices.also.push_back(owed);
+    if (!has_item(intent.choices.also, owed)) intent.choices.also.push_back(owed);
   }
   intent.only.clear();
 
@@ -110,18 +103,17 @@ void migrate_in(UserRuns& runs, const profile::Move& typed, std::vector<std::str
       run_move(runs, std::move(retry));
   }
   intent.profiles = std::move(profiles);
-  if (!intent.move.is_pending && !selection::folder_exists(runs.fs(), typed.to)) {
-    runs.report().warnings.push_back({"", kind_name(ProblemKind::not_found),
-                                      typed.to.text() +
+  if (!intent.move.is_pending && !selection::folder_exists(runs.fs, typed.to)) {
+    runs.warn(ProblemKind::not_found, typed.to.text() +
                                           " is not a folder here. If that is a mistake, " +
-                                          undo_command(typed.to) + " takes a real run back"});
+                                          undo_command(typed.to) + " takes a real run back");
   }
-  if (profile::occupant_of_old_place(runs.fs(), intent.move) == profile::Occupant::original)
+  if (profile::occupant_of_old_place(runs.fs, intent.move) == profile::Occupant::original)
     leave_applications_to_original(runs, intent);
-  const bool checks_project = runs.options().check && intent.applies(profile::kProject);
+  const bool checks_project = runs.options.check && intent.applies(profile::kProject);
   run_move(runs, std::move(errand));
-  if (checks_project && runs.report().files_scanned == 0)
-    runs.report().problems.push_back(nothing_to_check());
+  if (checks_project && runs.report.files_scanned == 0)
+    runs.report.problems.push_back(nothing_to_check());
 }
 
 // Says why there is nothing to undo, if a project that had runs has left the folder.
@@ -140,7 +132,7 @@ void require_no_run_left_behind(const UserRuns& runs) {
 
 Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
                              std::string_view new_path, const Options& options) {
-  return run_in_order(options, [&](Report& report) {
+  return run_call(fs, options, [&](const Call& call) {
     if (!has_profiles(options))
       throw Failure(ProblemKind::usage, "--move, --force and --also go with --all or --profile");
     if (options.record || !options.workspace.empty()) {
@@ -153,9 +145,8 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
     // Without --move, whatever is at OLD is not this command's business.
     std::vector<match::Path> folders{typed.to};
     if (options.move) folders.push_back(typed.from);
-    UserRuns runs(fs, options, report, folders);
-    std::vector<std::string> profiles = choose_profiles(
-        runs, options.all ? std::vector<std::string>() : options.profiles, ProblemKind::usage);
+    UserRuns runs(call, folders);
+    std::vector<std::string> profiles = choose_profiles(runs);
     runs.name_files_from(typed.to, typed.to);
     migrate_in(runs, {typed.from, typed.to, options.move, options.force}, std::move(profiles));
   });
@@ -165,11 +156,11 @@ Report undo_with_profiles(os::FileSystem& fs, const Options& options) {
   return with_user_runs(fs, options, [&](UserRuns& runs, const auto& numbers) {
     // Whoever repeats an undo that was cut short does not mean to go back a second run.
     if (finish_owed_repair(runs))
-      return runs.report().notes.push_back("Finished an interrupted undo.");
+      return runs.report.notes.push_back("Finished an interrupted undo.");
     if (numbers.empty() && !options.root.empty()) require_no_run_left_behind(runs);
     for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
       const UserRun run = runs.read(*number).value();
-      if (run.is_pending && runs.ledger().dry_run) return runs.ledger().report_interruption();
+      if (run.is_pending && runs.report.dry_run) return runs.ledger().report_interruption();
       if (!finish_undo(runs, run)) return undo_move(runs, run);
       if (!run.journal.undoes_failed_groups) return;
     }
@@ -180,7 +171,7 @@ Report history_with_profiles(os::FileSystem& fs, const Options& options) {
   Options reading = options;
   reading.dry_run = true;
   Report report = with_user_runs(fs, reading, [](UserRuns& runs, const auto& numbers) {
-    runs.report().history.emplace();
+    runs.report.history.emplace();
     runs.ledger().list_history(numbers);
     for (const commit::RunNumber number : numbers) {
       if (const std::optional<UserRun> run = runs.read(number); run && run->is_pending)
@@ -197,18 +188,19 @@ Report prune_with_profiles(os::FileSystem& fs, const Options& options) {
     for (const commit::RunNumber number : numbers) {
       const std::optional<UserRun> run = runs.try_to_read(number);
       if (!run || !run->is_pending) continue;
-      runs.report().warnings.push_back(
-          {"", kind_name(ProblemKind::interrupted),
-           "the move of " + run->intent.move.from.text() + " to " + run->intent.move.to.text() +
-               " was cut short, and is given up. Files may name either place, so run paths_migrate "
-               "--all from each to where the project is"});
+      runs.warn(
+          ProblemKind::interrupted,
+          "the move of " + run->intent.move.from.text() + " to " + run->intent.move.to.text() +
+              " was cut short, and is given up. Files may name either place, so run paths_migrate "
+              "--all from each to where the project is");
     }
     runs.ledger().prune(numbers);
   });
 }
 
 Report list_profiles(os::FileSystem& fs, const Options& options) {
-  return run_in_order(options, [&](Report& report) {
+  return run_call(fs, options, [&](const Call& call) {
+    Report& report = call.report;
     report.profiles = {{std::string(profile::kProject)},
                        {std::string(profile::kHome), "", profile::home_tops(fs, fs.system().name)}};
     const profile::Applications known = profile::load_applications(fs);

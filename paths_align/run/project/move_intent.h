@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -13,6 +12,7 @@
 #include "paths_align/report.h"
 #include "profile/application.h"
 #include "profile/project/record.h"
+#include "support/lists.h"
 
 namespace paths_align::run {
 
@@ -60,18 +60,17 @@ struct MoveIntent {
   std::vector<Workspace> workspaces;
   std::vector<Project> projects;
   // Absolute. The run has changed these, but recovery had to drop them from its journal.
-  std::set<std::string> stranded_files;
+  std::vector<std::string> stranded_files;
   // Set once the run has been undone: when it was made, in nanoseconds since 1970.
   std::int64_t undone_run_time = 0;
   // The identities of the files that the undo had to leave. Their times may not show the change,
   // since another project's run keeps those.
   std::set<std::uint64_t> changed_files;
 
-  bool applies(std::string_view profile) const { return std::ranges::count(profiles, profile) > 0; }
+  bool applies(std::string_view profile) const { return has_item(profiles, profile); }
   // A run that is planned again keeps what it found the first time.
   void note_workspace(const std::string& at, const std::string& memory) {
-    if (std::ranges::count(workspaces, at, &Workspace::folder) == 0)
-      workspaces.push_back({at, memory});
+    if (!has_item(workspaces, at, &Workspace::folder)) workspaces.push_back({at, memory});
   }
   // Where the project's files are while the run is planned.
   const match::Path& folder() const { return move.is_pending ? move.from : move.to; }

@@ -20,8 +20,7 @@ Errand without_failed_groups(UserRuns& runs, UserRun run, bool fails_all) {
   const commit::Context& context = runs.ledger().context;
   for (const plan::Operation& operation : run.journal.operations) {
     std::vector<plan::Group>& failed = run.journal.failed_groups;
-    if (fails_all && std::ranges::count(failed, operation.group) == 0)
-      failed.push_back(operation.group);
+    if (fails_all && !has_item(failed, operation.group)) failed.push_back(operation.group);
   }
   settle(runs, run);
   const bool has_failed = !run.journal.failed_groups.empty();
@@ -30,7 +29,7 @@ Errand without_failed_groups(UserRuns& runs, UserRun run, bool fails_all) {
   // A file that has changed since is no obstacle, as it is about to be planned again.
   for (const commit::Setback& setback : take_back_failed_groups(context, run.number, run.journal)) {
     if (commit::may_pass(setback.fault))
-      throw Failure(setback.fault.kind, setback.fault.message, runs.ledger().name_of(setback.path));
+      throw Failure(setback.fault.kind, setback.fault.message, setback.path);
   }
   return {std::move(run.intent),
           {{run.number, commit::read_run(context, run.number, commit::Phase::pending)}}};
@@ -64,21 +63,21 @@ void recover_run(UserRuns& runs, UserRun run, const std::optional<profile::Move>
   const bool is_at_old = here.same_as(intent.move.from);
   if (has_arrived || (is_at_old && intent.move.is_pending && repeated && repeated->is_pending &&
                       repeated->from.same_as(here) && repeated->to.same_as(intent.move.to))) {
-    runs.report().notes.emplace_back("Finished an interrupted run.");
+    runs.report.notes.emplace_back("Finished an interrupted run.");
     Errand rest = without_failed_groups(runs, std::move(run), !has_arrived);
     if (has_arrived) lead_to(rest.intent, here);
     return perform(std::move(rest));
   }
   // Only its problems are this command's to report.
-  Report before = runs.report();
+  Report before = runs.report;
   undo_move(runs, run);
-  before.problems = std::move(runs.report().problems);
-  runs.report() = std::move(before);
+  before.problems = std::move(runs.report.problems);
+  runs.report = std::move(before);
   if (commit::phase_of(runs.ledger().context, run.number))
     throw Failure(ProblemKind::interrupted,
                   "an interrupted run could not be taken back. Run: " + undo_command(here));
-  runs.report().notes.push_back("Took back the interrupted move of " + intent.move.from.text() +
-                                " to " + intent.move.to.text() + ".");
+  runs.report.notes.push_back("Took back the interrupted move of " + intent.move.from.text() +
+                              " to " + intent.move.to.text() + ".");
   if (is_at_old) return;
   lead_to(intent, here);
   perform({{intent.move, intent.earlier_moves, intent.source, intent.proven_move, intent.profiles,
@@ -87,11 +86,11 @@ void recover_run(UserRuns& runs, UserRun run, const std::optional<profile::Move>
 
 // A run that was killed before it had a journal knows only the old path of these.
 void remove_stray_staging(UserRuns& runs, const Path& folder) {
-  if (!selection::folder_exists(runs.fs(), folder) || runs.folder().is_interrupted()) return;
+  if (!selection::folder_exists(runs.fs, folder) || runs.folder().is_interrupted()) return;
   runs.warn_of_error(folder, [&] {
-    for (const os::DirectoryEntry& entry : runs.fs().list(folder.text())) {
+    for (const os::DirectoryEntry& entry : runs.fs.list(folder.text())) {
       if (entry.name.starts_with(commit::kStagingPrefix))
-        remove_tree(runs.fs(), join(folder.text(), entry.name), 1);
+        remove_tree(runs.fs, join(folder.text(), entry.name), 1);
     }
   });
 }
@@ -103,10 +102,10 @@ void recover(UserRuns& runs, const std::optional<profile::Move>& repeated,
   const auto concerns_command = [&](const UserRun& run) {
     return run.here && std::ranges::any_of(runs.folders(), [&](const Path& folder) {
              return drift::overlap(folder, *run.here) ||
-                    selection::same_folder(runs.fs(), folder, *run.here);
+                    selection::same_folder(runs.fs, folder, *run.here);
            });
   };
-  if (finish_owed_repair(runs)) runs.report().notes.emplace_back("Finished an interrupted undo.");
+  if (finish_owed_repair(runs)) runs.report.notes.emplace_back("Finished an interrupted undo.");
   // The newest first, since one may be taking back the one before it.
   const std::vector<commit::RunNumber> pending = runs.folder().runs(commit::Phase::pending);
   for (auto number = pending.rbegin(); number != pending.rend(); ++number) {
@@ -115,13 +114,13 @@ void recover(UserRuns& runs, const std::optional<profile::Move>& repeated,
     if (!run || !run->is_pending) continue;
     if (!concerns_command(*run)) {
       warn_of_interrupted(runs, *run);
-    } else if (runs.ledger().dry_run) {
+    } else if (runs.report.dry_run) {
       runs.ledger().report_interruption();
     } else if (!finish_undo(runs, *run)) {
       recover_run(runs, std::move(*run), repeated, perform);
     }
   }
-  if (runs.ledger().dry_run) return;
+  if (runs.report.dry_run) return;
   for (const Path& folder : runs.folders()) remove_stray_staging(runs, folder);
 }
 
@@ -139,13 +138,13 @@ bool finish_undo(UserRuns& runs, const UserRun& run) {
   } else {
     return false;
   }
-  runs.report().notes.emplace_back("Finished an interrupted undo.");
+  runs.report.notes.emplace_back("Finished an interrupted undo.");
   return true;
 }
 
 bool finish_owed_repair(UserRuns& runs) {
-  const std::optional<std::string> owed = read_file(runs.fs(), runs.folder().memory_file());
-  if (!owed || runs.ledger().dry_run) return false;
+  const std::optional<std::string> owed = read_file(runs.fs, runs.folder().memory_file());
+  if (!owed || runs.report.dry_run) return false;
   const std::optional<MoveIntent> intent = read_move_intent(*owed);
   // If the undo, or the repair itself, has a pending journal, the repair goes with that.
   const auto is_about_it = [&](commit::RunNumber number) {
@@ -165,12 +164,11 @@ void warn_of_interrupted(UserRuns& runs, const UserRun& run) {
   const profile::Move& move = run.intent.move;
   const bool is_undo = run.journal.undoes != 0 || run.intent.undone_run_time != 0;
   const std::string undo = undo_command(run.here.value_or(move.to));
-  runs.report().warnings.push_back(
-      {"", kind_name(ProblemKind::interrupted),
-       (is_undo ? "the undo of the move of " : "the move of ") + move.from.text() + " to " +
-           move.to.text() + " was cut short. To finish it, run: " +
-           (is_undo ? undo
-                    : profile::migrate_all_command(move) + " To take it back, run: " + undo)});
+  runs.warn(
+      ProblemKind::interrupted,
+      (is_undo ? "the undo of the move of " : "the move of ") + move.from.text() + " to " +
+          move.to.text() + " was cut short. To finish it, run: " +
+          (is_undo ? undo : profile::migrate_all_command(move) + " To take it back, run: " + undo));
 }
 
 }  // namespace paths_align::run

@@ -14,6 +14,8 @@ namespace paths_align::run {
 // this kind, for a name that no profile has.
 std::vector<std::string> choose_profiles(UserRuns& runs, const std::vector<std::string>& names,
                                          ProblemKind failure_kind);
+// Those that the options choose.
+std::vector<std::string> choose_profiles(UserRuns& runs);
 
 // One run with profiles that is yet to be made.
 struct Errand {

@@ -1,7 +1,6 @@
 #include "run/project/move_undo.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "commit/kept_runs.h"
@@ -11,22 +10,31 @@
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
 #include "run/project/project_records.h"
-#include "run/sources/application_source.h"
 #include "run/sources/folder_rename.h"
 #include "run/sources/inner_workspaces.h"
+#include "select/location.h"
 #include "support/failure.h"
 
 namespace paths_align::run {
 namespace {
 
+std::vector<profile::Application*> applications_changed_by(UserRuns& runs,
+                                                           const MoveIntent& intent) {
+  std::vector<profile::Application*> found;
+  for (const auto& one : runs.applications().all) {
+    if (has_item(intent.applications, one->name(), &Report::Application::name))
+      found.push_back(one.get());
+  }
+  return found;
+}
+
 void forgive_changed_files(Report& report, std::size_t first,
                            const std::vector<profile::Application*>& applications,
                            const std::set<std::string>& of_home) {
   const auto is_forgiven = [&](const Report::Problem& problem) {
-    const match::Path file = match::Path::parse(problem.path)
-                                 .value_or(selection::typed_path(report.root).joined(problem.path));
+    const std::optional<match::Path> file = match::Path::parse(problem.path);
     const auto holds_it = [&](const std::string& home) {
-      return selection::typed_path(home).contains(file);
+      return file && selection::typed_path(home).contains(*file);
     };
     return kind_of(problem) == ProblemKind::changed && !of_home.contains(problem.path) &&
            std::ranges::any_of(applications, [&](const auto* one) {
@@ -42,14 +50,13 @@ void forgive_changed_files(Report& report, std::size_t first,
 // An application's file that has changed since the interruption is about to leave the journal. It
 // may still hold the run's work, which an undo must then repair.
 void note_stranded_files(os::FileSystem& fs, UserRun& run) {
-  std::set<std::string>& stranded = run.intent.stranded_files;
+  std::vector<std::string>& stranded = run.intent.stranded_files;
   for (const plan::Operation& operation : run.journal.operations) {
     const std::string file = run.journal.places.absolute(operation.file);
     if (operation.action == plan::Action::replace &&
-        run.journal.places.at(operation.file.place).name != profile::kProject &&
-        fs.status(file).type == os::FileType::file &&
+        run.journal.places.at(operation.file.place).name != profile::kProject && fs.is_file(file) &&
         plan::side_of(fs, file, operation) == plan::Side::neither) {
-      stranded.insert(file);
+      add_once(stranded, file);
     }
   }
   if (stranded.empty()) return;
@@ -61,7 +68,7 @@ void note_stranded_files(os::FileSystem& fs, UserRun& run) {
 }  // namespace
 
 void settle(UserRuns& runs, UserRun& run) {
-  note_stranded_files(runs.fs(), run);
+  note_stranded_files(runs.fs, run);
   commit::Transaction transaction(runs.ledger().context, run.number, std::move(run.journal));
   transaction.keep_only_applied();
   transaction.settle();
@@ -72,12 +79,12 @@ profile::Locks hold_applications(UserRuns& runs, const MoveIntent& intent, bool 
   profile::Locks locks;
   for (profile::Application* application : applications_changed_by(runs, intent)) {
     const profile::Move move =
-        profile::real_move(runs.fs(), intent.proven_move.value_or(intent.move));
+        profile::real_move(runs.fs, intent.proven_move.value_or(intent.move));
     for (const Report::Problem& obstacle :
          must_rest ? application->obstacles_to_undo(move) : std::vector<Report::Problem>()) {
       throw Failure(kind_of(obstacle), obstacle.message, obstacle.path);
     }
-    std::ranges::move(application->hold_locks(runs.ledger().dry_run), std::back_inserter(locks));
+    add_all(locks, application->hold_locks(runs.report.dry_run));
   }
   return locks;
 }
@@ -97,7 +104,7 @@ void undo_move(UserRuns& runs, UserRun run) {
   const match::Path here = run.here.value_or(move.from);
   runs.name_files_from(move.to, here);
   const bool renames = intent.is_renamed && here.same_as(move.to);
-  if (renames) require_way_back(runs.fs(), move);
+  if (renames) require_way_back(runs.fs, move);
   profile::Locks locks = hold_applications(runs, intent, true);
 
   std::vector<commit::StateFolder> workspaces;
@@ -108,7 +115,7 @@ void undo_move(UserRuns& runs, UserRun run) {
     if (renames && os::is_windows())
       workspaces.clear();  // it cannot rename a folder that holds a lock
   }
-  Report& report = runs.report();
+  Report& report = runs.report;
   const std::size_t first_problem = report.problems.size();
   std::set<std::string> of_home;  // no application repairs these, even in its own folder
   ledger.undo(run.number, run.journal, [&](const commit::Undone& plan) {
@@ -117,30 +124,28 @@ void undo_move(UserRuns& runs, UserRun run) {
     for (const commit::Undone::File& file : plan.files) {
       if (file.outcome.problems.empty()) continue;
       const std::string path = plan.places.absolute(file.file);
-      intent.changed_files.insert(runs.fs().status(path).id);
-      if (plan.places.at(file.file.place).name == profile::kHome)
-        of_home.insert(ledger.name_of(path));
+      intent.changed_files.insert(runs.fs.status(path).id);
+      if (plan.places.at(file.file.place).name == profile::kHome) of_home.insert(path);
     }
     intent.changed_files.erase(0);  // no file, or a disk without identities
     return intent.applications.empty() ? "" : write_move_intent(intent);
   });
   locks.clear();
-  std::ranges::copy(intent.applications, std::back_inserter(report.applications));
-  report.folder_moved =
-      renames && (ledger.dry_run || selection::folder_exists(runs.fs(), move.from));
+  add_all(report.applications, intent.applications);
+  report.folder_moved = renames && (ledger.dry_run || selection::folder_exists(runs.fs, move.from));
   // A run that is kept will be undone again, and the repair follows then.
   if (!ledger.dry_run && commit::phase_of(ledger.context, undone))
     return runs.folder().save_memory("");
 
   forgive_changed_files(report, first_problem, applications_changed_by(runs, intent), of_home);
   if (!renames && !here.same_as(move.from) && selection::is_native(move.from) &&
-      !profile::is_occupied(runs.fs(), move.from) && selection::folder_exists(runs.fs(), here)) {
+      !profile::is_occupied(runs.fs, move.from) && selection::folder_exists(runs.fs, here)) {
     report.notes.push_back("The folder stays at " + here.text() +
                            ". For the restored paths to work, move it back to " + move.from.text() +
                            " by hand.");
   }
   const std::optional<MoveIntent> owed =
-      read_move_intent(read_file(runs.fs(), runs.folder().memory_file()).value_or(""));
+      read_move_intent(read_file(runs.fs, runs.folder().memory_file()).value_or(""));
   if (owed && !ledger.dry_run) repair_after_undo(runs, *owed);
 }
 
@@ -148,17 +153,19 @@ void repair_after_undo(UserRuns& runs, MoveIntent intent,
                        std::optional<Run::Interrupted> interrupted) {
   const commit::RunNumber number = interrupted ? interrupted->number : runs.folder().next_run();
   for (const std::string& file : intent.stranded_files) {
-    if (const std::uint64_t id = runs.fs().status(file).id) intent.changed_files.insert(id);
+    if (const std::uint64_t id = runs.fs.status(file).id) intent.changed_files.insert(id);
   }
   intent.profiles.clear();
   for (const Report::Application& one : intent.applications) intent.profiles.push_back(one.name);
-  const profile::Relocation no_project(runs.fs(), {});
-  Moving moving{runs, intent, no_project};
-  ApplicationSource applications(moving);
-  Run(runs.ledger(), std::move(interrupted))
-      .perform({&applications}, [&](commit::Journal& journal) {
-        journal.intent = journal.memory_before = write_move_intent(intent);
-      });
+  const profile::Relocation no_project(runs.fs, {});
+  {
+    Run run(runs.ledger(), std::move(interrupted));
+    Moving moving{runs, intent, no_project, run};
+    plan_applications(moving);
+    run.finish([&](commit::Journal& journal) {
+      journal.intent = journal.memory_before = write_move_intent(intent);
+    });
+  }
   if (commit::phase_of(runs.ledger().context, number) == commit::Phase::done)
     commit::delete_run(runs.ledger().context, number);
 }

@@ -17,7 +17,7 @@ using match::Path;
 using profile::Witness;
 
 std::optional<Path> nearest_repository(os::FileSystem& fs, Path folder) {
-  const std::optional<Path> home = Path::parse(os::home_directory().value_or(""));
+  const std::optional<Path> home = selection::home_folder();
   for (; selection::is_native(folder) && !folder.names().empty(); folder = folder.without_last(1)) {
     if (home && selection::same_folder(fs, folder, *home)) break;
     if (selection::may_exist(fs, folder.joined(".git"))) return folder;
@@ -36,7 +36,7 @@ class OriginFinder {
 
   Origin find(const std::optional<profile::ProjectRecord>& record) {
     const std::vector<Witness> tools = profile::find_witnesses(
-        fs_, here_, profile::find_files_near_top(fs_, here_, session_.jobs));
+        fs_, here_, profile::find_files_near_top(fs_, here_, session_.workers));
     const drift::Memory memory = read_memory();
     if (record) add(record->root);
     if (memory.location) add(memory.location->root);
@@ -69,9 +69,10 @@ class OriginFinder {
   std::vector<Witness> ask_dialogues() const {
     std::vector<Witness> witnesses;
     if (!session_.has_workspace()) return witnesses;
-    Survey survey{selection::find_files(
-        fs_, session_.location, session_.selection,
-        {.jobs = session_.jobs, .marker_name = selection::kDialogueName, .with_also = false})};
+    Survey survey{selection::find_files(fs_, session_.location, session_.selection,
+                                        {.workers = session_.workers,
+                                         .marker_name = selection::kDialogueName,
+                                         .with_also = false})};
     read_dialogues(session_, std::nullopt, survey);
     for (std::size_t i = 0; i < survey.origins.size(); ++i) {
       const std::optional<std::size_t> place = survey.origins[i].place;

@@ -6,27 +6,16 @@
 #include "profile/home/home.h"
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
+#include "select/location.h"
 
 namespace paths_align::run {
 
 using match::Path;
 
-void ProjectRecords::plan(Run& /*run*/) {
-  MoveIntent& intent = moving_.intent;
-  std::set<std::string> folders(moving_.files.state_holders.begin(),
-                                moving_.files.state_holders.end());
-  folders.insert("");
-  for (const std::string& folder : folders) {
-    const MoveIntent::Project project = plan_records(moving_.runs.fs(), intent.move, folder);
-    if (!folder.empty() && !project.own_before) continue;
-    projects_.push_back(project);
-    if (std::ranges::count(intent.projects, folder, &MoveIntent::Project::folder) == 0)
-      intent.projects.push_back(project);
-  }
-}
+namespace {
 
-std::vector<profile::Missed> ProjectRecords::missed_by(const MoveIntent::Project& project) const {
-  const MoveIntent& intent = moving_.intent;
+std::vector<profile::Missed> missed_by(const Moving& moving, const MoveIntent::Project& project) {
+  const MoveIntent& intent = moving.intent;
   const Path& root = project.after.root;
   const bool is_recorded = project.users_before && project.users_before->id == project.after.id;
   std::vector<profile::Missed> missed;
@@ -34,7 +23,7 @@ std::vector<profile::Missed> ProjectRecords::missed_by(const MoveIntent::Project
     const auto is_same = [&](const profile::Missed& one) {
       return one.what == what && one.old_root.same_as(old_root);
     };
-    if (!selection::same_folder(moving_.runs.fs(), old_root, root) &&
+    if (!selection::same_folder(moving.runs.fs, old_root, root) &&
         std::ranges::none_of(missed, is_same)) {
       missed.push_back({what, old_root});
     }
@@ -42,8 +31,8 @@ std::vector<profile::Missed> ProjectRecords::missed_by(const MoveIntent::Project
   const auto add_unless_tried = [&](const std::string& what, const Path& old_root) {
     const bool was_tried = what.starts_with('/') || what == profile::kProject
                                ? intent.applies(profile::kProject) &&
-                                     moving_.relocation.followed(old_root).same_as(root)
-                               : intent.applies(what) && moving_.is_proven(old_root);
+                                     moving.relocation.followed(old_root).same_as(root)
+                               : intent.applies(what) && moving.is_proven(old_root);
     if (!was_tried) add(what, old_root);
   };
 
@@ -53,11 +42,11 @@ std::vector<profile::Missed> ProjectRecords::missed_by(const MoveIntent::Project
     for (const profile::Missed& one : project.users_before->missed)
       add_unless_tried(one.what, one.old_root);
     add_unless_tried(std::string(profile::kHome), project.users_before->root);
-    for (const auto& one : moving_.runs.applications().all) {
+    for (const auto& one : moving.runs.applications().all) {
       if (!one->homes().empty()) add_unless_tried(one->name(), project.users_before->root);
     }
   }
-  for (const std::string& what : moving_.missed) {
+  for (const std::string& what : moving.missed) {
     if (!what.starts_with('/')) {
       add(what, intent.proven_move->from.joined(project.folder));
     } else if (is_at_or_below(what.substr(1), project.folder)) {
@@ -69,18 +58,34 @@ std::vector<profile::Missed> ProjectRecords::missed_by(const MoveIntent::Project
   return missed;
 }
 
-void ProjectRecords::follow() {
-  os::FileSystem& fs = moving_.runs.fs();
-  for (const MoveIntent::Project& project : projects_) {
-    profile::ProjectRecord record = project.after;
-    record.missed = missed_by(project);
-    const bool is_wanted = project.own_before || makes_record_ || !record.missed.empty();
-    if (!is_wanted || !selection::folder_exists(fs, record.root)) continue;
-    // The user's is written last, since a crash between the two must not lose the proof of a move.
-    moving_.runs.warn_of_error(record.root, [&] {
-      profile::write_own_record(fs, record.root, record);
-      profile::write_users_record(fs, record);
-    });
+// A project that has no record gets one if it misses something, or if the run found its move.
+void write_records(const Moving& moving, const MoveIntent::Project& project) {
+  os::FileSystem& fs = moving.runs.fs;
+  profile::ProjectRecord record = project.after;
+  record.missed = missed_by(moving, project);
+  const bool is_wanted =
+      project.own_before || moving.intent.source == drift::kDrift || !record.missed.empty();
+  if (!is_wanted || !selection::folder_exists(fs, record.root)) return;
+  // The user's is written last, since a crash between the two must not lose the proof of a move.
+  moving.runs.warn_of_error(record.root, [&] {
+    profile::write_own_record(fs, record.root, record);
+    profile::write_users_record(fs, record);
+  });
+}
+
+}  // namespace
+
+void plan_project_records(Moving& moving) {
+  MoveIntent& intent = moving.intent;
+  std::set<std::string> folders(moving.files.state_holders.begin(),
+                                moving.files.state_holders.end());
+  folders.insert("");
+  for (const std::string& folder : folders) {
+    const MoveIntent::Project project = plan_records(moving.runs.fs, intent.move, folder);
+    if (!folder.empty() && !project.own_before) continue;
+    moving.run.afterwards([&moving, project] { write_records(moving, project); });
+    if (!has_item(intent.projects, folder, &MoveIntent::Project::folder))
+      intent.projects.push_back(project);
   }
 }
 
@@ -97,7 +102,7 @@ MoveIntent::Project plan_records(os::FileSystem& fs, const profile::Move& move,
 }
 
 void take_back_records(UserRuns& runs, const MoveIntent& intent, const Path& here) {
-  os::FileSystem& fs = runs.fs();
+  os::FileSystem& fs = runs.fs;
   for (const MoveIntent::Project& project : intent.projects) {
     const Path folder = here.joined(project.folder);
     runs.warn_of_error(folder, [&] {

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "commit/kept_runs.h"
-#include "os/process.h"
 #include "plan/content.h"
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
-#include "run/guard.h"
+#include "run/call.h"
+#include "select/location.h"
 #include "select/user_state.h"
 #include "support/failure.h"
 #include "support/shell.h"
@@ -21,7 +21,7 @@ using match::Path;
 
 commit::StateFolder users_folder(os::FileSystem& fs) {
   const std::string path = selection::require_user_state_folder();
-  return {fs, fs.real_path(path).value_or(path), path};
+  return {fs, fs.real_path(path).value_or(path)};
 }
 
 MoveIntent intent_of(const commit::Journal& journal) {
@@ -66,58 +66,59 @@ std::optional<bool> holds_its_files(os::FileSystem& fs, const commit::Journal& j
 
 }  // namespace
 
-UserRuns::UserRuns(os::FileSystem& fs, const Options& options, Report& report,
-                   std::vector<Path> folders)
-    : folder_(users_folder(fs)),
-      ledger_{.context = {fs, folder_, jobs_for(options), report,
+UserRuns::UserRuns(const Call& call, std::vector<Path> folders)
+    : Call(call),
+      folder_(users_folder(fs)),
+      ledger_{.call = *this,
+              .context = {fs, folder_, workers.jobs, report,
                           [this](commit::Journal& journal) { follow_project(journal); },
                           [this](const commit::Journal& journal, commit::RunNumber earlier) {
                             const std::optional<UserRun> run = try_to_read(earlier);
                             return run && run->intent.identity == intent_of(journal).identity;
                           }},
-              .options = options,
+
               .dry_run = report.dry_run,
-              .name_of = [this](const std::string& path) { return name_of(path); },
+
               .prune_command = "paths_migrate --prune --all"},
       folders_(std::move(folders)) {}
 
 const profile::Applications& UserRuns::applications() {
-  if (!applications_) applications_ = profile::load_applications(fs());
+  if (!applications_) applications_ = profile::load_applications(fs);
   return *applications_;
 }
 
 void UserRuns::lock(bool create) {
   if (is_locked_ || ledger_.dry_run) return;
-  if (!create && fs().status(folder_.path()).type == os::FileType::missing) return;
-  selection::make_user_state_folder(fs());
-  folder_.lock(kLockPatience, [this] { check_cancelled(options()); });
+  if (!create && !fs.exists(folder_.path())) return;
+  selection::make_user_state_folder(fs);
+  folder_.lock(kLockPatience, workers.check_cancelled);
   is_locked_ = true;
   folder_.remove_abandoned(ledger_.context.jobs);
 }
 
 // The folder's memory is empty, except between an undo and the repair that follows it.
 bool UserRuns::is_interrupted() const {
-  return folder_.is_interrupted() || fs().status(folder_.memory_file()).size > 0;
+  return folder_.is_interrupted() || fs.status(folder_.memory_file()).size > 0;
 }
 
 std::optional<Path> UserRuns::find_project(const MoveIntent& intent,
                                            const commit::Journal& journal) const {
   const profile::Move& move = intent.move;
   std::vector<Path> places{move.to, move.from};
-  places.insert(places.end(), folders_.begin(), folders_.end());
+  add_all(places, folders_);
   for (const Path& place : places) {
-    if (!intent.identity.empty() && profile::identity_of(fs(), place) == intent.identity)
+    if (!intent.identity.empty() && profile::identity_of(fs, place) == intent.identity)
       return place;
   }
   // A folder that was restored, or taken to another disk, has a new identity. The original of a
   // copy has the same files, so other places count only if the run's own are vacant.
-  if (selection::may_exist(fs(), move.to) || selection::may_exist(fs(), move.from))
+  if (selection::may_exist(fs, move.to) || selection::may_exist(fs, move.from))
     places.erase(places.begin() + (intent.is_renamed ? 2 : 1), places.end());
   for (const Path& place : places) {
     const bool is_its_own =
         place.same_as(move.to) || (intent.is_renamed && place.same_as(move.from));
-    if (selection::folder_exists(fs(), place) && !is_another_project(fs(), intent, place) &&
-        holds_its_files(fs(), journal, place).value_or(intent.identity.empty() && is_its_own)) {
+    if (selection::folder_exists(fs, place) && !is_another_project(fs, intent, place) &&
+        holds_its_files(fs, journal, place).value_or(intent.identity.empty() && is_its_own)) {
       return place;
     }
   }
@@ -172,10 +173,10 @@ std::optional<UserRun> UserRuns::try_to_read(commit::RunNumber number, DiskFault
   try {
     return read(number);
   } catch (const Failure& failure) {
-    report().warnings.push_back(failure.problem());
+    report.warnings.push_back(failure.problem());
   } catch (const os::Error& error) {
     if (disk_fault == DiskFault::stops && error.cause() == os::Cause::other) throw;
-    report().warnings.push_back(problem_from(error, ""));
+    report.warnings.push_back(problem_from(error, ""));
   }
   return std::nullopt;
 }
@@ -185,44 +186,23 @@ std::vector<commit::RunNumber> UserRuns::runs_at(const Path& folder) const {
   std::vector<commit::RunNumber> past;
   for (const commit::RunNumber number : folder_.all_runs()) {
     const std::optional<UserRun> run = try_to_read(number);
-    if (run && run->here && selection::same_folder(fs(), *run->here, folder)) {
+    if (run && run->here && selection::same_folder(fs, *run->here, folder)) {
       present.push_back(number);
     } else if (run && run->intent.move.to.same_as(folder)) {
       past.push_back(number);
     }
   }
-  return present.empty() && !profile::is_occupied(fs(), folder) ? past : present;
+  return present.empty() && !profile::is_occupied(fs, folder) ? past : present;
 }
 
-void UserRuns::name_files_from(const Path& root, const Path& on_disk) {
-  if (named_from_.empty()) {
-    report().root = report().workspace = root.text();
-    named_from_ = {root};
-  }
-  if (root.same_as(named_from_.front())) named_from_.push_back(on_disk);  // one report has one root
-}
-
-std::string UserRuns::name_of(const std::string& path) const {
-  const std::optional<Path> file = Path::parse(path);
-  if (!file) return path;
-  for (auto folder = named_from_.rbegin(); folder != named_from_.rend(); ++folder) {
-    if (folder->contains(*file))
-      return folder->same_as(*file) ? "." : selection::relative_to(*folder, *file);
-  }
-  return file->text();
-}
-
-void UserRuns::warn_of_error(const Path& folder, const std::function<void()>& attempt) const {
-  try {
-    attempt();
-  } catch (const os::Error& error) {
-    report().warnings.push_back(problem_from(error, name_of(folder.text())));
-  }
+void UserRuns::name_files_from(const Path& root, const Path& on_disk) const {
+  if (names.project.empty()) names.project = {root};
+  if (root.same_as(names.project.front()))
+    names.project.push_back(on_disk);  // a report has one root
 }
 
 std::string undo_command(const Path& folder) {
-  return command_line({"paths_migrate", "--undo", "--all", "--root", folder.text()},
-                      os::is_windows());
+  return command_line({"paths_migrate", "--undo", "--all", "--root", folder.text()});
 }
 
 }  // namespace paths_align::run

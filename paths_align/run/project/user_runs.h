@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "run/call.h"
 #include "run/ledger.h"
 #include "run/project/move_intent.h"
 
@@ -23,18 +23,15 @@ enum class DiskFault { warns, stops };
 
 // The runs with profiles. They span folders and disks, so the user's state folder keeps them.
 // Whoever needs a workspace's lock as well takes this one first.
-class UserRuns {
+class UserRuns : public Call {
  public:
   // Only reads. `folders` are those that the command is about, in which it looks for projects that
   // have been moved by hand.
-  UserRuns(os::FileSystem& fs, const Options& options, Report& report,
-           std::vector<match::Path> folders);
+  UserRuns(const Call& call, std::vector<match::Path> folders);
   UserRuns(const UserRuns&) = delete;
 
   const Ledger& ledger() const { return ledger_; }
-  os::FileSystem& fs() const { return ledger_.context.fs; }
-  const Options& options() const { return ledger_.options; }
-  Report& report() const { return ledger_.report(); }
+
   commit::StateFolder& folder() const { return ledger_.context.state; }
   const std::vector<match::Path>& folders() const { return folders_; }
   const profile::Applications& applications();
@@ -53,12 +50,9 @@ class UserRuns {
   std::vector<commit::RunNumber> runs_at(const match::Path& folder) const;
 
   // The report names files relative to the folder that moved, and others in full.
-  void name_files_from(const match::Path& root, const match::Path& on_disk);
-  // For the tool's own notes in a folder. A run that cannot keep them still does its work.
-  void warn_of_error(const match::Path& folder, const std::function<void()>& attempt) const;
+  void name_files_from(const match::Path& root, const match::Path& on_disk) const;
 
  private:
-  std::string name_of(const std::string& path) const;
   std::optional<match::Path> find_project(const MoveIntent& intent,
                                           const commit::Journal& journal) const;
   void follow_project(commit::Journal& journal) const;
@@ -66,7 +60,7 @@ class UserRuns {
   commit::StateFolder folder_;
   Ledger ledger_;
   std::vector<match::Path> folders_;
-  std::vector<match::Path> named_from_;
+
   std::optional<profile::Applications> applications_;
   bool is_locked_ = false;
 };

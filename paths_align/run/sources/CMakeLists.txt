@@ -1,3 +1,3 @@
 target_sources(paths_align PRIVATE
-  application_source.cpp folder_rename.cpp home_source.cpp inner_workspaces.cpp
-  neighbour_source.cpp project_source.cpp services.cpp)
+  applications.cpp folder_rename.cpp inner_workspaces.cpp neighbours.cpp services.cpp slips.cpp
+  sources.cpp)

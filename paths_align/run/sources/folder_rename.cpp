@@ -1,7 +1,7 @@
 #include "run/sources/folder_rename.h"
 
 #include "plan/replaceable.h"
-#include "profile/project/project.h"
+#include "profile/relocation.h"
 #include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -28,7 +28,7 @@ bool is_taken(os::FileSystem& fs, const Path& name, const Path& folder) {
 // Windows renames no folder in which a process works, or from which a program runs.
 void require_unused(os::FileSystem& fs, const Path& folder) {
   if (!fs.system().holds_used_folders) return;
-  const Path real = Path::parse(fs.real_path(folder.text()).value_or("")).value_or(folder);
+  const Path real = selection::real_path(fs, folder);
   const auto is_inside = [&](const std::string& text) {
     const std::optional<Path> path = Path::parse(text);
     return path && (folder.contains(*path) || real.contains(*path));
@@ -95,16 +95,16 @@ void require_renamable(os::FileSystem& fs, const profile::Move& move,
   require_unused(fs, from);
 }
 
-void FolderRename::plan(Run& run) {
-  if (!move_.is_pending) return;
+void plan_rename(Run& run, const profile::Move& move) {
+  if (!move.is_pending) return;
   plan::Planner& planner = run.planner();
   const auto reference_to = [&](const Path& path) {
     const Path above =
-        selection::typed_path(nearest_folder(planner.setting().fs, path.without_last(1).text()));
+        selection::typed_path(nearest_folder(planner.fs(), path.without_last(1).text()));
     return plan::FileRef{run.places().add(std::string(plan::kParentPlace), above.text()),
                          selection::relative_to(above, path)};
   };
-  planner.move(run.group(), reference_to(move_.from), reference_to(move_.to));
+  planner.move(run.group(), reference_to(move.from), reference_to(move.to));
   for (const plan::Moves::Obstacle& obstacle : planner.plan_moves().obstacles)
     run.refuse(obstacle.fault.about(run.places().absolute(obstacle.file)));
 }

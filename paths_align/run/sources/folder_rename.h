@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "profile/application.h"
 #include "run/run.h"
 
 // --move: the rename of the project's own folder. The two functions throw Failure to refuse it.
@@ -12,14 +11,7 @@ namespace paths_align::run {
 void require_renamable(os::FileSystem& fs, const profile::Move& move,
                        const std::string& state_folder);
 // It is planned last of all, with the folders above the new name.
-class FolderRename final : public Source {
- public:
-  explicit FolderRename(const profile::Move& move) : move_(move) {}
-  void plan(Run& run) override;
-
- private:
-  const profile::Move& move_;
-};
+void plan_rename(Run& run, const profile::Move& move);
 
 // Before the undo of a run that made this move. Paths must not go back unless the folder can.
 void require_way_back(os::FileSystem& fs, const profile::Move& move);

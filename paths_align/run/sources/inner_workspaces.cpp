@@ -5,7 +5,7 @@
 
 #include "drift/drift.h"
 #include "profile/project/project.h"
-#include "run/guard.h"
+#include "run/call.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/work.h"
 #include "support/failure.h"
@@ -22,13 +22,12 @@ using selection::kStateName;
 constexpr std::size_t kMostLocks = 64;
 
 bool has_state(os::FileSystem& fs, const Path& folder) {
-  return fs.status(folder.joined(kStateName).joined("version").text()).type == os::FileType::file;
+  return fs.is_file(folder.joined(kStateName).joined("version").text());
 }
 
 commit::StateFolder locked_state(const UserRuns& runs, const Path& workspace) {
-  const std::string path = workspace.joined(kStateName).text();
-  commit::StateFolder state(runs.fs(), path, runs.ledger().name_of(path));
-  if (!runs.ledger().dry_run) state.lock(kLockPatience, [&] { check_cancelled(runs.options()); });
+  commit::StateFolder state(runs.fs, workspace.joined(kStateName).text());
+  if (!runs.report.dry_run) state.lock(kLockPatience, runs.workers.check_cancelled);
   return state;
 }
 
@@ -42,8 +41,8 @@ commit::StateFolder& InnerWorkspaces::lock(const Path& workspace) {
   return locked_.at(workspace.text());
 }
 
-void InnerWorkspaces::plan(Run& run) {
-  os::FileSystem& fs = moving_.runs.fs();
+void InnerWorkspaces::plan() {
+  os::FileSystem& fs = moving_.runs.fs;
   MoveIntent& intent = moving_.intent;
   for (const std::string& holder : moving_.files.state_holders) {
     if (holder == healed_) continue;
@@ -59,32 +58,34 @@ void InnerWorkspaces::plan(Run& run) {
       intent.note_workspace(holder, memory);
       to_follow_.push_back(holder);
     });
-    plan_alias_table(run, holder);
+    plan_alias_table(holder);
   }
+  moving_.run.afterwards([this] { follow(); });
 }
 
 void InnerWorkspaces::finish_interrupted(const std::string& workspace) const {
   const Path& folder = moving_.intent.folder();
   Options options{.workspace = folder.joined(workspace).text(),
-                  .dry_run = moving_.runs.ledger().dry_run};
+                  .dry_run = moving_.runs.report.dry_run};
   for (const std::string& root : moving_.files.roots) {
     if (is_at_or_below(workspace, root)) options.root = folder.joined(root).text();
   }
   const Report finished =
-      run_session(moving_.runs.fs(), options, RootNeed::unless_workspace_given,
+      run_session(moving_.runs.fs, options, RootNeed::unless_workspace_given,
                   [](Session& session) { with_state(session, [](const State&) {}); });
-  std::ranges::copy(finished.notes, std::back_inserter(moving_.runs.report().notes));
+  add_all(moving_.runs.report.notes, finished.notes);
   for (const Report::Problem& problem : finished.problems) {
     // Only a run that stays unfinished matters, since this one is about to read every file.
     if (problem.path.empty() || problem.path == kStateName)
-      throw Failure(kind_of(problem), problem.message, join(workspace, problem.path));
+      throw Failure(kind_of(problem), problem.message, join(options.workspace, problem.path));
   }
 }
 
-void InnerWorkspaces::plan_alias_table(Run& run, const std::string& holder) const {
+void InnerWorkspaces::plan_alias_table(const std::string& holder) const {
+  Run& run = moving_.run;
   const auto exists = [&](const Path& path) {
     const std::optional<Path> now = moving_.relocation.on_disk(path);
-    return now && selection::may_exist(moving_.runs.fs(), *now);
+    return now && selection::may_exist(moving_.runs.fs, *now);
   };
   const auto edit = [&](store::Input& input, store::Sink& sink) {
     store::Outcome outcome;
@@ -107,27 +108,28 @@ void InnerWorkspaces::plan_alias_table(Run& run, const std::string& holder) cons
   const plan::Task task{
       .file = {place, name}, .group = run.group(), .role = plan::Role::bookkeeping, .edit = edit};
   const store::Outcome outcome = run.planner().plan_file(task).outcome;
-  Report& report = run.report();
+  const std::string path = run.places().absolute(task.file);
+  Report& report = moving_.runs.report;
   if (outcome.replacements > 0 && report.dry_run) report.aliases_changed = true;
-  for (const store::Fault& fault : outcome.warnings) report.warnings.push_back(fault.about(name));
-  for (const store::Fault& fault : outcome.problems) report.problems.push_back(fault.about(name));
+  for (const store::Fault& fault : outcome.warnings) report.warnings.push_back(fault.about(path));
+  for (const store::Fault& fault : outcome.problems) report.problems.push_back(fault.about(path));
 }
 
 void InnerWorkspaces::follow() {
   if (moving_.intent.move.is_pending) unlock();
   for (const std::string& holder : to_follow_) {
     const auto is_in_it = [&](const Report::Problem& problem) {
-      return !problem.path.empty() && !Path::parse(problem.path) &&
-             is_at_or_below(problem.path, holder);
+      const std::optional<Path> file = Path::parse(problem.path);
+      return file && moving_.intent.folder().joined(holder).contains(*file);
     };
     const Path workspace = moving_.intent.move.to.joined(holder);
-    if (std::ranges::none_of(moving_.runs.report().problems, is_in_it))
+    if (std::ranges::none_of(moving_.runs.report.problems, is_in_it))
       moving_.runs.warn_of_error(workspace, [&] { follow_in(workspace); });
   }
 }
 
 void InnerWorkspaces::follow_in(const Path& workspace) {
-  os::FileSystem& fs = moving_.runs.fs();
+  os::FileSystem& fs = moving_.runs.fs;
   commit::StateFolder& state = lock(workspace);
   const std::string before = read_file(fs, state.memory_file()).value_or("");
   std::optional<drift::Memory> memory = drift::read_memory(before);
@@ -149,11 +151,11 @@ std::vector<commit::StateFolder> take_back_memories(UserRuns& runs, const MoveIn
   for (const MoveIntent::Workspace& workspace : intent.workspaces) {
     const Path folder = here.joined(workspace.folder);
     runs.warn_of_error(folder, [&] {
-      if (!has_state(runs.fs(), folder)) return;
+      if (!has_state(runs.fs, folder)) return;
       if (locked.size() == kMostLocks) locked.pop_back();
       commit::StateFolder& state = locked.emplace_back(locked_state(runs, folder));
       state.save_memory(memory_after_undo(workspace.memory_before,
-                                          read_file(runs.fs(), state.memory_file()).value_or("")));
+                                          read_file(runs.fs, state.memory_file()).value_or("")));
     });
   }
   return locked;

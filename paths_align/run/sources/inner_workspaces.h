@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "run/project/moving.h"
+#include "run/sources/sources.h"
 
 namespace paths_align::run {
 
@@ -14,23 +14,23 @@ namespace paths_align::run {
 // A memory is no operation of the run, because any later start may write it, and undo would then
 // refuse. It follows after the files and goes back before them, so a crash in between can only make
 // the next start heal what is healed already.
-class InnerWorkspaces final : public Source {
+class InnerWorkspaces {
  public:
   // `healed` is a workspace that is a source of this run itself.
   InnerWorkspaces(Moving& moving, std::optional<std::string> healed)
       : moving_(moving), healed_(std::move(healed)) {}
 
   // Locks each one, so it must come before the project's files.
-  void plan(Run& run) override;
-  // One in which the run had a problem is left to find the move by itself.
-  void follow() override;
+  void plan();
   // Windows cannot rename a folder that holds an open file.
   void unlock() { locked_.clear(); }
 
  private:
   commit::StateFolder& lock(const match::Path& workspace);
   void finish_interrupted(const std::string& workspace) const;
-  void plan_alias_table(Run& run, const std::string& holder) const;
+  void plan_alias_table(const std::string& holder) const;
+  // One in which the run had a problem is left to find the move by itself.
+  void follow();
   void follow_in(const match::Path& workspace);
 
   Moving& moving_;

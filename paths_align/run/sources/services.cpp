@@ -1,4 +1,3 @@
-#include "run/sources/services.h"
 
 #include <algorithm>
 
@@ -7,7 +6,8 @@
 #include "os/program.h"
 #include "profile/git/files.h"
 #include "profile/project/project.h"
-#include "run/guard.h"
+#include "run/sources/sources.h"
+#include "select/glob.h"
 #include "select/location.h"
 #include "store/dialect/dialect.h"
 #include "support/failure.h"
@@ -36,7 +36,7 @@ std::optional<std::string> find_crontab(os::FileSystem& fs, const match::Path& p
     const std::string real = fs.real_path(program).value_or("");
     if (real.empty() || is_at_or_below(real, fs.real_path(project.text()).value_or("/"))) continue;
     const bool is_systems = parent_of(real) == "/usr/bin" || parent_of(real) == "/bin";
-    const auto home = match::Path::parse(os::home_directory().value_or(""));
+    const auto home = selection::home_folder();
     const auto own_home = match::Path::parse(os::account_home().value_or(""));
     const bool is_own_home = home && own_home && selection::same_folder(fs, *home, *own_home);
     return is_own_home || !is_systems ? std::optional(program) : std::nullopt;
@@ -45,7 +45,7 @@ std::optional<std::string> find_crontab(os::FileSystem& fs, const match::Path& p
 }
 
 void name_cron_jobs(const Moving& moving, Report& report) {
-  const auto program = find_crontab(moving.runs.fs(), moving.intent.folder());
+  const auto program = find_crontab(moving.runs.fs, moving.intent.folder());
   if (!program) return;
   const std::string table = os::output_of({*program, "-l"});
   const store::Policy policy{.is_history = false};
@@ -81,9 +81,9 @@ void name_compose_volumes(const Moving& moving, const profile::Move& move, Repor
   const std::string name = compose_name(move.from);
   if (name.empty() || name == compose_name(move.to)) return;
   const auto sets = [&](const std::string& file, const std::string& key) {
-    const auto path = moving.runs.fs().real_path(moving.intent.folder().joined(file).text());
+    const auto path = moving.runs.fs.real_path(moving.intent.folder().joined(file).text());
     if (!path) return false;
-    const auto text = profile::git::read_small_file(moving.runs.fs(), selection::typed_path(*path));
+    const auto text = profile::git::read_small_file(moving.runs.fs, selection::typed_path(*path));
     return ('\n' + text.value_or("")).find('\n' + key) != std::string::npos;
   };
   const selection::GlobSet names({"/compose*.y*ml", "/docker-compose*.y*ml"});
@@ -110,21 +110,21 @@ void name_compose_volumes(const Moving& moving, const profile::Move& move, Repor
 }  // namespace
 
 // The jobs and the volumes of a copy stay with its original.
-void ServicesSource::plan(Run& run) {
-  const MoveIntent& intent = moving_.intent;
+void name_services(const Moving& moving) {
+  const MoveIntent& intent = moving.intent;
   if (!intent.proven_move || !intent.applies(profile::kProject) || !intent.only.empty() ||
-      moving_.is_copy())
+      moving.is_copy())
     return;
   const auto look = [&](const std::string& name, const auto& attempt) {
     try {
       attempt();
     } catch (const os::Error& error) {
-      add_unverified(run.report(), moving_.runs.options(), problem_from(error, name));
+      moving.runs.add_unverified(problem_from(error, name));
     }
   };
-  look(".", [&] { name_compose_volumes(moving_, *intent.proven_move, run.report()); });
+  look(".", [&] { name_compose_volumes(moving, *intent.proven_move, moving.runs.report); });
 #if !defined(_WIN32)
-  look("crontab", [&] { name_cron_jobs(moving_, run.report()); });
+  look("crontab", [&] { name_cron_jobs(moving, moving.runs.report); });
 #endif
 }
 

@@ -1,6 +1,5 @@
 #include "run/workspace/aliases.h"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -14,8 +13,7 @@ namespace {
 using selection::kAliasTableName;
 
 void warn(const Session& session, std::string message) {
-  session.report.warnings.push_back(
-      {std::string(kAliasTableName), kind_name(ProblemKind::alias), std::move(message)});
+  session.warn(ProblemKind::alias, std::move(message), session.location.absolute(kAliasTableName));
 }
 
 }  // namespace
@@ -43,10 +41,10 @@ TableFile edit_table(const Session& session, const drift::TableEdit& edit) {
     for (std::string& warning : result.table->apply(edit, exists))
       warn(session, std::move(warning));
   } catch (const Failure& failure) {
-    session.report.problems.push_back(failure.problem());
+    session.report.problems.push_back(session.in_full(failure.problem()));
   } catch (const os::Error& error) {
-    session.report.problems.push_back({std::string(kAliasTableName), kind_name(ProblemKind::config),
-                                       problem_from(error, "").message});
+    session.report.problems.push_back(
+        {path, kind_name(ProblemKind::config), problem_from(error, "").message});
   }
   if (!result.table || !result.table->changed()) result.file.reset();
   return result;
@@ -73,7 +71,8 @@ std::vector<AliasState> judge_aliases(const Session& session,
       }
     } catch (const os::Error& error) {
       state = AliasState::skipped;
-      session.add_unverified({std::string(kAliasTableName), kind_name(ProblemKind::alias),
+      session.add_unverified({session.location.absolute(kAliasTableName),
+                              kind_name(ProblemKind::alias),
                               "skipped the alias " + alias.text() + ": " + error.what()});
     }
     if (was_missing || state == AliasState::active) {

@@ -15,9 +15,9 @@
 #include "run/workspace/quiet_boot.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/retries.h"
-#include "run/workspace/rewrite.h"
 #include "run/workspace/survey.h"
 #include "run/workspace/uncovered.h"
+#include "support/lists.h"
 
 namespace paths_align::run {
 namespace {
@@ -42,7 +42,7 @@ class Aligner {
       : session_(session),
         state_(state),
         full_(is_full(session, state)),
-        work_(Work::starting_from(session, state.memory_text, state.memory)),
+        work_(session, state),
         retries_(session, state.memory, work_, Retries::Folders::finished),
         moves_(std::move(restored)),
         aliases_(find_rules()),
@@ -72,8 +72,7 @@ class Aligner {
       explain_empty_selection(session_, false);
     }
     if (session_.options.check) require_something_to_check();
-    WorkspaceSource source(session_, state_.folder, work_);
-    const bool covers_project = perform(source);
+    const bool covers_project = perform(work_);
     if (!session_.dry_run) quiet_.save(*survey_, work_.memory, to_text(work_.memory));
     if (previous_root_ && !covers_project) name_uncovered_files(session_, *previous_root_);
   }
@@ -163,11 +162,11 @@ class Aligner {
       if (drift::is_auxiliary(rule, moves_)) continue;
       const std::optional<match::Path> folder = drift::ambiguous_folder(session_.fs, rule);
       if (!folder) continue;
-      session_.report.warnings.push_back(
-          {"", kind_name(ProblemKind::drift),
-           folder->text() +
-               " names one folder before this move and another after it. A path in it is healed if "
-               "its file exists in only one of them. Search the files for any others"});
+      session_.warn(
+          ProblemKind::drift,
+          folder->text() +
+              " names one folder before this move and another after it. A path in it is healed if "
+              "its file exists in only one of them. Search the files for any others");
     }
   }
 
@@ -200,15 +199,15 @@ class Aligner {
       if (const std::optional<std::size_t> place = survey_->origins[i].place)
         roots.own_rules.emplace(survey_->found.markers[i].key, &own_rules_[*place]);
     }
-    std::ranges::move(warn_of_other_roots(session_, roots), std::back_inserter(kept));
-    std::ranges::move(warn_of_held_retries(session_, of_files), std::back_inserter(kept));
+    add_all(kept, warn_of_other_roots(session_, roots));
+    add_all(kept, warn_of_held_retries(session_, of_files));
     work_.memory.doubts = std::move(kept);
   }
 
   // Returns the chain of each stored place. Chain 0 is for all other files.
   std::vector<std::uint32_t> add_chains() {
     Chain common = drift::chain_of(kDrift, moves_);
-    common.insert(common.end(), aliases_.begin(), aliases_.end());
+    add_all(common, aliases_);
     work_.add_chain(std::move(common));
     std::vector<std::uint32_t> chains(own_rules_.size());
     for (std::size_t i = 0; i < own_rules_.size(); ++i) {

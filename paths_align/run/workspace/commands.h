@@ -3,13 +3,13 @@
 #include <functional>
 #include <string_view>
 
-#include "run/workspace/rewrite.h"
+#include "run/workspace/work.h"
 
 // The commands for a workspace.
 namespace paths_align::run {
 
 // Takes the heal into a run. Returns whether that run also repairs the rest of the project.
-using PerformHeal = std::function<bool(WorkspaceSource&)>;
+using PerformHeal = std::function<bool(Work&)>;
 // `rules` are for every file, beside the moves that the workspace itself knows of.
 void heal_workspace(Session& session, const match::Stage& rules, const PerformHeal& perform);
 

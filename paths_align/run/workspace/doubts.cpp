@@ -38,11 +38,7 @@ bool has_rule_for(const match::Stage* rules, const Doubt& doubt) {
 
 std::vector<Doubt> warn_of_other_roots(const Session& session, const OtherRoots& roots) {
   if (roots.doubts.empty()) return {};
-  selection::Found found = selection::find_files(
-      session.fs, session.location, session.selection,
-      {.jobs = session.jobs, .marker_name = selection::kDialogueName, .check_cancelled = [&] {
-         session.check_cancelled();
-       }});
+  selection::Found found = session.list_files({.marker_name = selection::kDialogueName});
   const auto own_rules = [&](const selection::FoundFile& file) -> const match::Stage* {
     if (!file.marker) return nullptr;
     const auto own = roots.own_rules.find(found.markers[*file.marker].key);
@@ -68,13 +64,13 @@ std::vector<Doubt> warn_of_other_roots(const Session& session, const OtherRoots&
   for (std::size_t i = 0; i < rules.size(); ++i) {
     if (holders[i].count == 0) continue;
     const match::Rule& rule = standing.emplace_back(roots.doubts[i]).rule;
-    session.report.warnings.push_back(
-        {"", kind_name(ProblemKind::drift),
-         holders[i].text(session) + " " + rule.from.text() +
-             ", which a dialogue stored as its root. That dialogue may be an import, so other "
-             "files were left. If this workspace was once there, run: " +
-             session.command({"paths_migrate", rule.from.text(), rule.to.text()}) +
-             " If not, run: " + way_to_dismiss(session, rule)});
+    session.warn(
+        ProblemKind::drift,
+        holders[i].text(session) + " " + rule.from.text() +
+            ", which a dialogue stored as its root. That dialogue may be an import, so other "
+            "files were left. If this workspace was once there, run: " +
+            session.command({"paths_migrate", rule.from.text(), rule.to.text()}) +
+            " If not, run: " + way_to_dismiss(session, rule));
   }
   return standing;
 }
@@ -87,7 +83,7 @@ std::vector<Doubt> warn_of_held_retries(const Session& session, const std::vecto
     if (!find_mentions(session, file, {rule})[0].may_hold_any()) continue;
     standing.push_back(doubt);
     session.add_unverified(
-        {doubt.key, kind_name(ProblemKind::retry),
+        {session.location.absolute(doubt.key), kind_name(ProblemKind::retry),
          "it missed the move of " + rule.from.text() +
              ", and that name has been used again, so its paths there may be old or new and were "
              "left. If all are old, run: " +
@@ -106,10 +102,9 @@ void warn_of_earlier_roots(const Session& session, std::span<const selection::Fo
   }
   for (std::size_t i = 0; i < rules.size(); ++i) {
     if (holders[i].count == 0) continue;
-    session.report.warnings.push_back(
-        {"", kind_name(ProblemKind::drift),
-         holders[i].text(session) + " " + rules[i].from.text() +
-             ", where the root once was. Run: " + session.command({"paths_align", "--full"})});
+    session.warn(ProblemKind::drift, holders[i].text(session) + " " + rules[i].from.text() +
+                                         ", where the root once was. Run: " +
+                                         session.command({"paths_align", "--full"}));
   }
 }
 

@@ -46,7 +46,7 @@ class Chooser {
       : session_(session), root_(session.location.top()), has_workspace_(session.has_workspace()) {
     const profile::Applications known = profile::load_applications(session.fs);
     const profile::ProjectFiles files = profile::find_project_files(
-        session.fs, root_, {.applications = &known, .jobs = session.jobs});
+        session.fs, root_, {.applications = &known, .workers = session.workers});
     match::Stage rules{drift::guarded_rule(session.fs, root_, root_)};
     for (const Path& root : earlier_roots)
       rules.push_back(drift::guarded_rule(session.fs, root, root_));
@@ -68,7 +68,7 @@ class Chooser {
       json["workspace"] = workspace.empty() ? "." : workspace;
     if (has_workspace_) {
       std::vector<std::string> include = given.include;
-      std::ranges::copy(workspace_globs(), std::back_inserter(include));
+      add_all(include, workspace_globs());
       json["include"] = include;
       notes.push_back("  include: " + listed(include));
     }
@@ -172,7 +172,7 @@ void write_configuration(const Session& session) {
   os::FileSystem& fs = session.fs;
   const Path& root = session.location.top();
   const std::string path = root.joined(selection::kConfigName).text();
-  if (fs.status(path).type != os::FileType::missing)
+  if (fs.exists(path))
     throw Failure(ProblemKind::config,
                   path + " exists already. Edit it, or delete it and run --init again");
   const MoveIntent::Project records = plan_records(fs, {root, root}, "");

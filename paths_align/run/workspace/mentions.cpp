@@ -1,25 +1,14 @@
 #include "run/workspace/mentions.h"
 
-#include <memory>
-
 #include "plan/kept.h"
-#include "support/parallel.h"
 
 namespace paths_align::run {
 
-void read_each(
-    const Session& session, std::size_t count,
-    const std::function<void(std::size_t index, unsigned worker, store::Reader& reader)>& task) {
+void read_each(const Session& session, std::size_t count, const store::ReadTask& task,
+               bool is_shown) {
   const store::Policy policy{.skip_keys = session.selection.skip_keys,
                              .blobs = session.selection.blobs};
-  const auto check_cancelled = [&session] { session.check_cancelled(); };
-  std::vector<std::unique_ptr<store::Reader>> readers(session.jobs);
-  parallel_for(count, session.jobs, 32, [&](std::size_t index, unsigned worker) {
-    check_cancelled();
-    std::unique_ptr<store::Reader>& reader = readers[worker];
-    if (!reader) reader = std::make_unique<store::Reader>(session.fs, policy, check_cancelled);
-    task(index, worker, *reader);
-  });
+  store::read_each(session.fs, policy, session.workers, count, task, is_shown);
 }
 
 std::vector<Mentions> find_mentions(const Session& session,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -13,10 +12,9 @@ namespace paths_align::run {
 
 using store::Mentions;
 
-// Calls `task` for each index below `count`, on the session's threads, with that thread's reader.
-void read_each(
-    const Session& session, std::size_t count,
-    const std::function<void(std::size_t index, unsigned worker, store::Reader& reader)>& task);
+// As store::read_each(), by the session's settings.
+void read_each(const Session& session, std::size_t count, const store::ReadTask& task,
+               bool is_shown = false);
 
 // For each file, the rules that would change it. A kept file has none.
 std::vector<Mentions> find_mentions(const Session& session,

@@ -13,11 +13,11 @@
 #include "run/workspace/mentions.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/retries.h"
-#include "run/workspace/rewrite.h"
 #include "run/workspace/uncovered.h"
 #include "run/workspace/unhealed.h"
 #include "run/workspace/workspace_ledger.h"
 #include "support/failure.h"
+#include "support/lists.h"
 
 // What paths_migrate does in a workspace: migrate, undo, and list or forget aliases.
 namespace paths_align::run {
@@ -28,9 +28,9 @@ using selection::kAliasTableName;
 
 void warn_if_absent(const Session& session, const match::Path& to) {
   if (selection::may_exist(session.fs, to)) return;
-  session.report.warnings.push_back({"", kind_name(ProblemKind::not_found),
-                                     to.text() + " does not exist here. If that is a mistake, "
-                                                 "paths_migrate --undo takes a real run back"});
+  session.warn(ProblemKind::not_found, to.text() +
+                                           " does not exist here. If that is a mistake, "
+                                           "paths_migrate --undo takes a real run back");
 }
 
 // Recording can make an earlier alias lead further. It is still the same one, paused or not.
@@ -45,12 +45,12 @@ void keep_watching(const drift::AliasTable& table, std::vector<drift::WatchedAli
 
 void record(const Session& session, const Alias& move, Work& work) {
   if (move.from.contains(move.to)) {
-    return session.report.warnings.push_back(
-        {std::string(kAliasTableName), kind_name(ProblemKind::alias),
-         move.text() + " was not recorded: " +
-             (move.to.contains(move.from)
-                  ? "an alias cannot tell these two spellings apart"
-                  : "an alias into its own subfolder would catch tomorrow's paths")});
+    return session.warn(ProblemKind::alias,
+                        move.text() + " was not recorded: " +
+                            (move.to.contains(move.from)
+                                 ? "an alias cannot tell these two spellings apart"
+                                 : "an alias into its own subfolder would catch tomorrow's paths"),
+                        session.location.absolute(kAliasTableName));
   }
   work.intent.table_edit.record = move;
   work.table = edit_table(session, work.intent.table_edit);
@@ -60,7 +60,7 @@ void record(const Session& session, const Alias& move, Work& work) {
   keep_watching(*work.table.table, work.memory.aliases);
   drift::Memory fresh;
   judge_aliases(session, {move}, fresh);
-  work.memory.aliases.insert(work.memory.aliases.end(), fresh.aliases.begin(), fresh.aliases.end());
+  add_all(work.memory.aliases, fresh.aliases);
 }
 
 // Takes the chosen steps from the rules of left files. Returns whether there were any.
@@ -84,10 +84,9 @@ bool cancel_retries(const Session& session, drift::Memory& memory,
 
 // A migration that left every file has no run to undo, but would still reach them later.
 void cancel_migrations(const Session& session, const State& state) {
-  Work work = Work::starting_from(session, state.memory_text, state.memory);
+  Work work(session, state);
   const auto is_typed = [](const drift::Step& step) { return step.source == drift::kArgument; };
-  if (cancel_retries(session, work.memory, is_typed))
-    WorkspaceSource(session, state.folder, work).perform_alone();
+  if (cancel_retries(session, work.memory, is_typed)) work.perform_alone();
 }
 
 // Listing writes nothing, unless there is a run to finish first.
@@ -121,7 +120,7 @@ void add_jobs(const Session& session, std::vector<selection::FoundFile> files, R
 
 void migrate_files(const Session& session, const State& state, const TypedMove& typed) {
   const Alias& move = typed.real;
-  Work work = Work::starting_from(session, state.memory_text, state.memory);
+  Work work(session, state);
   Retries retries(session, state.memory, work, Retries::Folders::kept);
   Survey survey{session.find_files({.marker_name = selection::kDialogueName})};
   drift::Chain chain{{drift::kArgument, rules_for_migration(session, move, retries, survey, work)}};
@@ -145,7 +144,7 @@ void migrate_files(const Session& session, const State& state, const TypedMove& 
   if (work.jobs.empty()) explain_empty_selection(session, true);
   if (session.options.check && work.jobs.empty())
     session.report.problems.push_back(nothing_to_check());
-  WorkspaceSource(session, state.folder, work).perform_alone();
+  work.perform_alone();
 
   // What was typed comes after whatever some files had missed.
   std::vector<Report::Rule>& rules = session.report.rules;
@@ -217,7 +216,7 @@ Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options
   return run_session(fs, options, RootNeed::unless_workspace_given, [&](Session& session) {
     const match::Path from = selection::typed_path(old_path);
     with_state(session, [&](const State& state) {
-      Work work = Work::starting_from(session, state.memory_text, state.memory);
+      Work work(session, state);
       work.intent.table_edit.forget = from;
       work.table = edit_table(session, work.intent.table_edit);
       if (!work.table.table) return;
@@ -239,7 +238,7 @@ Report forget_alias(os::FileSystem& fs, std::string_view old_path, const Options
       }
       std::erase_if(work.memory.aliases,
                     [&](const auto& watched) { return watched.alias.from.same_as(from); });
-      WorkspaceSource(session, state.folder, work).perform_alone();
+      work.perform_alone();
     });
   });
 }

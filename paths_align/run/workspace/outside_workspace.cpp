@@ -6,10 +6,6 @@
 namespace paths_align::run {
 namespace {
 
-match::Path real_folder(const Session& session, const match::Path& folder) {
-  return match::Path::parse(session.fs.real_path(folder.text()).value_or("")).value_or(folder);
-}
-
 bool is_put_outside(const Session& session) {
   return session.options.workspace.empty() && lies_outside_root(session);
 }
@@ -31,14 +27,15 @@ bool looks_like_workspace(const Session& session) {
 bool lies_outside_root(const Session& session) {
   const selection::Location& location = session.location;
   return !location.top().contains(location.workspace) ||
-         !real_folder(session, location.top()).contains(real_folder(session, location.workspace));
+         !selection::real_path(session.fs, location.top())
+              .contains(selection::real_path(session.fs, location.workspace));
 }
 
 void require_own_evidence(const Session& session) {
   if (!is_put_outside(session)) return;
   const match::Path& workspace = session.location.workspace;
-  const bool holds_root =
-      real_folder(session, workspace).contains(real_folder(session, session.location.top()));
+  const bool holds_root = selection::real_path(session.fs, workspace)
+                              .contains(selection::real_path(session.fs, session.location.top()));
   if (!holds_root && looks_like_workspace(session)) return;
   throw Failure(
       ProblemKind::config,

@@ -5,7 +5,6 @@
 
 #include "plan/planner.h"
 #include "support/files.h"
-#include "support/parallel.h"
 
 namespace paths_align::run {
 
@@ -36,7 +35,7 @@ void QuietBoot::watch_loose_files(const std::vector<selection::FoundFile>& files
     if (!file.marker) loose_.push_back({file.key});
   }
   std::ranges::sort(loose_, {}, &Marker::key);
-  parallel_for(loose_.size(), session_.jobs, 256, [&](std::size_t index, unsigned) {
+  session_.workers.for_each(loose_.size(), 256, [&](std::size_t index, unsigned) {
     Marker& file = loose_[index];
     try {
       file.status = session_.fs.status(session_.location.absolute(file.key));

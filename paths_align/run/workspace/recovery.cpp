@@ -4,10 +4,9 @@
 #include <utility>
 
 #include "commit/kept_runs.h"
-#include "run/guard.h"
+#include "run/call.h"
 #include "run/workspace/outside_workspace.h"
 #include "run/workspace/retries.h"
-#include "run/workspace/rewrite.h"
 #include "run/workspace/workspace_ledger.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -32,9 +31,9 @@ bool was_saved_since(const Session& session, const plan::Operation& operation,
 // application has saved meanwhile is healed too.
 void finish_run(const Session& session, const Ledger& ledger, commit::RunNumber number,
                 commit::Journal journal) {
-  Work work{.intent = drift::read_intent(journal.intent).value_or(drift::Intent()),
-            .memory_before = journal.memory_before,
-            .memory = drift::read_memory(journal.memory_after).value_or(drift::Memory())};
+  Work work(session, {ledger.context.state, journal.memory_before,
+                      drift::read_memory(journal.memory_after).value_or(drift::Memory())});
+  work.intent = drift::read_intent(journal.intent).value_or(drift::Intent());
   Run run(ledger, {{number, std::move(journal)}});
   const drift::Memory nothing_left;
   Retries retries(session, nothing_left, work, Retries::Folders::kept);
@@ -43,8 +42,7 @@ void finish_run(const Session& session, const Ledger& ledger, commit::RunNumber 
     const std::string key = key_of(operation.file);
     if (!seen.insert(key).second) continue;
     if (key != kAliasTableName) {
-      const bool is_link =
-          session.fs.status(session.location.absolute(key)).type == os::FileType::link;
+      const bool is_link = session.fs.is_link(session.location.absolute(key));
       const std::uint32_t chain = was_saved_since(session, operation, key)
                                       ? retries.chain_for_saved(key, operation.rules)
                                       : operation.rules;
@@ -55,7 +53,7 @@ void finish_run(const Session& session, const Ledger& ledger, commit::RunNumber 
     }
   }
   retries.warn_of_held_rules();
-  WorkspaceSource(session, ledger.context.state, work).perform_alone(run);
+  work.perform_alone(run);
 }
 
 void finish_interrupted(const Session& session, State& state) {
@@ -82,7 +80,7 @@ State load_state(const Session& session, commit::StateFolder& folder) {
     return drift::read_memory(state.memory_text);
   };
   std::optional<drift::Memory> memory = read_memory();  // first, as it may be too new
-  if (!session.dry_run) folder.remove_abandoned(session.jobs);
+  if (!session.dry_run) folder.remove_abandoned(session.workers.jobs);
   if (folder.is_interrupted()) {
     finish_interrupted(session, state);
     memory = read_memory();
@@ -90,7 +88,7 @@ State load_state(const Session& session, commit::StateFolder& folder) {
   if (memory) {
     state.memory = std::move(*memory);
   } else {
-    session.add_unverified({std::string(selection::kStateName), kind_name(ProblemKind::state),
+    session.add_unverified({folder.path(), kind_name(ProblemKind::state),
                             "memory.json is damaged, so earlier roots and files to retry are "
                             "forgotten. Run paths_align --doctor to see if anything is stale"});
   }
@@ -116,7 +114,7 @@ void with_state(Session& session, const std::function<void(State&)>& body) {
   // A read-only workspace with nothing to heal must not fail a boot, so it is still looked at.
   std::optional<Report::Problem> read_only;
   try {
-    if (!session.dry_run) folder.lock(kLockPatience, [&] { session.check_cancelled(); });
+    if (!session.dry_run) folder.lock(kLockPatience, session.workers.check_cancelled);
   } catch (const os::Error& error) {
     if (error.cause() != os::Cause::denied) throw;
     read_only = problem_from(error, "");
@@ -127,13 +125,16 @@ void with_state(Session& session, const std::function<void(State&)>& body) {
 
   if (!read_only) return;
   Report& report = session.report;
-  for (const Report::File& file : report.files) {
+  const auto is_closed = [&](const Report::File& file) {
+    if (!is_at_or_below(file.path, session.location.workspace.text()) &&
+        !session.names.project.empty())
+      return false;
     report.problems.push_back({file.path, kind_name(ProblemKind::io),
                                "it needs to change, but the workspace is read-only"});
-  }
-  (report.files.empty() && !report.aliases_changed ? report.warnings : report.problems)
-      .push_back(*read_only);
-  report.files.clear();
+    return true;
+  };
+  const bool is_stale = std::erase_if(report.files, is_closed) > 0 || report.aliases_changed;
+  (is_stale ? report.problems : report.warnings).push_back(*read_only);
   report.aliases_changed = false;
 }
 

@@ -1,7 +1,6 @@
 #include "run/workspace/session.h"
 
-#include "os/process.h"
-#include "run/guard.h"
+#include "run/call.h"
 #include "run/project/project_origin.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -20,7 +19,8 @@ Path workspace_of(const Options& options, const selection::Config& config,
   return selection::typed_path(is_absolute ? named : join(root->text(), named));
 }
 
-Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, Report& report) {
+Session open_session(const Call& call, RootNeed need) {
+  const auto& [fs, options, report, names, workers] = call;
   std::optional<Path> root;
   selection::Config config;
   if (need != RootNeed::unless_workspace_given || options.workspace.empty() ||
@@ -38,33 +38,11 @@ Session open_session(os::FileSystem& fs, const Options& options, RootNeed need, 
   config.links = config.links || options.links;
   config.blobs = config.blobs || options.blobs;
 
-  return {fs,
-          options,
-          report,
-          {root, folder},
-          selection::Selection(fs, config),
-          jobs_for(options),
-          report.dry_run,
-          config};
-}
-
-void show_keys_as_paths(Report& report, const selection::Location& location) {
-  const auto show_paths = [&](auto& items) {
-    for (auto& item : items) {
-      if (selection::is_also_key(item.path)) item.path = location.display(item.path);
-    }
-  };
-  show_paths(report.files);
-  show_paths(report.changes);
-  show_paths(report.problems);
-  show_paths(report.warnings);
-  show_paths(report.leftovers);
-  show_paths(report.kept);
+  names.location = {root, folder};
+  return {call, {root, folder}, selection::Selection(fs, config), report.dry_run, config};
 }
 
 }  // namespace
-
-void Session::check_cancelled() const { run::check_cancelled(options); }
 
 bool Session::has_workspace() const { return selection::folder_exists(fs, location.workspace); }
 
@@ -75,20 +53,22 @@ void Session::require_workspace() const {
                     " is not a folder. Name the folder to scan with --workspace");
 }
 
-selection::Found Session::find_files(selection::FindOptions walk_options) const {
-  walk_options.jobs = jobs;
-  walk_options.check_cancelled = [this] { check_cancelled(); };
-  selection::Found found = selection::find_files(fs, location, selection, walk_options);
+selection::Found Session::list_files(selection::FindOptions walk_options) const {
+  walk_options.workers = workers;
+  return selection::find_files(fs, location, selection, walk_options);
+}
+
+selection::Found Session::find_files(const selection::FindOptions& walk_options) const {
+  selection::Found found = list_files(walk_options);
   for (const selection::Obstacle& obstacle : found.unreadable) {
     if (obstacle.problem.path.empty()) throw Failure(ProblemKind::io, obstacle.problem.message);
-    report.problems.push_back(obstacle.problem);
+    report.problems.push_back(in_full(obstacle.problem));
   }
   if (walk_options.known != nullptr) return found;  // a quiet boot repeats no advice
   for (const std::string& glob : found.idle_also) {
-    report.warnings.push_back({"", kind_name(ProblemKind::config),
-                               "the \"also\" glob " + glob + " matches no file under " +
-                                   location.top().text() +
-                                   " outside the workspace. Correct or remove it"});
+    warn(ProblemKind::config, "the \"also\" glob " + glob + " matches no file under " +
+                                  location.top().text() +
+                                  " outside the workspace. Correct or remove it");
   }
   return found;
 }
@@ -115,11 +95,12 @@ std::string Session::command(std::vector<std::string> words, std::string_view on
   for (const std::string& key : options.skip_keys) add("--skip-key", key);
   if (options.links) words.emplace_back("--links");
   if (options.blobs) words.emplace_back("--blobs");
-  return command_line(words, os::is_windows());
+  return command_line(words);
 }
 
-void Session::add_unverified(Report::Problem problem) const {
-  run::add_unverified(report, options, std::move(problem));
+Report::Problem Session::in_full(Report::Problem problem) const {
+  if (!problem.path.empty()) problem.path = location.absolute(problem.path);
+  return problem;
 }
 
 Report::Problem nothing_to_check() {
@@ -129,15 +110,10 @@ Report::Problem nothing_to_check() {
 
 Report run_session(os::FileSystem& fs, const Options& options, RootNeed need,
                    const std::function<void(Session&)>& body) {
-  std::optional<selection::Location> location;
-  Report result = run_guarded(options, [&](Report& report) {
-    Session session = open_session(fs, options, need, report);
-    location = session.location;
+  return run_call(fs, options, [&](const Call& call) {
+    Session session = open_session(call, need);
     body(session);
   });
-  if (location) show_keys_as_paths(result, *location);
-  put_in_order(result);
-  return result;
 }
 
 }  // namespace paths_align::run

@@ -7,33 +7,32 @@
 
 #include "os/file_system.h"
 #include "paths_align/paths_align.h"
+#include "run/call.h"
 #include "select/find_files.h"
 #include "select/location.h"
 #include "select/selection.h"
 
 namespace paths_align::run {
 
-// What every kind of run works with. Paths in the report are keys until the session ends.
-struct Session {
-  os::FileSystem& fs;
-  const Options& options;
-  Report& report;
+// A call that has found its workspace.
+struct Session : Call {
   selection::Location location;
   selection::Selection selection;
-  unsigned jobs = 1;
+
   bool dry_run = false;
   selection::Config config;  // with the options in place of its settings
 
-  void check_cancelled() const;
   bool has_workspace() const;
   // Throws Failure if there is none.
   void require_workspace() const;
-  selection::Found find_files(selection::FindOptions walk_options = {}) const;
+  selection::Found list_files(selection::FindOptions walk_options) const;
+  // The same, and reports the folders that it cannot read.
+  selection::Found find_files(const selection::FindOptions& walk_options) const;
   // A command line to suggest, with the options that make it read the same files as this run, or
   // of the workspace only the file with the key `only`.
   std::string command(std::vector<std::string> words, std::string_view only = {}) const;
-  // Something that was not looked at: a warning, or under --check a problem.
-  void add_unverified(Report::Problem problem) const;
+  // A problem whose path is a key, with the file's whole path.
+  Report::Problem in_full(Report::Problem problem) const;
 };
 
 // A --check that read no file has verified nothing.

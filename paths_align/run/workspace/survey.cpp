@@ -10,7 +10,7 @@
 #include "store/stores.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/parallel.h"
+#include "support/lists.h"
 
 namespace paths_align::run {
 namespace {
@@ -112,14 +112,13 @@ void read_dialogues(const Session& session, const std::optional<Location>& previ
   survey.origins.assign(survey.found.markers.size(), {});
   const std::vector<std::size_t> chosen = dialogues_to_read(survey.found, at_most);
   std::vector<std::optional<Location>> stored(chosen.size());
-  std::vector<std::unique_ptr<DialogueReader>> readers(session.jobs);
+  std::vector<std::unique_ptr<DialogueReader>> readers(session.workers.jobs);
   std::mutex mutex;
   const auto note = [&](std::vector<Report::Problem>& list, Report::Problem problem) {
     const std::scoped_lock lock(mutex);
     list.push_back(std::move(problem));
   };
-  parallel_for(chosen.size(), session.jobs, 8, [&](std::size_t index, unsigned worker) {
-    session.check_cancelled();
+  session.workers.for_each(chosen.size(), 8, [&](std::size_t index, unsigned worker) {
     selection::Marker& dialogue = survey.found.markers[chosen[index]];
     DialogueOrigin& origin = survey.origins[chosen[index]];
     const std::string file = session.location.absolute(dialogue.key);
@@ -136,7 +135,7 @@ void read_dialogues(const Session& session, const std::optional<Location>& previ
       if (!path || stored[index] || readers[worker]->path_has_parts(file)) return;
       origin.unclear = true;
       note(survey.unverified,
-           {dialogue.key, kind_name(ProblemKind::drift),
+           {file, kind_name(ProblemKind::drift),
             "its \"path\", " + path->text() +
                 ", does not end in the folder that it is in, so it tells nothing of a move. If the "
                 "folder was renamed, run paths_migrate OLD NEW"});
@@ -144,8 +143,7 @@ void read_dialogues(const Session& session, const std::optional<Location>& previ
       origin = {.fault = error.fault(), .unclear = true};
     } catch (const os::Error& error) {
       origin.unclear = true;
-      if (error.cause() != os::Cause::missing)
-        note(survey.problems, problem_from(error, dialogue.key));
+      if (error.cause() != os::Cause::missing) note(survey.problems, problem_from(error, file));
     }
   });
 
@@ -166,7 +164,7 @@ Survey take_survey(const Session& session, selection::FindOptions options,
   options.marker_name = selection::kDialogueName;
   Survey survey{session.find_files(std::move(options))};
   read_dialogues(session, previous, survey);
-  for (const Report::Problem& problem : survey.problems) session.report.problems.push_back(problem);
+  add_all(session.report.problems, survey.problems);
   for (const Report::Problem& problem : survey.unverified) session.add_unverified(problem);
   return survey;
 }

@@ -7,7 +7,7 @@
 #include "profile/project/witnesses.h"
 #include "profile/relocation.h"
 #include "run/workspace/mentions.h"
-#include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::run {
@@ -49,11 +49,9 @@ void name_uncovered_files(const Session& session, const match::Path& old_root) {
   const selection::Location& location = session.location;
   const match::Path& root = location.top();
   const profile::ProjectFiles near_top =
-      profile::find_files_near_top(session.fs, root, session.jobs);
+      profile::find_files_near_top(session.fs, root, session.workers);
   std::vector<std::string> keys =
-      selection::find_files(session.fs, location, session.selection,
-                            {.jobs = session.jobs, .with_also = false, .list_unselected = true})
-          .unselected;
+      session.list_files({.with_also = false, .list_unselected = true}).unselected;
   for (const profile::ProjectFiles::File& file : near_top.files) {
     const std::string key = '/' + file.path;
     if (!file.is_link && may_be_settings(file.path) && !session.selection.takes(key, false) &&
@@ -80,24 +78,19 @@ void name_uncovered_files(const Session& session, const match::Path& old_root) {
   std::vector<Report::Leftover>& leftovers = session.report.leftovers;
   for (const profile::Witness& witness : profile::find_witnesses(session.fs, root, near_top)) {
     if (!witness.root.same_as(old_root)) continue;
-    const std::optional<match::Path> elsewhere = match::Path::parse(witness.file);
-    if (elsewhere) {
-      leftovers.push_back({selection::relative_to(location.workspace, *elsewhere), "git worktree",
-                           command, command});
+    if (match::Path::parse(witness.file)) {
+      leftovers.push_back({witness.file, "git worktree", command, command});
     } else {
       in_root.push_back({witness.file, "not selected", command, command});
     }
   }
-  std::ranges::copy(profile::sum_up_leftovers(in_workspace), std::back_inserter(leftovers));
-  for (const Report::Leftover& sum : profile::sum_up_leftovers(in_root))
-    leftovers.push_back({'/' + sum.path, sum.kind, sum.remedy, sum.command});
+  add_all(leftovers, profile::sum_up_leftovers(in_workspace, location.workspace.text()));
+  add_all(leftovers, profile::sum_up_leftovers(in_root, root.text()));
 }
 
 void explain_empty_selection(const Session& session, bool even_if_empty) {
   const std::size_t unselected =
-      selection::find_files(session.fs, session.location, session.selection,
-                            {.jobs = session.jobs, .with_also = false, .list_unselected = true})
-          .unselected.size();
+      session.list_files({.with_also = false, .list_unselected = true}).unselected.size();
   if (unselected == 0 && !even_if_empty) return;
   const std::string globs = listed(session.config.include);
   const std::string& workspace = session.location.workspace.text();

@@ -1,17 +1,16 @@
 #include "run/workspace/work.h"
 
-#include <algorithm>
-
 #include "drift/drift.h"
 #include "support/files.h"
 
 namespace paths_align::run {
 
-Work Work::starting_from(const Session& session, std::string memory_text, drift::Memory memory) {
-  return {.intent = {.skip_keys = session.selection.skip_keys, .blobs = session.selection.blobs},
-          .memory_before = std::move(memory_text),
-          .memory = std::move(memory)};
-}
+Work::Work(const Session& owner, const State& state)
+    : session(owner),
+      intent{.skip_keys = owner.selection.skip_keys, .blobs = owner.selection.blobs},
+      memory_before(state.memory_text),
+      memory(state.memory),
+      folder_(state.folder) {}
 
 std::uint32_t Work::add_chain(drift::Chain chain) {
   intent.chains.push_back(std::move(chain));
@@ -20,9 +19,9 @@ std::uint32_t Work::add_chain(drift::Chain chain) {
 
 drift::Retry* Work::remember_left(const std::string& key, const drift::Chain& chain) {
   if (key == selection::kAliasTableName && chain.empty()) return nullptr;
-  if (!last_left_chain || !drift::same_chain(*last_left_chain, chain))
-    last_left_chain = std::make_shared<const drift::Chain>(chain);
-  const auto [entry, is_new] = memory.retries.try_emplace(key, drift::Retry{last_left_chain});
+  if (!last_left_chain_ || !drift::same_chain(*last_left_chain_, chain))
+    last_left_chain_ = std::make_shared<const drift::Chain>(chain);
+  const auto [entry, is_new] = memory.retries.try_emplace(key, drift::Retry{last_left_chain_});
   drift::Retry& retry = entry->second;
   if (!is_new && !drift::same_chain(*retry.chain, chain)) {
     drift::Chain longer = *retry.chain;
@@ -32,12 +31,12 @@ drift::Retry* Work::remember_left(const std::string& key, const drift::Chain& ch
   return &retry;
 }
 
-void Work::note_planned(const Session& session, const Job& job, Planned& planned) {
+void Work::note_planned(const Job& job, plan::Planned& planned) {
   if (planned.is_absent) {
     // Some programs save by renaming the old file away first.
     if (intent.chains.at(job.chain).empty()) return;
     remember_left(job.key, intent.whole_chain(job.chain));
-    return session.add_unverified({job.key, kind_name(ProblemKind::busy),
+    return session.add_unverified({session.location.absolute(job.key), kind_name(ProblemKind::busy),
                                    "it vanished during the run. If it was only being saved, the "
                                    "next paths_align rewrites it"});
   }
@@ -46,30 +45,30 @@ void Work::note_planned(const Session& session, const Job& job, Planned& planned
     std::erase_if(hidden, [&](const auto& obstacle) { return obstacle.problem.path == job.key; });
   }
   if (const std::optional<store::Leftover>& leftover = outcome.leftover) {
-    session.report.leftovers.push_back(
-        {job.key, leftover->kind, leftover->remedy, leftover->command});
-    session.add_unverified({job.key, kind_name(ProblemKind::leftover),
+    const std::string path = session.location.absolute(job.key);
+    session.report.leftovers.push_back(leftover->about(path));
+    session.add_unverified({path, kind_name(ProblemKind::leftover),
                             "it holds an old path that cannot be rewritten safely (" +
                                 leftover->kind + "). Remedy: " + leftover->remedy});
   }
-  for (const store::Fault& fault : outcome.problems) {
-    leave(session, job.chain, fault.about(job.key), planned.faulty_content);
-  }
+  for (const store::Fault& fault : outcome.problems)
+    leave(job.key, job.chain, fault, planned.faulty_content);
 }
 
-void Work::leave(const Session& session, std::uint32_t chain, Report::Problem problem,
+void Work::leave(const std::string& key, std::uint32_t chain, const store::Fault& fault,
                  std::optional<Hash> faulty_content) {
   bool was_reported = false;
   if (reported != nullptr && faulty_content) {
-    const auto left = reported->retries.find(problem.path);
+    const auto left = reported->retries.find(key);
     was_reported = left != reported->retries.end() && left->second.fault == faulty_content;
   }
-  const bool was_waiting = memory.retries.contains(problem.path);
-  if (drift::Retry* const retry = remember_left(problem.path, intent.whole_chain(chain))) {
+  const bool was_waiting = memory.retries.contains(key);
+  if (drift::Retry* const retry = remember_left(key, intent.whole_chain(chain))) {
     retry->fault = faulty_content;
-    if (!was_waiting) retry->stamp = stamp_of(session, problem.path);
+    if (!was_waiting) retry->stamp = stamp_of(session, key);
   }
-  (was_reported ? session.report.warnings : session.report.problems).push_back(std::move(problem));
+  (was_reported ? session.report.warnings : session.report.problems)
+      .push_back(fault.about(session.location.absolute(key)));
 }
 
 std::optional<Hash> stamp_of(const Session& session, const std::string& key) {

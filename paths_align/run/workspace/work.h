@@ -7,7 +7,9 @@
 
 #include "drift/memory.h"
 #include "plan/planner.h"
+#include "run/run.h"
 #include "run/workspace/aliases.h"
+#include "run/workspace/recovery.h"
 #include "run/workspace/session.h"
 #include "store/outcome.h"
 
@@ -21,9 +23,23 @@ struct Job {
   const store::Fault* known_fault = nullptr;
 };
 
-using plan::Planned;
+// A workspace as the source of a run: its selected files, its alias table and its memory.
+class Work {
+ public:
+  Work(const Session& owner, const State& state);
 
-struct Work {
+  std::uint32_t add_chain(drift::Chain chain);
+  // Returns null if there is nothing to remember.
+  drift::Retry* remember_left(const std::string& key, const drift::Chain& chain);
+
+  // In a run that the user's state folder keeps.
+  void join(Run& run);
+  // In a run of the workspace alone, which its own state folder keeps. Returns whether
+  // there is anything to undo.
+  bool perform_alone();
+  void perform_alone(Run& run);
+
+  const Session& session;
   drift::Intent intent;
   std::vector<Job> jobs;
   TableFile table;
@@ -32,19 +48,21 @@ struct Work {
   drift::Memory memory;  // as it is to be; the run adds the files that it has to leave
   // If set, a fault that it shows to have been reported before is only a warning.
   const drift::Memory* reported = nullptr;
-  std::shared_ptr<const drift::Chain> last_left_chain;  // for the next file to share
 
-  static Work starting_from(const Session& session, std::string memory_text, drift::Memory memory);
-
-  std::uint32_t add_chain(drift::Chain chain);
-  // Returns null if there is nothing to remember.
-  drift::Retry* remember_left(const std::string& key, const drift::Chain& chain);
-
-  // The run calls these, one call at a time. Each reports, and remembers what must be retried.
-  void note_planned(const Session& session, const Job& job, Planned& planned);
-  // For a file that was planned but could not be replaced. `problem.path` is its key.
-  void leave(const Session& session, std::uint32_t chain, Report::Problem problem,
+ private:
+  void plan(Run& run);
+  void plan_table(plan::Planner& planner);
+  void plan_jobs(Run& run);
+  plan::FileRef file_of(const std::string& key) const;
+  // Each reports, and remembers what must be retried.
+  void note_planned(const Job& job, plan::Planned& planned);
+  void leave(const std::string& key, std::uint32_t chain, const store::Fault& fault,
              std::optional<Hash> faulty_content = {});
+
+  commit::StateFolder& folder_;
+  plan::PlaceId workspace_ = 0;
+  plan::PlaceId root_ = 0;
+  std::shared_ptr<const drift::Chain> last_left_chain_;  // for the next file to share
 };
 
 // Changes whenever the file is saved. Nothing if it is no file.

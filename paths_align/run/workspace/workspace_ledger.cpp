@@ -36,7 +36,7 @@ void require_no_links(const Session& session, const commit::Journal& journal) {
   }
   for (const std::string& folder : folders) {
     try {
-      if (session.fs.status(folder).type != os::FileType::link) continue;
+      if (!session.fs.is_link(folder)) continue;
     } catch (const os::Error& error) {
       if (error.cause() == os::Cause::denied) continue;  // then nothing below it can be written
       throw;
@@ -73,19 +73,15 @@ void vet(const Session& session, commit::Journal& journal) {
 }  // namespace
 
 commit::StateFolder state_folder_of(const Session& session) {
-  return {session.fs, session.location.absolute(selection::kStateName),
-          std::string(selection::kStateName)};
+  return {session.fs, session.location.absolute(selection::kStateName)};
 }
 
 Ledger ledger_of(const Session& session, commit::StateFolder& folder) {
-  return {.context = {session.fs, folder, session.jobs, session.report,
+  return {.call = session,
+          .context = {session.fs, folder, session.workers.jobs, session.report,
                       [&session](commit::Journal& journal) { vet(session, journal); }},
-          .options = session.options,
+
           .dry_run = session.dry_run,
-          .name_of =
-              [&session](const std::string& path) {
-                return selection::name_from(session.location.workspace, path);
-              },
           .prune_command = "paths_migrate --prune"};
 }
 

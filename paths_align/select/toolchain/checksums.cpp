@@ -4,6 +4,7 @@
 #include <array>
 
 #include "match/ascii.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::selection {
@@ -88,7 +89,7 @@ bool Checksums::lists(std::string_view path,
     // A name beyond ASCII may be spelled with escapes, and `a.csv.sha256` need not spell it at all.
     return std::ranges::any_of(list.kinds, has_digest) &&
            (list.name.starts_with(path) || !std::ranges::all_of(path, match::is_ascii) ||
-            list.text.find(path) != std::string::npos);
+            contains(list.text, path));
   };
   return listed_.contains(path) || std::ranges::any_of(other_lists_, covers);
 }

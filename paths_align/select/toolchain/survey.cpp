@@ -5,6 +5,7 @@
 
 #include "match/path.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::selection {
@@ -97,9 +98,7 @@ Survey::Folder Survey::read(const std::string& path) const {
   const auto ends_path = [&](const std::string& ending) { return slashed.ends_with('/' + ending); };
   const auto exists = [&](const std::string& relative) {
     bool is_there = false;
-    look_if_open([&] {
-      is_there = fs_.status(whole->joined(relative).text()).type != os::FileType::missing;
-    });
+    look_if_open([&] { is_there = fs_.exists(whole->joined(relative).text()); });
     return is_there;
   };
   const auto says = [&](const std::pair<std::string, std::string>& sign) {
@@ -111,7 +110,7 @@ Survey::Folder Survey::read(const std::string& path) const {
           status.size <= kLargestList)
         text = read_file(fs_, file).value_or("");
     });
-    return text.find(sign.second) != std::string::npos;
+    return contains(text, sign.second);
   };
   for (const Toolchain& toolchain : knowledge_.toolchains) {
     if (!toolchain.has_folder()) continue;

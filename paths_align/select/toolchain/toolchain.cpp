@@ -140,7 +140,12 @@ std::vector<Toolchain> load_toolchains(os::FileSystem& fs) {
           path);
     }
   }
-  for (const std::string_view text : builtin_toolchains()) add_toolchains(text, all);
+  static const std::vector<Toolchain> builtin = [] {
+    std::vector<Toolchain> rows;
+    for (const std::string_view text : builtin_toolchains()) add_toolchains(text, rows);
+    return rows;
+  }();
+  add_all(all, builtin);
   return all;
 }
 

@@ -137,7 +137,7 @@ class CodeReader {
       return std::nullopt;
     }
     literal.inside = at;
-    literal.close = text::replaced(quote.close, "*", tag);
+    literal.close = replaced(quote.close, "*", tag);
     return literal;
   }
 

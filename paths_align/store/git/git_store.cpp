@@ -62,7 +62,7 @@ void edit_value(text::Editor& editor, text::Value value, std::string_view name) 
     const bool ends_quoted = value.quote_at(finding.head.end - 1) != '\0';
     bool is_head = true;
     editor.write(value, {{finding}, {}}, [&](std::string_view piece) {
-      std::string out = text::replaced(text::escaped(piece, "\\\""), "\t", "\\t");
+      std::string out = replaced(text::escaped(piece, "\\\""), "\t", "\\t");
       if (!std::exchange(is_head, false)) return out;
       if (needs_mark && finding.head.begin == 0 && text::holds_any(piece.substr(0, 1), "\"'"))
         out.insert(0, 1, '!');

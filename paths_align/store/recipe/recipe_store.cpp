@@ -7,6 +7,7 @@
 #include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"
+#include "support/text.h"
 
 // A path in a Makefile is read by make, or by a shell, or by both, and each wants other escapes.
 // Only in a rule's commands is it plain which. Elsewhere a new path is written only where it needs
@@ -62,7 +63,7 @@ bool needs_new_quoting(std::string_view block, const text::Value& line, const te
     const std::size_t stored_size = line.file_end(finding.head.end) - begin;
     const bool had_escapes = stored_size != finding.head.end - finding.head.begin;
     if (had_escapes && byte_at(block, begin + 1) != '$') return one.adds_any(text::kShellSigns);
-    if (had_escapes) return one.adds_any(text::replaced(text::kShellSigns, "\\", ""));
+    if (had_escapes) return one.adds_any(replaced(text::kShellSigns, "\\", ""));
     return one.brings_any(line, text::kShellSigns) || one.brings_any(line, "%=:");
   });
 }

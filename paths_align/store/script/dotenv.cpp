@@ -3,6 +3,7 @@
 
 #include "match/ascii.h"
 #include "store/script/languages.h"
+#include "support/text.h"
 
 // A `.env` file is read by shells and by many libraries, which agree on little: that text between
 // single quotes means itself, and so does text between double quotes that has no `$` or backslash.
@@ -60,7 +61,7 @@ void write_setting(text::Editor& editor, const Setting& setting) {
     return editor.refuse(value, found, "the new path needs quotes, in which `~` has no meaning");
   }
   const bool has_variable =
-      setting.quote != '\'' && text::holds_any(text::replaced(stored, "\\$", ""), "$");
+      setting.quote != '\'' && text::holds_any(replaced(stored, "\\$", ""), "$");
   if (has_variable) {  // which only double quotes keep at work
     if (setting.quote == '\0') editor.put(setting.begin, setting.begin, "\"");
     editor.write(value, found, in_dotenv_quotes);

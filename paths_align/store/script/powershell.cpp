@@ -3,6 +3,7 @@
 
 #include "match/ascii.h"
 #include "store/script/languages.h"
+#include "support/text.h"
 
 namespace paths_align::store::script {
 namespace {
@@ -12,12 +13,12 @@ constexpr std::string_view kEndsBareWord = " \t\r\n;|(){}&,<>\"'";
 // PowerShell takes typographic quotes for plain ones.
 std::string in_powershell_single(std::string_view piece) {
   const std::string out = text::escaped(piece, "'", '\'');
-  return text::replaced(text::replaced(out, "‘", "‘‘"), "’", "’’");
+  return replaced(replaced(out, "‘", "‘‘"), "’", "’’");
 }
 
 std::string in_powershell_double(std::string_view piece) {
   const std::string out = text::escaped(piece, "`$\"", '`');
-  return text::replaced(text::replaced(out, "“", "`“"), "”", "`”");
+  return replaced(replaced(out, "“", "`“"), "”", "`”");
 }
 
 class PowerShellEdit {

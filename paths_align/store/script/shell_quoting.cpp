@@ -7,6 +7,7 @@
 #include "match/ascii.h"
 #include "match/escapes.h"
 #include "store/script/shell_words.h"
+#include "support/text.h"
 
 namespace paths_align::store::script {
 namespace {
@@ -15,7 +16,7 @@ bool is_name_byte(char c) { return match::is_portable(c) || !match::is_ascii(c) 
 
 std::string in_single_quotes(std::string_view piece, Shell shell) {
   if (shell == Shell::fish) return text::escaped(piece, "\\'");
-  return text::replaced(text::escaped(piece, shell == Shell::csh ? "!" : ""), "'", R"('"'"')");
+  return replaced(text::escaped(piece, shell == Shell::csh ? "!" : ""), "'", R"('"'"')");
 }
 
 // `keeps_lone_backslashes` is for a Windows path that was stored as `"C:\old"`.

@@ -10,6 +10,7 @@
 #include "match/unicode.h"
 #include "store/encoding.h"
 #include "store/faults.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::store::text {
@@ -75,7 +76,7 @@ class DocumentEdit {
     if (editor_.may_matter(text)) candidates_.push_back({scalar, {}});
     for (const Scope& scope : policy_.take) {
       if (!scalar.is_key && scope.where.size() == scalar.path.size() &&
-          leads_to(scope.where, scalar.path) && std::ranges::count(scope.values, text) > 0) {
+          leads_to(scope.where, scalar.path) && has_item(scope.values, text)) {
         met_scopes_.emplace(scalar.record, &scope);
       }
     }

@@ -5,6 +5,7 @@
 #include "match/ascii.h"
 #include "match/path.h"
 #include "store/text/editor.h"
+#include "support/text.h"
 
 namespace paths_align::store::text {
 

@@ -109,15 +109,6 @@ std::string escaped(std::string_view text, std::string_view special, char escape
   return out;
 }
 
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string out;
-  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    out.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return out.append(text);
-}
-
 std::string backslashed(std::string_view text) {
   std::string out;
   for (std::size_t at = 0; at < text.size();) {

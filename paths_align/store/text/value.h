@@ -52,8 +52,6 @@ std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_
 
 // `text` with `escape` put before each byte that is one of `special`.
 std::string escaped(std::string_view text, std::string_view special, char escape = '\\');
-// `text` with each `from` written as `to`.
-std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 // `text` as it stands between double quotes in TOML and YAML.
 std::string backslashed(std::string_view text);
 

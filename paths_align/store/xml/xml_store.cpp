@@ -227,7 +227,7 @@ void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches
   const bool ascii_only = declares_code_page(editor.text());
   const auto escape_piece = [&](std::string_view piece) {
     std::string out = escape(piece, scalar.style, ascii_only);
-    return scalar.path.empty() ? text::replaced(out, "%", "&#37;") : out;  // in an entity's value
+    return scalar.path.empty() ? replaced(out, "%", "&#37;") : out;  // in an entity's value
   };
   if (scalar.style == kAddress) return editor.write(scalar.value, found, text::as_given);
   if (scalar.style != kCdata) return editor.write(scalar.value, found, escape_piece);
@@ -242,9 +242,8 @@ void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches
   // CDATA has no escapes, so the section becomes ordinary text between two empty ones.
   editor.count(scalar.value, found);
   const std::string lines = escape(found.result(scalar.value), kText, ascii_only);
-  editor.put(
-      scalar.begin, scalar.end,
-      "]]>" + text::replaced(text::replaced(lines, "&#10;", "\n"), "&#13;", "\r") + "<![CDATA[");
+  editor.put(scalar.begin, scalar.end,
+             "]]>" + replaced(replaced(lines, "&#10;", "\n"), "&#13;", "\r") + "<![CDATA[");
 }
 
 void edit(text::Editor& editor, const Input& /*input*/) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "match/finder.h"
+#include "store/dialect/dialect.h"
 #include "store/encoding.h"
 #include "store/faults.h"
 #include "store/json/edit/edit_list.h"
@@ -20,7 +21,6 @@
 #include "store/json/fields/field_cursor.h"
 #include "store/json/index/indexed_line.h"
 #include "store/json/parse/parser.h"
-#include "store/json/rewriter.h"
 #include "store/json/uri/uri_object.h"
 #include "store/text/editor.h"
 

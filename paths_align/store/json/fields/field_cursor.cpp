@@ -5,7 +5,7 @@
 #include "match/unicode.h"
 #include "store/describe.h"
 #include "store/json_string.h"
-#include "store/text/value.h"
+#include "support/text.h"
 
 namespace paths_align::store::json {
 namespace {
@@ -20,7 +20,7 @@ std::string pointer_step(std::string_view raw_key) {
   const std::string_view name =
       decode(raw_key.substr(0, (kMaxKeyCharacters + 1) * kLongestEscape), buffer);
   const std::string shown = first_characters(name, kMaxKeyCharacters);
-  return '/' + text::replaced(text::replaced(shown, "~", "~0"), "/", "~1");
+  return '/' + replaced(replaced(shown, "~", "~0"), "/", "~1");
 }
 
 }  // namespace

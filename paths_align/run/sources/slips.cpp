@@ -1,4 +1,3 @@
-#include "run/project/slips.h"
 
 #include <algorithm>
 #include <map>
@@ -6,8 +5,9 @@
 #include <set>
 
 #include "match/finder.h"
-#include "os/process.h"
 #include "profile/project/identity.h"
+#include "run/sources/sources.h"
+#include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -76,7 +76,7 @@ void add_tails(os::FileSystem& fs, const match::Matcher& matcher,
   for (std::size_t i = 0; i < files.size(); i += files.size() / kMostFiles + 1) {
     std::string text(kMostBytes, '\0');
     try {
-      if (fs.status(files[i]).type == os::FileType::link) {
+      if (fs.is_link(files[i])) {
         text = fs.read_link(files[i]);
       } else {
         text.resize(fs.open(files[i])->read(0, text.data(), text.size()));
@@ -154,7 +154,7 @@ class SlipFinder {
 
   // With no stored path to go by: whether NEW is plainly a folder of projects.
   bool only_holds(const Path& inner) const {
-    const std::optional<Path> home = Path::parse(os::home_directory().value_or(""));
+    const std::optional<Path> home = selection::home_folder();
     if (home && move_.to.contains(*home) && home->contains(move_.from)) return true;
     const auto is_own_file = [](const os::DirectoryEntry& entry) {
       return entry.type == os::FileType::file && !entry.name.starts_with('.');
@@ -184,10 +184,11 @@ void require_destination(os::FileSystem& fs, const Move& move) {
                 meant ? refusal(missing, Move{move.from, *meant}) : refusal(missing));
 }
 
-void SlipCheck::plan(Run& run) {
-  const Move& move = moving_.intent.move;
+void refuse_slip(const Moving& moving) {
+  Run& run = moving.run;
+  const Move& move = moving.intent.move;
   if (move.is_pending || move.is_forced || run.planner().operations().empty()) return;
-  os::FileSystem& fs = moving_.runs.fs();
+  os::FileSystem& fs = moving.runs.fs;
   std::vector<std::string> in_project;
   std::vector<std::string> elsewhere;
   for (const plan::Operation& operation : run.planner().operations()) {
