@@ -36,12 +36,25 @@ std::size_t home_sign_before(std::string_view text, std::size_t end) {
 
 bool follows_host(std::string_view text, std::size_t at) {
   constexpr std::size_t kLongestHost = 255;
-  if (text[at] != '~' || byte_at(text, at - 1) != ':') return false;
+  const char first = text[at];
+  if ((first != '~' && first != '/') || byte_at(text, at - 1) != ':') return false;
+  // A prompt, as in `kim@laptop:/a/b$ ls`, is this machine's.
+  const std::size_t end =
+      skip_while(text.substr(0, at + kLongestHost), at, [](char c) { return c > ' '; });
+  if (first == '/' && is_one_of(text[end - 1], "$#")) return false;
   std::string word;
   for (--at; word.size() < kLongestHost; --at) {
     const char c = byte_at(text, at - 1);
     if (!is_portable(c) && !is_one_of(c, "@${}()")) break;
     word.insert(word.begin(), to_lower(c));
+  }
+  if (first == '/') {
+    // Only a user's name makes it sure. `/opt/node@18:/a` is a list.
+    const std::string host = word.substr(word.rfind('@') + 1);
+    return word.find('@', 1) != std::string::npos && !is_one_of(byte_at(text, at - 1), "/\\:") &&
+           host != "localhost" &&
+           (is_letter(byte_at(host, 0)) || host.starts_with('$') ||
+            std::ranges::count(host, '.') == 3);
   }
   // Not a list such as `/bin:~/a` or `$PATH:~/a`, nor a label such as `gitdir:~/a`.
   constexpr auto kLocalWords = std::to_array<std::string_view>({"path", "dir", "file", "link"});

@@ -9,7 +9,7 @@ namespace paths_align::match {
 // The size of such a sign that ends at `end`; 0 if there is none.
 std::size_t home_sign_before(std::string_view text, std::size_t end);
 
-// Whether the `~` at `at` is the home folder on another machine, as in `server:~/a`.
+// Whether the path at `at` is on another machine, as in `server:~/a` and `kim@server:/a`.
 bool follows_host(std::string_view text, std::size_t at);
 
 // What a path has below `home`, from the slash on; empty if it is not there. Both are in neutral

@@ -106,8 +106,7 @@ bool PathScan::examine(const Spelling& spelling, Item& item) {
 
 bool PathScan::replace(const Spelling& spelling, const Resolver::Verdict& verdict, Item& item) {
   const bool is_from_home = !spelling.home.empty();
-  if (spelling.form == Spelling::Form::remote_uri ||
-      (is_from_home && follows_host(text_, spelling.begin)) ||
+  if (spelling.form == Spelling::Form::remote_uri || follows_host(text_, spelling.begin) ||
       (spelling.form == Spelling::Form::wsl_uri && root_of(verdict.head) != Root::posix)) {
     return miss(spelling, verdict.end, NearMiss::other_system, item);
   }

@@ -50,6 +50,12 @@ text::Value read_value(std::string_view source, std::size_t& at, bool is_subsect
 }
 
 void edit_value(text::Editor& editor, text::Value value, std::string_view name) {
+  // To git, a colon before the first slash ends a host's name.
+  const std::string_view url = value.text();
+  const std::size_t colon = url.find_first_of(":/\\");
+  if (name.ends_with("url") && colon > 1 && match::byte_at(url, colon) == ':' &&
+      !url.starts_with("file:"))
+    return;
   const bool runs = value.text().starts_with('!') || is_command(name);
   // Git takes a helper that begins with neither a path nor `!` for one of its own commands.
   const bool needs_mark = name.starts_with("credential.") && runs && !value.text().starts_with('!');

@@ -59,6 +59,18 @@ void edit_markdown(Editor& editor) {
   edit_with_imports(editor, done, source.size());
 }
 
+// In GTK's bookmarks a label may follow each URI, which has no bare space.
+void edit_bookmarks(Editor& editor) {
+  const std::string_view source = editor.text();
+  for (std::size_t at = 0; at < source.size(); at = line_end(source, at) + 1) {
+    const std::string_view line = source.substr(0, line_end(source, at));
+    const std::size_t label =
+        line.substr(at).starts_with("file:///") ? line.find(' ', at) : line.npos;
+    editor.edit_plain(at, std::min(label, line.size()), Trust::unknown);
+    editor.edit_plain(label, line.size());
+  }
+}
+
 }  // namespace
 
 bool claims_plain(Input& input) {
@@ -69,6 +81,8 @@ std::unique_ptr<Store> make_plain_store(const Policy& policy) {
   const auto edit = [](Editor& editor, const Input& input) {
     const bool is_refused = editor.policy().reads_as_text;
     if (!is_refused && fits_any(input.name(), kMarkdown)) return edit_markdown(editor);
+    if (is_named(input, {"*bookmarks"}) && input.head().starts_with("file:///"))
+      return edit_bookmarks(editor);
     const Trust trust = is_refused ? Trust::none : trust_in(input.name());
     if (trust != Trust::history && !editor.is_listing()) editor.heed_counts();
     editor.edit_plain(0, editor.text().size(), trust);
