@@ -168,12 +168,14 @@ GlobSet::GlobSet(const std::vector<std::string>& patterns) {
 
 std::optional<bool> GlobSet::verdict(std::string_view path, bool is_folder) const {
   const std::string_view name = name_of(path);
+  const auto rules_out = [&](char wanted, char found) {
+    return match::is_alnum(wanted) && match::to_lower(wanted) != match::to_lower(found);
+  };
   for (auto glob = globs_.rbegin(); glob != globs_.rend(); ++glob) {
     if (glob->folders_only && !is_folder) continue;
-    // The last letter rules out nearly all.
-    const char last = glob->names.back().back();
-    if (match::is_alnum(last) && !name.empty() &&
-        match::to_lower(last) != match::to_lower(name.back()))
+    // The first and the last letter rule out nearly all.
+    const std::string& last = glob->names.back();
+    if (!name.empty() && (rules_out(last.back(), name.back()) || rules_out(last[0], name[0])))
       continue;
     if (path_matches(glob->names, glob->anchored ? path : name)) return !glob->negated;
   }

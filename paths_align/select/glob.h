@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/lists.h"
+
 namespace paths_align::selection {
 
 // Patterns as in .gitignore, but ignoring ASCII case. Paths are relative and separated by `/`.
@@ -13,6 +15,9 @@ class GlobSet {
   GlobSet() = default;
   // Throws Failure for a pattern that can match nothing.
   explicit GlobSet(const std::vector<std::string>& patterns);
+
+  // Its patterns then come last.
+  void add(const GlobSet& other) { add_all(globs_, other.globs_); }
 
   bool empty() const { return globs_.empty(); }
   // What the last pattern that matches this very path says: true, or false after `!`.

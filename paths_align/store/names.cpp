@@ -10,9 +10,10 @@ namespace paths_align::store {
 namespace {
 
 // Every file is asked about every kind, so this must fail fast.
-bool fits(std::string_view name, std::string_view pattern) {
-  const bool any_start = pattern.front() == '*';
+inline bool fits(std::string_view name, std::string_view pattern) {
   const bool any_end = pattern.back() == '*';
+  if (!any_end && (name.empty() || (name.back() | 0x20) != (pattern.back() | 0x20))) return false;
+  const bool any_start = pattern.front() == '*';
   pattern = pattern.substr(any_start ? 1 : 0, pattern.size() - (any_start || any_end ? 1 : 0));
   if (any_start || any_end ? name.size() < pattern.size() : name.size() != pattern.size()) {
     return false;

@@ -121,12 +121,16 @@ Manifests::Manifests(os::FileSystem& fs, const Relocation& relocation,
                      const std::vector<selection::Toolchain>& toolchains)
     : fs_(fs), folder_(relocation.folder()), paths_(fs, relocation) {
   for (const selection::Toolchain& toolchain : toolchains) {
-    for (const Manifest& manifest : toolchain.manifests) manifests_.push_back(&manifest);
+    for (const Manifest& manifest : toolchain.manifests) {
+      manifests_.push_back(&manifest);
+      any_name_.add(manifest.files);
+    }
   }
 }
 
 bool Manifests::lists(std::string_view path) const {
-  return std::ranges::any_of(manifests_, [&](const Manifest* one) { return one->lists(path); });
+  return any_name_.verdict(name_of(path), false).has_value() &&
+         std::ranges::any_of(manifests_, [&](const Manifest* one) { return one->lists(path); });
 }
 
 bool Manifests::is_concerned(const std::string& path, bool is_link) const {

@@ -29,6 +29,7 @@ class Manifests {
   const match::Path& folder_;
   RelativePaths paths_;
   std::vector<const selection::Toolchain::Manifest*> manifests_;
+  selection::GlobSet any_name_;  // rules out most files in one look
 };
 
 }  // namespace paths_align::profile

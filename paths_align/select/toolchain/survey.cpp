@@ -61,6 +61,7 @@ void Survey::note_walk(const std::string& top, const std::vector<std::string>& t
 std::vector<Survey::Above> Survey::above(std::string_view file) {
   const Folder& anywhere = knowledge().anywhere;
   std::vector<Above> found;
+  found.reserve(8);
   const std::scoped_lock lock(mutex_);
   for (std::string_view path = parent_of(file); path.size() > 1; path = parent_of(path)) {
     auto entry = folders_.find(path);

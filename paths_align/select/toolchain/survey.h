@@ -2,11 +2,11 @@
 
 #include <atomic>
 #include <functional>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -51,6 +51,10 @@ class Survey {
     Folder anywhere;
   };
 
+  struct TextHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
   const Knowledge& knowledge();
   Folder read(const std::string& path) const;
 
@@ -58,7 +62,8 @@ class Survey {
   std::mutex mutex_;
   std::atomic<bool> is_loaded_ = false;
   Knowledge knowledge_;
-  std::map<std::string, std::optional<Folder>, std::less<>> folders_;  // nothing until it is read
+  // A folder has no value until it is read.
+  std::unordered_map<std::string, std::optional<Folder>, TextHash, std::equal_to<>> folders_;
   std::string walked_;  // at and below it, only the folders in `folders_` need reading
 };
 

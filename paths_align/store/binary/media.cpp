@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include "match/ascii.h"
 #include "store/binary/binary_store.h"
 #include "store/sqlite/sqlite_store.h"
+#include "support/files.h"
+#include "support/text.h"
 
 namespace paths_align::store::binary {
 namespace {
@@ -13,11 +16,11 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kMediaEndings =
-    " jpg jpeg png gif webp avif heic bmp tif tiff ico icns dng cr2 nef arw"
+    "jpg jpeg png gif webp avif heic bmp tif tiff ico icns dng cr2 nef arw"
     " mp3 wav flac ogg opus m4a aac mp4 m4v mov mkv webm avi ttf otf woff woff2"
     " zip gz tgz bz2 xz 7z rar lz4 tar jar whl conda deb rpm"
     " safetensors gguf ggml onnx pt pth ckpt h5 npy npz tflite parquet arrow"
-    " iso img qcow2 vmdk vdi vhd vhdx dmg ";
+    " iso img qcow2 vmdk vdi vhd vhdx dmg";
 
 struct Magic {
   std::size_t offset;
@@ -36,12 +39,11 @@ constexpr std::array kProgramMagic{"\177ELF"sv, "MZ"sv, "\xCF\xFA\xED\xFE"sv, "\
 }  // namespace
 
 bool has_name_of_media(std::string_view path) {
-  const std::string_view ending = path.substr(path.find_last_of("./\\") + 1);
-  if (ending.size() > "safetensors"sv.size() || ending.size() == path.size() ||
-      path[path.size() - ending.size() - 1] != '.') {
-    return false;
-  }
-  return kMediaEndings.find(' ' + match::lowered(ending) + ' ') != std::string_view::npos;
+  static const std::vector<std::string_view> kEach = split(kMediaEndings, ' ');
+  static const std::unordered_set<std::string_view> kAll(kEach.begin(), kEach.end());
+  const std::size_t dot = name_of(path).rfind('.');
+  return dot != std::string_view::npos &&
+         kAll.contains(match::lowered(name_of(path).substr(dot + 1)));
 }
 
 bool is_media(Input& input) {

@@ -7,6 +7,7 @@
 #include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 // A path in a Makefile is read by make, or by a shell, or by both, and each wants other escapes.
@@ -35,6 +36,10 @@ text::Value unescaped_line(std::string_view block, std::size_t begin, std::size_
   text::Value value;
   char quote = '\0';
   for (std::size_t at = begin; at < end; ++at) {
+    const std::size_t sign = match::skip_while(
+        block.substr(0, end), at, [](char c) { return c != '\\' && c != '$' && c != '"'; });
+    value.add(block, at, sign, quote);
+    if ((at = sign) == end) break;
     const char next = at + 1 < end ? block[at + 1] : '\0';
     if ((block[at] == '\\' && match::is_one_of(next, " #&'$()")) ||
         (block[at] == '$' && match::is_one_of(next, " :$"))) {
@@ -53,6 +58,7 @@ text::Value unescaped_line(std::string_view block, std::size_t begin, std::size_
 bool needs_new_quoting(std::string_view block, const text::Value& line, const text::Matches& found,
                        bool is_cmake) {
   return std::ranges::any_of(found.findings, [&](const match::Finding& finding) {
+    if (text::is_portable_path(finding.head.text) && finding.tail.empty()) return false;
     const text::Matches one{{finding}, {}};
     if (is_cmake && line.quote_at(finding.head.begin) != '\0') {
       // A blank is harmless in a string that is only a path, but not in a string of flags.
@@ -101,6 +107,7 @@ bool quote_command(const text::Editor& editor, const text::Value& line, text::Ma
 
 void edit_recipe(text::Editor& editor, const Input& input) {
   const std::string_view block = editor.text();
+  const bool is_cmake = is_cmake_script(input);
   RuleTracker rules;
   for (std::size_t at = 0, end = 0; at < block.size(); at = end + 1) {
     end = std::min(block.find('\n', at), block.size());
@@ -112,13 +119,17 @@ void edit_recipe(text::Editor& editor, const Input& input) {
     }
     const text::Value line = unescaped_line(block, at, end);
     text::Matches found = editor.find(line);
-    if (needs_new_quoting(block, line, found, is_cmake_script(input))) {
+    if (needs_new_quoting(block, line, found, is_cmake)) {
       const bool has_escapes = line.text().size() != end - at;
       if (is_command && is_makefile(input) && !has_escapes && quote_command(editor, line, found)) {
         editor.write(line, found, text::as_given);
         continue;
       }
       editor.refuse(line, found, "the new path needs quotes, and a build file has several kinds");
+      continue;
+    }
+    if (!contains(block.substr(at, end - at), "$:")) {
+      editor.write(line, found, text::as_given);
       continue;
     }
     for (const match::Finding& finding : found.findings) {
