@@ -1,12 +1,7 @@
 #include "cli/command.h"
 
-#include <vector>
-
 #include "cli/console.h"
-#include "cli/listing.h"
-#include "cli/problems.h"
-#include "cli/remedy.h"
-#include "cli/summary.h"
+#include "cli/output.h"
 #include "os/file_system.h"
 #include "os/process.h"
 #include "support/problem_kind.h"

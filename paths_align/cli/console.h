@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <string>
 #include <string_view>
 
 #include "os/process.h"
+#include "support/text.h"
 
 namespace paths_align::cli {
 
@@ -20,6 +22,15 @@ class Console {
   Console& add(std::string_view text, Style style = Style::plain);
   void end_line();
   void line(std::string_view text, Style style = Style::plain) { add(text, style).end_line(); }
+  // Shows each item or, of more than `most`, the first ones and the option that lists all.
+  template <typename Items, typename Show>
+  void some(const Items& items, std::size_t most, const std::string& option, Show show) {
+    const std::size_t shown = items.size() <= most ? items.size() : most - 1;
+    std::for_each_n(items.begin(), shown, show);
+    if (shown == items.size()) return;
+    line("  and " + counted(items.size() - shown, "other") + "; " + option + " lists all",
+         Style::dim);
+  }
   // False if anything could not be written.
   bool flush();
 

@@ -1,4 +1,4 @@
-#include "cli/listing.h"
+#include "cli/output.h"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,4 +1,4 @@
-#include "cli/problems.h"
+#include "cli/output.h"
 
 #include <algorithm>
 #include <cstddef>

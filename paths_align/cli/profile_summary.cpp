@@ -1,6 +1,7 @@
-#include "cli/profile_summary.h"
+#include "cli/output.h"
 
 #include <algorithm>
+#include <span>
 
 #include "select/location.h"
 #include "support/lists.h"
@@ -12,16 +13,14 @@ namespace {
 
 constexpr std::size_t kMostLeftoversOfOneRemedy = 6;
 constexpr std::size_t kMostLinesOfOneRemedy = 50;  // each must be edited by hand
-constexpr std::size_t kMostFilesNamed = 10;
+constexpr std::size_t kMostFilesNamed = 11;
 constexpr std::size_t kMostKept = 5;
 
 // --stat has listed them already.
 void print_files(Console& out, const Request& request, const std::vector<std::string>& paths) {
   if (request.stat) return;
-  const std::size_t shown = std::min(paths.size(), kMostFilesNamed);
-  std::for_each_n(paths.begin(), shown, [&](const std::string& path) { out.line("  " + path); });
-  if (shown < paths.size())
-    out.line("  and " + counted(paths.size() - shown, "other") + "; --stat lists all", Style::dim);
+  out.some(paths, kMostFilesNamed, "--stat",
+           [&](const std::string& path) { out.line("  " + path); });
 }
 
 // Where the user's shell is now, if it still shows the folder's old name.
@@ -120,12 +119,9 @@ void print_ending(Console& out, const Report& report) {
 void print_kept(Console& out, const Report& report) {
   if (report.kept.empty()) return;
   std::vector<std::string> shown;
-  for (const Report::Kept& kept : report.kept) {
-    if (shown.size() < kMostKept) shown.push_back(kept.path + " (" + kept.kind + ")");
-  }
-  const std::size_t rest = report.kept.size() - shown.size();
-  out.line("Kept on purpose, with the old path: " + listed(shown) +
-           (rest == 0 ? "." : " and " + counted(rest, "other") + "; --json lists all."));
+  for (const Report::Kept& kept : report.kept) shown.push_back(kept.path + " (" + kept.kind + ")");
+  out.line("Kept on purpose, with the old path: " + listed(shown, kMostKept) +
+           (shown.size() > kMostKept ? "; --json lists all." : "."));
 }
 
 void print_leftovers(Console& out, const Report& report) {
@@ -143,15 +139,13 @@ void print_leftovers(Console& out, const Report& report) {
     const std::string remedy = first->remedy;
     const auto last = std::stable_partition(first, rest.end(),
                                             [&](const auto& one) { return one.remedy == remedy; });
-    const auto count = static_cast<std::size_t>(last - first);
+
     const std::size_t most =
         !contains(first->kind, ", line ") ? kMostLeftoversOfOneRemedy : kMostLinesOfOneRemedy;
-    const std::size_t shown = count <= most ? count : most - 1;
-    std::for_each_n(first, shown, [&](const Report::Leftover& one) {
+    out.some(std::span(first, last), most, "--json", [&](const Report::Leftover& one) {
       out.add("  " + one.path).line(" (" + one.kind + ")", Style::dim);
     });
-    if (shown < count)
-      out.line("  and " + counted(count - shown, "other") + "; --json lists all", Style::dim);
+
     out.add("    Remedy: ").line(remedy, Style::bold);
     first = last;
   }

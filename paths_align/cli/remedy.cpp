@@ -1,4 +1,4 @@
-#include "cli/remedy.h"
+#include "cli/output.h"
 
 #include <string>
 #include <vector>

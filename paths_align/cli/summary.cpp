@@ -1,8 +1,7 @@
-#include "cli/summary.h"
+#include "cli/output.h"
 
 #include <algorithm>
 
-#include "cli/profile_summary.h"
 #include "match/path.h"
 #include "select/location.h"
 #include "support/files.h"
@@ -12,21 +11,10 @@
 namespace paths_align::cli {
 namespace {
 
-constexpr std::size_t kMostLines = 10;
-
-template <typename Item, typename Print>
-void print_some(Console& out, const std::vector<Item>& items, std::string_view noun, Print print) {
-  const std::size_t shown = items.size() <= kMostLines + 1 ? items.size() : kMostLines;
-  std::for_each_n(items.begin(), shown, print);
-  if (shown < items.size()) {
-    out.line("  and " + counted(items.size() - shown, "more " + std::string(noun)) +
-                 "; --json lists all",
-             Style::dim);
-  }
-}
+constexpr std::size_t kMostLines = 11;
 
 void print_rules(Console& out, const Request& request, const Report& report) {
-  print_some(out, report.rules, "rule", [&](const Report::Rule& rule) {
+  out.some(report.rules, kMostLines, "--json", [&](const Report::Rule& rule) {
     const char* label = request.action == Action::undo ? "Back: "
                         : rule.source == "drift"       ? "Root moved: "
                         : rule.source == "alias"       ? "Alias: "
@@ -68,7 +56,7 @@ void print_file_changes(Console& out, const Request& request, const Report& repo
       Style::bold);
   out.line(undo ? "." : " (" + counted(report.files_scanned, "file") + " scanned).");
   if (!request.options.check || request.options.diff || request.stat) return;
-  print_some(out, report.files, "file", [&](const Report::File& file) {
+  out.some(report.files, kMostLines, "--json", [&](const Report::File& file) {
     out.line("  stale: " + file.path + " (" + counted(file.replacements, "path") + ")");
   });
 }
@@ -132,7 +120,7 @@ void print_history(Console& out, const Report& report) {
   for (const Report::Run& run : *report.history) {
     out.add(run.time, Style::bold)
         .line("  " + counted(run.files, "file") + ", " + size_text(run.size) + " kept");
-    print_some(out, run.rules, "rule", [&](const Report::Rule& rule) {
+    out.some(run.rules, kMostLines, "--json", [&](const Report::Rule& rule) {
       out.line("  " + rule.old_path + " -> " + rule.new_path);
     });
   }

@@ -1,4 +1,4 @@
-#include "doctor/collect.h"
+#include "doctor/diagnosis.h"
 
 #include <utility>
 #include <vector>

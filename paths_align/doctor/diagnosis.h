@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "doctor/path_tree.h"
 #include "doctor/search.h"
 #include "paths_align/report.h"
+#include "run/workspace/session.h"
 
 namespace paths_align::doctor_detail {
 
@@ -24,5 +27,11 @@ class Diagnosis {
   PathTree foreign_;
   PathTree remote_;
 };
+
+using Counts = std::unordered_map<std::string, std::uint64_t>;
+
+// How often the selected files hold each string that begins like a path. Reports those that it
+// cannot read.
+Counts collect(const run::Session& session, const selection::Found& found);
 
 }  // namespace paths_align::doctor_detail

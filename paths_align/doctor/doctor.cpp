@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <tuple>
 
-#include "doctor/collect.h"
 #include "doctor/diagnosis.h"
 #include "doctor/earlier_roots.h"
 #include "doctor/known_moves.h"
 #include "doctor/leftovers.h"
-#include "doctor/lost_projects.h"
-#include "doctor/unselected.h"
+#include "doctor/project_search.h"
 #include "os/process.h"
 #include "paths_align/paths_align.h"
 #include "run/runs.h"

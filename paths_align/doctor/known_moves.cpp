@@ -16,11 +16,9 @@ bool is_remote(const match::Path& path) {
 }
 
 bool is_missing_here(os::FileSystem& fs, const match::Path& path) {
-  try {
+  return os::answer_or(false, [&] {
     return selection::is_native(path) && !is_remote(path) && !selection::folder_exists(fs, path);
-  } catch (const os::Error&) {
-    return false;
-  }
+  });
 }
 
 }  // namespace

@@ -37,12 +37,8 @@ const Listing& Listings::of(const std::string& folder) {
   constexpr std::uint64_t kCostOfListing = 50;
   spend(1);
   if (const auto known = known_.find(folder); known != known_.end()) return known->second;
-  std::vector<os::DirectoryEntry> entries;
-  try {
-    entries = fs_.list(folder);
-  } catch (const os::Error&) {
-    entries.clear();  // a folder that cannot be read is no evidence
-  }
+  // A folder that cannot be read is no evidence.
+  auto entries = os::answer_or(std::vector<os::DirectoryEntry>(), [&] { return fs_.list(folder); });
   spend(kCostOfListing + entries.size());
   return known_.try_emplace(folder, std::move(entries), windows_).first->second;
 }

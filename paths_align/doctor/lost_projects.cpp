@@ -1,4 +1,3 @@
-#include "doctor/lost_projects.h"
 
 #include <algorithm>
 #include <chrono>

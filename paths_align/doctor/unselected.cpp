@@ -1,4 +1,4 @@
-#include "doctor/unselected.h"
+#include "doctor/leftovers.h"
 
 #include <algorithm>
 #include <map>
@@ -6,6 +6,7 @@
 
 #include "drift/path_set.h"
 #include "match/ascii.h"
+#include "plan/fault.h"
 #include "run/workspace/mentions.h"
 #include "support/files.h"
 #include "support/json_file.h"
@@ -30,19 +31,15 @@ class MentionTest {
   bool passes(const std::string& path, store::Reader& reader) const {
     bool is_named = false;
     // Nobody asked for this file, so it cannot be a problem.
-    try {
+    plan::fault_of([&] {
       reader.open(path).list_paths([&](std::string_view text) {
-        if (is_named) return;
-        const std::optional<match::Path> stored = match::whole_path(text);
-        is_named = stored && !roots_.holding(*stored).empty();
+        const std::optional<match::Path> stored = is_named ? std::nullopt : match::whole_path(text);
+        if (stored && !roots_.holding(*stored).empty()) is_named = true;
       });
-      return is_named || (fs_.status(path).size <= kMostSearched &&
-                          !reader.open(path).mentions(sought_).rules.empty());
-    } catch (const os::Error&) {
-      return is_named;
-    } catch (const store::Error&) {
-      return is_named;
-    }
+      is_named = is_named || (fs_.status(path).size <= kMostSearched &&
+                              !reader.open(path).mentions(sought_).rules.empty());
+    });
+    return is_named;
   }
 
  private:

@@ -46,11 +46,7 @@ void add_place(std::vector<Location>& locations, const Location& location) {
 }
 
 bool is_gone(os::FileSystem& fs, const Path& path) {
-  try {
-    return !selection::folder_exists(fs, path);
-  } catch (const os::Error&) {
-    return false;
-  }
+  return os::answer_or(false, [&] { return !selection::folder_exists(fs, path); });
 }
 
 }  // namespace

@@ -44,12 +44,10 @@ const SiblingFinder::Listing& SiblingFinder::listing_of(const match::Path& folde
   const auto [place, is_new] = listings_.try_emplace(folder.text());
   Listing& listing = place->second;
   if (!is_new || !is_on_this_machine(folder)) return listing;
-  try {
-    for (const os::DirectoryEntry& entry : fs_.list(folder.text()))
-      listing.emplace(match::comparison_key(entry.name, folder.is_windows()), entry.name);
-  } catch (const os::Error&) {
-    listing.clear();  // the text alone then decides
-  }
+  // Without a listing, the text alone decides.
+  for (const os::DirectoryEntry& entry :
+       os::answer_or(std::vector<os::DirectoryEntry>(), [&] { return fs_.list(folder.text()); }))
+    listing.emplace(match::comparison_key(entry.name, folder.is_windows()), entry.name);
   return listing;
 }
 

@@ -37,6 +37,16 @@ class Error : public std::runtime_error {
   Cause cause_;
 };
 
+// What `ask` returns, or `otherwise` if the system refuses to answer.
+template <typename Answer, typename Ask>
+Answer answer_or(Answer otherwise, Ask ask) {
+  try {
+    return ask();
+  } catch (const Error&) {
+    return otherwise;
+  }
+}
+
 // `link` is a symbolic link or a junction.
 enum class FileType { missing, file, directory, link, other };
 

@@ -278,16 +278,6 @@ void Planner::add(Operation operation) {
   operations_.push_back(std::move(operation));
 }
 
-void Planner::move(Group group, FileRef from, FileRef to) {
-  moves_.ask({Moves::Wish::merge, group, std::move(from), std::move(to)});
-}
-
-void Planner::remove_if_emptied(Group group, FileRef folder) {
-  moves_.ask({Moves::Wish::remove_if_empty, group, std::move(folder)});
-}
-
-Moves::Result Planner::plan_moves() { return moves_.plan(operations_); }
-
 void Planner::drop_group(Group group) {
   moves_.drop_group(group);
   std::erase_if(operations_, [&](const Operation& operation) { return operation.group == group; });

@@ -105,12 +105,13 @@ class Planner {
   // Renames a file or folder once all content is in place, making the folders above `to`. Nothing
   // is overwritten: folders merge, and a file whose name is taken becomes `stem-2.extension`.
   // A move waits for another that frees its destination. Both must be on one disk.
-  void move(Group group, FileRef from, FileRef to);
-  // Removes the folder if the moves leave it empty.
-  void remove_if_emptied(Group group, FileRef folder);
+  void move(Group group, FileRef from, FileRef to) {
+    moves_.ask({Moves::Wish::merge, group, std::move(from), std::move(to)});
+  }
+
   Moves& moves() { return moves_; }
   // Turns the moves asked for so far into operations. Returns what a user should know of them.
-  Moves::Result plan_moves();
+  Moves::Result plan_moves() { return moves_.plan(operations_); }
 
   // Forgets the group's operations and moves, as if they had never been planned. Moves that
   // plan_moves() has planned since must not depend on them.

@@ -5,10 +5,8 @@
 #include "plan/fault.h"
 #include "profile/codex/threads.h"
 #include "profile/engine/lock_folder.h"
+#include "profile/engine/planning.h"
 #include "profile/engine/project_folder.h"
-#include "profile/engine/remembered.h"
-#include "profile/engine/running.h"
-#include "profile/engine/shared_files.h"
 #include "support/files.h"
 
 namespace paths_align::profile {

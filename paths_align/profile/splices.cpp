@@ -4,6 +4,11 @@
 
 namespace paths_align::profile {
 
+void require_unchanged(store::Input& input, std::string_view content) {
+  if (input.bytes() == content) return;
+  throw store::Error(ProblemKind::busy, "another program is changing it. Close that and run again");
+}
+
 std::string SplicedFile::result() const {
   std::string text;
   std::size_t done = 0;
@@ -16,9 +21,8 @@ std::string SplicedFile::result() const {
 
 store::Outcome SplicedFile::plan(store::Input& input, store::Sink& sink,
                                  bool collect_changes) const {
-  const std::string_view bytes = input.bytes();
-  if (bytes != content)
-    throw store::Error(ProblemKind::busy, "another program is changing it. Run again");
+  require_unchanged(input, content);
+  const std::string_view bytes = content;
   const auto without_padding = [](std::string_view text) {
     return std::string(text.substr(0, text.find('\0')));
   };

@@ -8,6 +8,9 @@
 
 namespace paths_align::profile {
 
+// Throws store::Error if the file or link is no longer as it was read.
+void require_unchanged(store::Input& input, std::string_view content);
+
 struct Splice {
   std::size_t end = 0;
   std::string text;

@@ -52,11 +52,9 @@ bool folder_exists(os::FileSystem& fs, const Path& path) {
 }
 
 bool may_exist(os::FileSystem& fs, const Path& path) {
-  try {
+  return os::answer_or(true, [&] {
     return is_native(path) && fs.target_status(path.text()).type != os::FileType::missing;
-  } catch (const os::Error&) {
-    return true;
-  }
+  });
 }
 
 Path real_path(os::FileSystem& fs, const Path& path) {

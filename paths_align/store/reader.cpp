@@ -50,7 +50,7 @@ Outcome Reader::preview(const match::Matcher& rules) {
 }
 
 Outcome Reader::rewrite(const match::Matcher& rules, std::string& content) {
-  content = input_.is_link() ? input_.head() : input_.bytes();
+  content = input_.bytes();
   TextSink sink;
   Outcome outcome = stores_.of(input_).plan(input_, rules, sink);
   if (outcome.replacements > 0) content = sink.result(content);

@@ -83,8 +83,7 @@ std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& ins
       rollout.names_old_place |= match::moved(rules, *rollout.header->folder).has_value();
       rollout.names_new_place |= destination.contains(*rollout.header->folder);
     } else {
-      rollout.names_old_place |=
-          store::json::Rewriter({}).rewrite_text(line, rules, nullptr).replacements > 0;
+      rollout.names_old_place |= store::json::Rewriter({}).rewritten(line, rules) != line;
     }
   });
   return rollouts;

@@ -11,26 +11,13 @@
 namespace paths_align::profile {
 namespace {
 
-// Applications compare keys as text, so two spellings of one folder are two entries to them.
-class KeyRewriter {
- public:
-  explicit KeyRewriter(const match::Matcher& rules) : rules_(rules) {}
-
-  std::string operator()(const std::string& key) {
-    std::string result;
-    return rewriter_.rewrite_text(key, rules_, &result).replacements > 0 ? result : key;
-  }
-
- private:
-  const match::Matcher& rules_;
-  store::json::Rewriter rewriter_{{}};
-};
-
-// The first entry that moves to where another is, or will be. Null if there is none.
+// The first entry that moves to where another is, or will be. Null if there is none. Applications
+// compare keys as text, so two spellings of one folder are two entries to them.
 const JsonNode* first_duplicate(const JsonNode& object, const match::Matcher& rules) {
   std::vector<std::string> keys;
-  KeyRewriter rewritten(rules);
-  for (const JsonNode& entry : object.children) keys.push_back(rewritten(entry.key));
+  store::json::Rewriter rewriter({});
+  for (const JsonNode& entry : object.children)
+    keys.push_back(rewriter.rewritten(entry.key, rules));
   const std::multiset<std::string_view> all(keys.begin(), keys.end());
   for (std::size_t at = 0; at < keys.size(); ++at) {
     if (keys[at] != object.children[at].key && all.count(keys[at]) > 1) return &object.children[at];
@@ -76,10 +63,10 @@ EntrySurvey survey_entries(std::string_view text, const Entries& entries,
   if (object == nullptr) return {};
   if (!object->is_object()) return {.is_known_shape = false};
   EntrySurvey survey{.needs_merge = first_duplicate(*object, rules) != nullptr};
-  KeyRewriter rewritten(rules);
+  store::json::Rewriter rewriter({});
   for (const auto& [setting, term] : entries.terms) {
     for (const JsonNode& entry : object->children) {
-      if (is_set(entry.find(setting)) && rewritten(entry.key) != entry.key)
+      if (is_set(entry.find(setting)) && rewriter.rewritten(entry.key, rules) != entry.key)
         survey.terms.push_back(term);
     }
   }

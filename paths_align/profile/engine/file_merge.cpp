@@ -3,6 +3,7 @@
 #include "profile/engine/json_merge.h"
 #include "profile/engine/reading.h"
 #include "profile/engine/tables.h"
+#include "profile/splices.h"
 #include "store/json/rewriter.h"
 #include "store/sqlite/rows.h"
 #include "support/files.h"
@@ -48,9 +49,7 @@ class FileMerger {
 
  private:
   std::string rewritten(const std::string& text) {
-    std::string result;
-    if (rule_.changes_nothing() || !is_utf8(text)) return text;
-    return rewriter_.rewrite_text(text, rules_, &result).replacements > 0 ? result : text;
+    return rule_.changes_nothing() || !is_utf8(text) ? text : rewriter_.rewritten(text, rules_);
   }
 
   void merge_row(store::sqlite::Snapshot& copy, const std::string& table, store::sqlite::Row& row) {
@@ -79,9 +78,7 @@ class FileMerger {
 void plan_content(Planning& planning, const std::string& file, const std::string& before,
                   const std::string& after, store::Outcome outcome) {
   planning.edit(file, [&](store::Input& input, store::Sink& sink) {
-    if (input.bytes() != before)
-      throw store::Error(ProblemKind::busy,
-                         "it changed during the run. Close its program and run again");
+    require_unchanged(input, before);
     sink.replace(input.bytes(), after);
     return outcome;
   });

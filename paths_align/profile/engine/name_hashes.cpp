@@ -1,4 +1,4 @@
-#include "profile/engine/name_hashes.h"
+#include "profile/engine/names.h"
 
 #include <array>
 #include <bit>

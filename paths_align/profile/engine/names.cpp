@@ -9,7 +9,6 @@
 
 #include "match/ascii.h"
 #include "match/unicode.h"
-#include "profile/engine/name_hashes.h"
 #include "support/setting.h"
 #include "support/text.h"
 

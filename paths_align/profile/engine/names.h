@@ -75,4 +75,10 @@ std::string lower_case(std::string_view text);
 // In Unicode's form NFC.
 std::string composed(const std::string& text);
 
+// The hashes that a name's template may use.
+
+std::vector<std::string> name_hashes();
+// Without an `encoding`, it is written as its makers write it. Only digests have another.
+std::string hashed(std::string_view text, std::string_view hash, std::string_view encoding);
+
 }  // namespace paths_align::profile

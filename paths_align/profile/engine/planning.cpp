@@ -5,7 +5,6 @@
 #include "match/whole_path.h"
 #include "plan/leftover.h"
 #include "profile/engine/reading.h"
-#include "profile/engine/remembered.h"
 #include "profile/engine/tables.h"
 #include "support/files.h"
 
@@ -195,7 +194,7 @@ void Planning::move(const std::string& from, const std::string& to) {
 }
 
 void Planning::remove_if_emptied(const std::string& folder) {
-  job_.planner.remove_if_emptied(job_.group, reference(folder));
+  job_.planner.moves().ask({plan::Moves::Wish::remove_if_empty, job_.group, reference(folder)});
 }
 
 void Planning::pass_over(const std::string& file, store::Outcome outcome) {

@@ -118,4 +118,21 @@ class Planning {
   std::map<const FileRule*, plan::PolicyId> shared_policies_;
 };
 
+// Plans files that serve all of an application's projects, such as its settings.
+void plan_shared_files(Planning& planning, const FileRule& rule);
+
+// The signs that the application is running at or below the move's old path. With `has_changes`,
+// also those for the new path, and those that do not say on which project it runs.
+std::vector<Report::Problem> signs_of_running(os::FileSystem& fs, const Installation& installation,
+                                              const Move& move, bool has_changes);
+
+// Some projects come twice. A file that cannot be read is added to `unread`.
+
+// Those in the application's lists.
+std::vector<match::Path> listed_projects(os::FileSystem& fs, const Installation& installation,
+                                         std::vector<Report::Problem>& unread);
+// Those, and the owners of its folders.
+std::vector<match::Path> remembered_projects(os::FileSystem& fs, const Installation& installation,
+                                             std::vector<Report::Problem>& unread);
+
 }  // namespace paths_align::profile

@@ -1,4 +1,4 @@
-#include "profile/engine/remembered.h"
+#include "profile/engine/planning.h"
 
 #include "plan/fault.h"
 #include "profile/engine/reading.h"

@@ -1,4 +1,4 @@
-#include "profile/engine/running.h"
+#include "profile/engine/planning.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "profile/engine/shared_files.h"
+#include "profile/engine/planning.h"
 
 #include <algorithm>
 

@@ -10,6 +10,7 @@
 #include "plan/replaceable.h"
 #include "profile/project/files.h"
 #include "profile/project/project.h"
+#include "profile/splices.h"
 #include "select/location.h"
 #include "store/binary/binary_store.h"
 #include "store/binary/media.h"
@@ -49,8 +50,7 @@ Glance glance_at_relative_link(const HomeJob& job, const std::string& link,
   if (meant.same_as(led_to) || meant.same_as(relocation.after(folder).joined(target))) return {};
   const std::string fresh = selection::relative_to(relocation.after(folder), meant);
   return {true, [=, &job](store::Input& input, store::Sink& sink) {
-            if (input.head() != target)
-              throw store::Error(ProblemKind::busy, "another program is changing it. Run again");
+            require_unchanged(input, target);
             sink.replace(target, fresh);
             store::Outcome outcome{.replacements = 1};
             if (job.policy.collect_changes)

@@ -196,12 +196,10 @@ class HomeFinder {
 
   bool is_environment(const Item& item) const {
     const auto holds = [&](std::string_view name) { return fs_.exists(join(item.path, name)); };
-    try {
+    return os::answer_or(false, [&] {
       return item.type == FileType::directory && (holds("pyvenv.cfg") || holds("conda-meta")) &&
              !holds(".git");
-    } catch (const os::Error&) {
-      return false;
-    }
+    });
   }
 
   // Dotfiles are often links into a repository, and a folder of them may be on another disk.

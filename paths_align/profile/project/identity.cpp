@@ -89,11 +89,10 @@ std::string identity_of(os::FileSystem& fs, const Path& folder) {
 }
 
 bool is_occupied(os::FileSystem& fs, const Path& folder) {
-  try {
+  // It cannot be shown to be gone.
+  return os::answer_or(true, [&] {
     return selection::folder_exists(fs, folder) && !fs.list(folder.text()).empty();
-  } catch (const os::Error&) {
-    return true;  // it cannot be shown to be gone
-  }
+  });
 }
 
 Occupant occupant_of_old_place(os::FileSystem& fs, const Move& move) {

@@ -58,11 +58,9 @@ class Bounds {
     const Path path = top_.joined(name);
     // Beside /app lies the system itself.
     if (top_.names().empty() && !selection::may_exist(fs_, path.joined(".git"))) return false;
-    try {
+    return os::answer_or(false, [&] {
       return type != os::FileType::directory || fs_.status(path.text()).device == device_;
-    } catch (const os::Error&) {
-      return false;
-    }
+    });
   }
 
   os::FileSystem& fs_;

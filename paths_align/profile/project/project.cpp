@@ -111,7 +111,7 @@ class ProjectPlanner {
   plan::Edit with_relative_paths(const Manifests& manifests, const std::string& path,
                                  plan::PolicyId policy) const {
     return [this, &manifests, &path, policy](store::Input& input, store::Sink& sink) {
-      const std::string before(input.is_link() ? input.head() : input.bytes());
+      const std::string before(input.bytes());
       store::TextSink copy;
       store::Stores stores(job_.planner.policy(policy));
       store::Outcome outcome = stores.of(input).plan(input, job_.relocation.matcher(), copy);

@@ -93,11 +93,9 @@ bool RelativePaths::climbs_out_of_link(const Path& base, std::string_view text) 
 // A link counts even if it leads nowhere, as the same move may have broken it.
 os::FileType RelativePaths::type_after_run(const Path& path) const {
   const std::optional<Path> now = relocation_.on_disk(path);
-  try {
-    return now ? fs_.status(now->text()).type : os::FileType::missing;
-  } catch (const os::Error&) {
-    return os::FileType::missing;  // closed to us, or text that is no path
-  }
+  // Closed to us, or text that is no path.
+  return os::answer_or(os::FileType::missing,
+                       [&] { return now ? fs_.status(now->text()).type : os::FileType::missing; });
 }
 
 }  // namespace paths_align::profile

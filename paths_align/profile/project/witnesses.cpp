@@ -37,11 +37,8 @@ class WitnessFinder {
 
  private:
   std::string read(const Path& file) const {
-    try {
-      return git::read_small_file(fs_, file).value_or("");
-    } catch (const os::Error&) {
-      return {};
-    }
+    return os::answer_or(std::string(),
+                         [&] { return git::read_small_file(fs_, file).value_or(""); });
   }
 
   // `stored` is where the project's `relative` once was.

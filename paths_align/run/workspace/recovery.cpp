@@ -20,11 +20,10 @@ using selection::kAliasTableName;
 bool was_saved_since(const Session& session, const plan::Operation& operation,
                      const std::string& key) {
   if (operation.action != plan::Action::replace) return false;
-  try {
+  // Planning it will say why it cannot be read.
+  return os::answer_or(false, [&] {
     return content_hash(session.fs, session.location.absolute(key)) != operation.before.hash;
-  } catch (const os::Error&) {
-    return false;  // planning it will say why it cannot be read
-  }
+  });
 }
 
 // Whatever is not in place is planned afresh, so no staged file has to be trusted, and what the

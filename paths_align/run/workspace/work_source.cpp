@@ -1,7 +1,6 @@
 // How a Work enters a run.
 #include <utility>
 
-#include "run/workspace/matchers.h"
 #include "run/workspace/work.h"
 #include "run/workspace/workspace_ledger.h"
 #include "support/files.h"
@@ -11,6 +10,42 @@ namespace paths_align::run {
 namespace {
 
 using selection::kAliasTableName;
+
+// The matcher of each chain, from the first job that needs it to the last. Thousands of imported
+// dialogues have a chain each, and their matchers would not fit in memory together.
+class Matchers {
+ public:
+  explicit Matchers(const Work& work) : intent_(work.intent), slots_(intent_.chains.size()) {
+    for (const Job& job : work.jobs) ++slots_.at(job.chain).open_jobs;
+  }
+
+  // Null for a chain with no rules. Any thread may call either, once for each job.
+  const match::Matcher* acquire(const Job& job) {
+    if (intent_.chains[job.chain].empty()) return nullptr;
+    Slot& slot = slots_[job.chain];
+    const std::scoped_lock lock(slot.mutex);
+    if (!slot.matcher)
+      slot.matcher =
+          std::make_unique<match::Matcher>(drift::matcher_for(intent_.whole_chain(job.chain)));
+    return slot.matcher.get();
+  }
+
+  void release(const Job& job) {
+    Slot& slot = slots_[job.chain];
+    const std::scoped_lock lock(slot.mutex);
+    if (--slot.open_jobs == 0) slot.matcher.reset();
+  }
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::size_t open_jobs = 0;
+    std::unique_ptr<match::Matcher> matcher;
+  };
+
+  const drift::Intent& intent_;
+  std::vector<Slot> slots_;
+};
 
 store::Policy policy_for(const Session& session, const drift::Intent& intent, bool is_settings) {
   store::Policy policy = store::default_policy();

@@ -2,13 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "match/matcher.h"
 #include "store/pieces.h"
@@ -33,6 +31,12 @@ class Rewriter {
   // `take` stands in for the policy's, with this text as the record.
   Outcome rewrite_text(std::string_view text, const match::Matcher& matcher, std::string* output,
                        std::span<const Scope> take = {});
+
+  // The text that this leaves, changed or not.
+  std::string rewritten(std::string_view text, const match::Matcher& matcher) {
+    std::string output;
+    return rewrite_text(text, matcher, &output).replacements > 0 ? output : std::string(text);
+  }
 
   // Visit each string and key that begins like an absolute path or a `file:` URI, also in nested
   // JSON, as far as the policy takes them. Damaged lines are passed over.

@@ -3,8 +3,23 @@
 #include "cli/arguments.h"
 #include "cli/console.h"
 
-// The parts of a report that come from profiles, in words.
+// A report, in words.
 namespace paths_align::cli {
+
+void print_summary(Console& out, const Request& request, const Report& report);
+// Workflow commands that make GitHub Actions mark each stale file.
+void print_annotations(Console& out, const Report& report);
+
+// What --diff, --near-misses and --stat ask for. It comes before the summary.
+void print_listing(Console& out, const Request& request, const Report& report);
+
+// Every problem and warning. Warnings with one cause say it once, and list their files.
+void print_problems(Console& out, const Request& request, const Report& report);
+
+// After a --check that found stale paths: the command that makes the changes it previewed.
+void print_remedy(Console& out, const Request& request);
+
+// The parts of a report that come from profiles, in words.
 
 // The renamed folder, and a line for each application.
 void print_moved_state(Console& out, const Request& request, const Report& report);
