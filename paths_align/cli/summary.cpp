@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "match/escapes.h"
 #include "match/path.h"
 #include "select/location.h"
 #include "support/files.h"
@@ -148,15 +149,10 @@ void print_missing(Console& out, const Report& report) {
   }
 }
 
-std::string escaped_for_actions(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const std::size_t special = std::string_view("%\r\n:,").find(c);
-    escaped += special == std::string_view::npos
-                   ? std::string_view(&c, 1)
-                   : std::string_view("%25%0D%0A%3A%2C").substr(3 * special, 3);
-  }
-  return escaped;
+std::string escaped_for_actions(std::string text) {
+  for (const std::string_view sign : {"%", "\r", "\n", ":", ","})
+    text = replaced(text, sign, match::percent_encoded(sign));
+  return text;
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "commit/kept_runs.h"
+#include "commit/undo.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "commit/probe.h"
+#include "commit/apply.h"
 
 #include "plan/content.h"
 #include "store/in_place.h"

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "commit/barrier.h"
-#include "commit/context.h"
-#include "plan/staging.h"
+#include "commit/state_folder.h"
+#include "plan/operation.h"
 
 namespace paths_align::commit {
 

@@ -9,8 +9,6 @@
 #include <utility>
 
 #include "commit/apply.h"
-#include "commit/kept_runs.h"
-#include "commit/probe.h"
 #include "commit/undo.h"
 #include "support/files.h"
 #include "support/lists.h"

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "commit/context.h"
 #include "commit/copies.h"
 #include "commit/staging.h"
+#include "commit/state_folder.h"
 #include "plan/planner.h"
 #include "support/parallel.h"
 

@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "commit/kept_runs.h"
 #include "plan/undo.h"
 #include "support/files.h"
 #include "support/lists.h"

@@ -4,23 +4,14 @@
 #include <initializer_list>
 
 #include "match/ascii.h"
+#include "store/input.h"
 #include "support/lists.h"
-#include "support/text.h"
 
 namespace paths_align::doctor_detail {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
 constexpr std::size_t kMostNames = 128;
-
-bool is_any_of(std::string_view name, Words words) {
-  return std::find(words.begin(), words.end(), name) != words.end();
-}
-
-bool is_any_case_of(std::string_view name, Words words) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](std::string_view word) { return equal_ignoring_case(name, word); });
-}
 
 bool contains_any(std::string_view text, Words parts) {
   return std::any_of(parts.begin(), parts.end(),
@@ -64,7 +55,7 @@ bool is_pattern(std::string_view name) {
 bool names_a_file(std::string_view name) {
   const std::string_view extension = extension_of(name);
   return !extension.empty() && !contains_any(name, {"?", "@", "="}) &&
-         !is_any_case_of(extension, {"html", "htm", "php", "aspx", "jsp", "css", "ico"});
+         !store::fits_any(extension, "html htm php aspx jsp css ico");
 }
 
 }  // namespace
@@ -89,10 +80,10 @@ std::optional<StoredPath> read_stored_path(std::string_view text) {
     // A comment, or else a share or an address without its scheme.
     if (names.size() < 2 || contains_any(top, {" "})) return std::nullopt;
     stored.is_remote = true;
-  } else if (is_any_of(top, {"dev", "proc", "sys"})) {
+  } else if (has_item(Words{"dev", "proc", "sys"}, top)) {
     return std::nullopt;  // what is in these comes and goes
   } else {
-    stored.is_remote = is_any_of(top, {"net", "afs"});  // the next name mounts that host
+    stored.is_remote = has_item(Words{"net", "afs"}, top);  // the next name mounts that host
   }
   stored.is_certain =
       match::has_word_at(text, 0, "file:") || (!names.empty() && names_a_file(names.back()));
@@ -108,37 +99,23 @@ bool looks_like_prose(std::string_view name, bool is_first) {
 
 bool is_usual_route(std::string_view name) {
   const bool is_version = name.size() >= 2 && name[0] == 'v' && match::is_digit(name[1]);
-  return is_version || is_any_of(name, {"api", "apis", "rest", "graphql", "rpc", "auth", "oauth",
-                                        "static", "assets", "_next", ".well-known"});
+  return is_version || has_item(Words{"api", "apis", "rest", "graphql", "rpc", "auth", "oauth",
+                                      "static", "assets", "_next", ".well-known"},
+                                name);
 }
 
 bool is_usual_top_folder(std::string_view name) {
-  return is_any_of(name, {"Users", "Volumes", "Applications", "Library", "home", "media", "mnt",
-                          "opt", "srv", "tmp", "usr", "var", "workspaces"});
+  return has_item(Words{"Users", "Volumes", "Applications", "Library", "home", "media", "mnt",
+                        "opt", "srv", "tmp", "usr", "var", "workspaces"},
+                  name);
 }
 
 bool is_commonplace(std::string_view name) {
-  return is_any_case_of(name, {"README",
-                               "README.md",
-                               "LICENSE",
-                               "Makefile",
-                               "CMakeLists.txt",
-                               "package.json",
-                               "pyproject.toml",
-                               "setup.py",
-                               "requirements.txt",
-                               "__init__.py",
-                               ".gitignore",
-                               ".git",
-                               ".env",
-                               ".venv",
-                               "node_modules",
-                               "src",
-                               "lib",
-                               "bin",
-                               "build",
-                               "docs",
-                               "tests"});
+  return store::fits_any(
+      name,
+      "README README.md LICENSE Makefile CMakeLists.txt package.json "
+      "pyproject.toml setup.py requirements.txt __init__.py .gitignore .git .env "
+      ".venv node_modules src lib bin build docs tests");
 }
 
 }  // namespace paths_align::doctor_detail

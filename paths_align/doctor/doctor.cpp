@@ -2,7 +2,6 @@
 #include <tuple>
 
 #include "doctor/diagnosis.h"
-#include "doctor/earlier_roots.h"
 #include "doctor/known_moves.h"
 #include "doctor/leftovers.h"
 #include "doctor/project_search.h"

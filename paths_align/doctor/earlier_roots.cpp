@@ -1,4 +1,4 @@
-#include "doctor/earlier_roots.h"
+#include "doctor/leftovers.h"
 
 #include "drift/drift.h"
 #include "profile/project/record.h"

@@ -3,10 +3,8 @@
 #include <set>
 #include <unordered_set>
 
-#include "doctor/earlier_roots.h"
 #include "plan/leftover.h"
 #include "profile/project/project.h"
-#include "profile/project/sums.h"
 
 namespace paths_align::doctor_detail {
 namespace {

@@ -8,7 +8,7 @@
 #include "os/process.h"
 #include "plan/fault.h"
 #include "profile/git/files.h"
-#include "profile/home/conventions.h"
+#include "profile/home/home_files.h"
 #include "profile/project/record.h"
 #include "profile/project/witnesses.h"
 #include "select/location.h"

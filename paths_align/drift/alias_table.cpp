@@ -5,7 +5,6 @@
 #include "drift/path_set.h"
 #include "select/location.h"
 #include "support/failure.h"
-#include "support/json_file.h"
 #include "support/text.h"
 
 namespace paths_align::drift {
@@ -54,14 +53,7 @@ std::vector<Alias> read_aliases(const Json& json) {
 
 }  // namespace
 
-struct AliasTable::Document {
-  Json json = {{"version", 1}, {"aliases", Json::array()}};
-  bool has_bom = false;
-  bool has_crlf = false;
-};
-
-AliasTable::AliasTable(const std::optional<std::string>& text)
-    : document_(std::make_unique<Document>()) {
+AliasTable::AliasTable(const std::optional<std::string>& text) {
   if (!text) return;
   const auto unusable = [](const BadJson& error, const std::string& remedy) {
     return Failure(ProblemKind::config,
@@ -69,20 +61,16 @@ AliasTable::AliasTable(const std::optional<std::string>& text)
                    std::string(selection::kAliasTableName));
   };
   try {
-    document_->json = parse_versioned(*text);
-    aliases_ = read_aliases(document_->json);
+    json_ = parse_versioned(*text);
+    aliases_ = read_aliases(json_);
   } catch (const NewerVersion& error) {
     throw unusable(error, "Upgrade paths_align");
   } catch (const BadJson& error) {
     throw unusable(error, "Correct the file");
   }
-  document_->has_bom = text->starts_with("\xef\xbb\xbf");
-  document_->has_crlf = text->find("\r\n") != std::string::npos;
+  has_bom_ = text->starts_with("\xef\xbb\xbf");
+  has_crlf_ = text->find("\r\n") != std::string::npos;
 }
-
-AliasTable::AliasTable(AliasTable&&) noexcept = default;
-AliasTable& AliasTable::operator=(AliasTable&&) noexcept = default;
-AliasTable::~AliasTable() = default;
 
 std::vector<std::string> AliasTable::apply(const TableEdit& edit, const Exists& exists) {
   std::vector<std::string> warnings;
@@ -169,7 +157,7 @@ std::size_t AliasTable::bypass(std::size_t index) {
 
 void AliasTable::set_path(std::size_t index, const char* field, Path& path, Path value) {
   if (value.text() == path.text()) return;
-  document_->json["aliases"][index][field] = value.text();
+  json_["aliases"][index][field] = value.text();
   path = std::move(value);
   changed_ = true;
 }
@@ -177,24 +165,20 @@ void AliasTable::set_path(std::size_t index, const char* field, Path& path, Path
 void AliasTable::insert(std::size_t index, const Alias& alias) {
   const auto offset = static_cast<std::ptrdiff_t>(index);
   aliases_.insert(aliases_.begin() + offset, alias);
-  Json& list = document_->json["aliases"];
+  Json& list = json_["aliases"];
   list.insert(list.begin() + offset, Json{{"old", alias.from.text()}, {"new", alias.to.text()}});
   changed_ = true;
 }
 
 void AliasTable::erase(std::size_t index) {
   aliases_.erase(aliases_.begin() + static_cast<std::ptrdiff_t>(index));
-  document_->json["aliases"].erase(index);
+  json_["aliases"].erase(index);
   changed_ = true;
 }
 
 std::string AliasTable::text() const {
-  const std::string plain = paths_align::to_text(document_->json);
-  std::string text = document_->has_bom ? "\xef\xbb\xbf" : "";
-  for (std::string_view rest = plain; !rest.empty();) {
-    text.append(take_until(rest, '\n')).append(document_->has_crlf ? "\r\n" : "\n");
-  }
-  return text;
+  return (has_bom_ ? "\xef\xbb\xbf" : "") +
+         replaced(paths_align::to_text(json_), "\n", has_crlf_ ? "\r\n" : "\n");
 }
 
 }  // namespace paths_align::drift

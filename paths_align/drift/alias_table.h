@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "drift/alias.h"
 #include "drift/chain.h"
 #include "match/path.h"
+#include "support/json_file.h"
 
 namespace paths_align::drift {
 
@@ -28,9 +28,6 @@ class AliasTable {
 
   // No text is no table yet. Throws Failure if the table cannot be used.
   explicit AliasTable(const std::optional<std::string>& text);
-  AliasTable(AliasTable&&) noexcept;
-  AliasTable& operator=(AliasTable&&) noexcept;
-  ~AliasTable();
 
   const std::vector<Alias>& aliases() const { return aliases_; }
   // Returns a warning for each alias that had to go.
@@ -39,8 +36,6 @@ class AliasTable {
   std::string text() const;
 
  private:
-  struct Document;
-
   void follow_drift(const Chain& drift, std::vector<std::string>& warnings);
   void record(const Alias& alias, const Chain& drift, const Exists& exists,
               std::vector<std::string>& warnings);
@@ -52,7 +47,9 @@ class AliasTable {
   void insert(std::size_t index, const Alias& alias);
   void erase(std::size_t index);
 
-  std::unique_ptr<Document> document_;
+  Json json_ = {{"version", 1}, {"aliases", Json::array()}};
+  bool has_bom_ = false;
+  bool has_crlf_ = false;
   std::vector<Alias> aliases_;
   bool changed_ = false;
 };

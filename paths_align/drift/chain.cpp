@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "match/whole_path.h"
+#include "match/finder.h"
 
 namespace paths_align::drift {
 namespace {

@@ -4,7 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "drift/nested_move.h"
 #include "support/text.h"
 
 namespace paths_align::drift {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "drift/memory.h"
@@ -46,5 +48,33 @@ void note_other_name(const Location& stored, const Location& current, Memory& me
 bool has_old(const match::Stage& stage, const match::Path& from);
 // Adds the rules whose OLD the stage does not have yet.
 void add_rules(match::Stage& stage, const match::Stage& more);
+
+// When a root moves from /a to /a/workspace, or back, and holds a `workspace` of its own, the text
+// `/a/workspace/x` may be from before the move or after it. Only the disk can tell which.
+
+// The path that has two meanings, if this is such a move.
+std::optional<match::Path> ambiguous_folder(os::FileSystem& fs, const match::Rule& move);
+
+// Rules for each name that exists under only one of the two meanings. They go with `move`.
+match::Stage rules_for_nested_move(os::FileSystem& fs, const match::Rule& move);
+
+// Asks the disk what text cannot settle: whether `/media/TV Kids` is the folder `/media/TV` and a
+// word, or another folder. Each parent is listed once, and never one on a network or of another OS.
+class SiblingFinder {
+ public:
+  explicit SiblingFinder(os::FileSystem& fs) : fs_(fs) {}
+
+  // Sets `siblings` in each rule. A parent that cannot be listed yields none.
+  void fill(match::Stage& rules);
+
+ private:
+  // The names in one folder, by the form in which the matcher compares them.
+  using Listing = std::multimap<std::u32string, std::string>;
+
+  const Listing& listing_of(const match::Path& folder);
+
+  os::FileSystem& fs_;
+  std::map<std::string, Listing> listings_;
+};
 
 }  // namespace paths_align::drift

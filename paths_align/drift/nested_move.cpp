@@ -1,4 +1,4 @@
-#include "drift/nested_move.h"
+#include "drift/drift.h"
 
 #include "select/location.h"
 #include "select/selection.h"

@@ -1,4 +1,3 @@
-#include "drift/reuse.h"
 
 #include <algorithm>
 

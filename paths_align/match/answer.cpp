@@ -1,4 +1,4 @@
-#include "match/answer.h"
+#include "match/spelling.h"
 
 #include <algorithm>
 #include <array>

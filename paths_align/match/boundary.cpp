@@ -4,8 +4,8 @@
 #include <array>
 
 #include "match/ascii.h"
+#include "match/spelling.h"
 #include "match/unicode.h"
-#include "match/uri_scheme.h"
 
 namespace paths_align::match {
 namespace {

@@ -33,6 +33,18 @@ std::string percent_decoded(std::string_view text) {
   return out;
 }
 
+std::string percent_encoded(std::string_view text, std::string_view kept) {
+  std::string out;
+  for (const char c : text) {
+    if (is_portable(c) || is_one_of(c, kept)) {
+      out += c;
+    } else {
+      append_hex(out, "%", static_cast<unsigned char>(c), 2, HexCase::upper);
+    }
+  }
+  return out;
+}
+
 std::size_t shell_escape_at(std::string_view text, std::size_t at) {
   constexpr std::size_t kMostBackslashes = 8;
   const std::size_t end = skip_all(text.substr(0, at + kMostBackslashes), at, '\\');

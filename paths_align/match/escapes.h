@@ -22,6 +22,8 @@ constexpr bool uses_percent(Escapes escapes) { return escapes >= Escapes::link; 
 int percent_escape_at(std::string_view text, std::size_t at);
 // A `%` that begins no escape stands for itself.
 std::string percent_decoded(std::string_view text);
+// All but letters, digits, `._-` and `kept`.
+std::string percent_encoded(std::string_view text, std::string_view kept = {});
 
 // How many backslashes at `at` escape a character for a shell; 0 if they do not. There is more than
 // one where the command was itself quoted.

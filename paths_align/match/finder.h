@@ -9,6 +9,7 @@
 
 #include "match/finding.h"
 #include "match/matcher.h"
+#include "match/path.h"
 #include "match/path_scan.h"
 
 namespace paths_align::match {
@@ -51,5 +52,9 @@ class Finder {
   std::string result_;
   std::vector<std::size_t> result_starts_;
 };
+
+// Where the rules take a path that stands alone, such as a link's target or the folder that a name
+// is derived from. Nothing if it stays. Stored text with the same path gets the same answer.
+std::optional<Path> moved(const Matcher& rules, const Path& path);
 
 }  // namespace paths_align::match

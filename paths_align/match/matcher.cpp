@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "match/boundary.h"
-#include "match/home.h"
 #include "match/mounts.h"
+#include "match/spelling.h"
 
 namespace paths_align::match {
 namespace {

@@ -4,11 +4,10 @@
 #include <string>
 #include <utility>
 
-#include "match/answer.h"
 #include "match/ascii.h"
 #include "match/boundary.h"
 #include "match/byte_search.h"
-#include "match/home.h"
+#include "match/spelling.h"
 
 namespace paths_align::match {
 

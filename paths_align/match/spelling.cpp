@@ -4,8 +4,6 @@
 
 #include "match/ascii.h"
 #include "match/boundary.h"
-#include "match/home.h"
-#include "match/uri_scheme.h"
 
 namespace paths_align::match {
 namespace {

@@ -91,4 +91,42 @@ bool is_encoded_separator(std::string_view text, std::size_t at);
 // The size of the separator at `at` in a path of that spelling; 0 if there is none.
 std::size_t separator_size(std::string_view text, std::size_t at, const Spelling& spelling);
 
+// A new path, written the way the stored one was.
+struct Answer {
+  std::string text;
+  Escapes escapes = Escapes::none;
+  bool converts_tail = false;  // the separators after it have to become those of the other OS
+};
+
+// Writes `neutral` in place of the match that has the spelling `stored` and ends at `end`. With
+// `keeps_home`, it is only the names that follow the stored `~/`.
+Answer answer(std::string_view text, std::size_t end, const Spelling& stored,
+              std::string_view neutral, bool keeps_home);
+
+// Paths that begin with `~`, `$HOME` or another sign for the user's home folder.
+
+// The size of such a sign that ends at `end`; 0 if there is none.
+std::size_t home_sign_before(std::string_view text, std::size_t end);
+
+// Whether the path at `at` is on another machine, as in `server:~/a` and `kim@server:/a`.
+bool follows_host(std::string_view text, std::size_t at);
+
+// What a path has below `home`, from the slash on; empty if it is not there. Both are in neutral
+// form.
+std::string_view part_below_home(std::string_view path, std::string_view home);
+
+// What the scheme of a URI says about its path. `slashes` is the position after the scheme's colon.
+
+struct EditorUri {
+  std::size_t start = std::string_view::npos;  // of the scheme; npos if this is no such URI
+  std::size_t path = 0;                        // of the path's first slash
+  Spelling::Form form = Spelling::Form::uri_path;
+};
+
+// The URIs by which VS Code, and the editors that follow it, name a file.
+EditorUri editor_uri_path(std::string_view text, std::size_t slashes);
+
+// Whether it is the URL of a web server or an object store, whose paths are not a disk's.
+bool is_web_url(std::string_view text, std::size_t slashes);
+
 }  // namespace paths_align::match

@@ -70,11 +70,8 @@ void append_utf8(std::string& out, char32_t value) {
 
 std::string as_strict_utf8(std::string_view text) {
   std::string out;
-  for (std::size_t at = 0; at < text.size();) {
-    const CodePoint c = code_point_at(text, at);
-    append_utf8(out, is_surrogate(c.value) ? U'\uFFFD' : c.value);
-    at += c.size;
-  }
+  for_each_character(text,
+                     [&](char32_t c, auto) { append_utf8(out, is_surrogate(c) ? U'\uFFFD' : c); });
   return out;
 }
 
@@ -105,11 +102,7 @@ char32_t fold_case(char32_t value) {
 std::u32string comparison_key(std::string_view text, bool any_case) {
   std::u32string key;
   key.reserve(text.size());
-  for (std::size_t at = 0; at < text.size();) {
-    const CodePoint c = code_point_at(text, at);
-    append_decomposed(key, c.value);
-    at += c.size;
-  }
+  for_each_character(text, [&](char32_t c, auto) { append_decomposed(key, c); });
   if (any_case) {
     for (char32_t& c : key) c = fold_case(c);
   }

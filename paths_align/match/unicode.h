@@ -15,6 +15,12 @@ struct CodePoint {
 // the byte, which is how Python stores a file name that is not UTF-8.
 CodePoint code_point_at(std::string_view text, std::size_t at);
 CodePoint code_point_before(std::string_view text, std::size_t at);
+// Calls `visit(value, bytes)` for each character.
+template <typename Visit>
+void for_each_character(std::string_view text, Visit visit) {
+  for (CodePoint c; (c = code_point_at(text, 0)).size > 0; text.remove_prefix(c.size))
+    visit(c.value, text.substr(0, c.size));
+}
 void append_utf8(std::string& out, char32_t value);
 // With U+FFFD for whatever is not strict UTF-8.
 std::string as_strict_utf8(std::string_view text);

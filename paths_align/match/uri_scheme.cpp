@@ -1,4 +1,4 @@
-#include "match/uri_scheme.h"
+#include "match/spelling.h"
 
 #include <array>
 #include <span>

@@ -1,4 +1,3 @@
-#include "match/whole_path.h"
 
 #include <algorithm>
 #include <string>

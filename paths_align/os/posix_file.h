@@ -15,6 +15,7 @@ namespace paths_align::os::posix {
 [[noreturn]] void fail(std::string_view operation, const std::string& path, int error = errno);
 
 timespec to_timespec(std::int64_t nanoseconds);
+std::vector<char*> argv_of(const std::vector<std::string>& command);
 
 // As fstatat(), or fstat() for the empty path. False, with errno set, on failure.
 bool examine(int descriptor, const char* path, int flags, Status& status, timespec* accessed);

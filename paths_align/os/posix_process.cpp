@@ -49,8 +49,6 @@ int descriptor(Stream stream) { return stream == Stream::out ? STDOUT_FILENO : S
 
 }  // namespace
 
-bool is_windows() { return false; }
-
 std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
@@ -65,11 +63,7 @@ std::string current_directory() {
 
 std::optional<std::string> home_directory() {
   if (auto home = environment("HOME"); home && !home->empty()) return home;
-  std::array<char, 4096> buffer{};
-  passwd entry{};
-  passwd* found = nullptr;
-  ::getpwuid_r(::geteuid(), &entry, buffer.data(), buffer.size(), &found);
-  return found != nullptr ? std::optional<std::string>(found->pw_dir) : std::nullopt;
+  return account_home();
 }
 
 std::string absolute_path(const std::string& path) {
@@ -168,11 +162,7 @@ void exit_interrupted() {
 void become(const std::vector<std::string>& command) {
   handle_interrupts(SIG_DFL);
   if (interrupted) exit_interrupted();
-  std::vector<char*> argv;
-  argv.reserve(command.size() + 1);
-  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
-  ::execvp(command.front().c_str(), argv.data());
+  ::execvp(command.front().c_str(), posix::argv_of(command).data());
   posix::fail("run", command.front());
 }
 

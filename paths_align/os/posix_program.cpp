@@ -9,7 +9,7 @@
 #include <csignal>
 
 #include "os/posix_file.h"
-#include "os/program.h"
+#include "os/process.h"
 
 #if defined(__APPLE__)
 #include <crt_externs.h>
@@ -21,10 +21,7 @@ namespace {
 
 // Its other two streams lead nowhere. Closes `output`.
 pid_t start_program(const std::vector<std::string>& command, posix::Descriptor output) {
-  std::vector<char*> argv;
-  argv.reserve(command.size() + 1);
-  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
+  const std::vector<char*> argv = posix::argv_of(command);
   posix_spawn_file_actions_t streams;
   ::posix_spawn_file_actions_init(&streams);
   ::posix_spawn_file_actions_adddup2(&streams, output.get(), STDOUT_FILENO);
@@ -38,6 +35,13 @@ pid_t start_program(const std::vector<std::string>& command, posix::Descriptor o
 }
 
 }  // namespace
+
+std::vector<char*> posix::argv_of(const std::vector<std::string>& command) {
+  std::vector<char*> argv(command.size() + 1);
+  std::ranges::transform(command, argv.begin(),
+                         [](auto& word) { return const_cast<char*>(word.c_str()); });
+  return argv;
+}
 
 std::optional<std::string> account_home() {
   std::array<char, 4096> buffer{};

@@ -6,11 +6,12 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "os/system.h"
 
 // The process and its surroundings. All text is UTF-8.
 namespace paths_align::os {
 
-bool is_windows();
+constexpr bool is_windows() { return kThisSystem.name == kWindows.name; }
 std::optional<std::string> environment(const char* name);
 std::string current_directory();
 std::optional<std::string> home_directory();
@@ -51,5 +52,14 @@ const std::atomic<bool>& catch_interrupts();
 // Runs the command, found on PATH, with this process's streams and its original signal handling,
 // and ends with its exit code. Throws os::Error if it cannot be started.
 [[noreturn]] void become(const std::vector<std::string>& command);
+
+// Asks another program a question. Only POSIX has these.
+
+// The home folder of the user's account, whatever HOME says.
+std::optional<std::string> account_home();
+
+// What the program prints. The first word is its absolute path. Throws os::Error if it cannot be
+// started, or takes more than a few seconds.
+std::string output_of(const std::vector<std::string>& command);
 
 }  // namespace paths_align::os

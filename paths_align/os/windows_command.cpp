@@ -1,6 +1,4 @@
-#include "os/windows_command.h"
 
-#include <algorithm>
 #include <array>
 
 #include "os/process.h"

@@ -1,6 +1,5 @@
 #include "os/process.h"
 #include "os/windows_api.h"
-#include "os/windows_command.h"
 
 #include <algorithm>
 
@@ -45,8 +44,6 @@ void set_limits(const Handle& job, DWORD flags) {
 }
 
 }  // namespace
-
-bool is_windows() { return true; }
 
 std::optional<std::string> environment(const char* name) {
   const std::wstring key = widen(name);

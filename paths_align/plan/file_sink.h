@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "plan/operation.h"
 #include "plan/reverse_edits.h"
-#include "plan/staging.h"
 #include "store/store.h"
 
 namespace paths_align::plan {

@@ -1,4 +1,4 @@
-#include "plan/folder_model.h"
+#include "plan/moves.h"
 
 #include <set>
 #include <utility>

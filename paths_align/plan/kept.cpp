@@ -1,4 +1,4 @@
-#include "plan/kept.h"
+#include "plan/leftover.h"
 
 #include <algorithm>
 #include <map>

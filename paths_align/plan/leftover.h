@@ -4,7 +4,9 @@
 
 #include "match/matcher.h"
 #include "select/toolchain/survey.h"
-#include "store/store.h"
+#include "store/input.h"
+#include "store/outcome.h"
+#include "store/policy.h"
 
 // What becomes of a file that its store could not wholly rewrite.
 namespace paths_align::plan {
@@ -31,5 +33,14 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
 void find_remedy(selection::Survey& survey, const std::string& path, const std::string& top,
                  const std::string& top_after, const match::Matcher& rules,
                  store::Outcome& outcome);
+
+// A file is kept if something else vouches for its bytes, or if it is a record of the past. These
+// say what it is, or nothing if it may change. Ask only about a file that holds an old path: they
+// may read all of it.
+
+// By what the toolchains seal, and then by the general signs.
+std::string kept_as(selection::Survey& survey, store::Input& input);
+// By the toolchains alone, for a file that cannot be opened.
+std::string kept_as(selection::Survey& survey, const std::string& path);
 
 }  // namespace paths_align::plan

@@ -7,7 +7,6 @@
 
 #include "match/ascii.h"
 #include "plan/fault.h"
-#include "plan/folder_model.h"
 #include "plan/replaceable.h"
 #include "support/files.h"
 #include "support/lists.h"

@@ -5,11 +5,9 @@
 
 #include "plan/fault.h"
 #include "plan/file_sink.h"
-#include "plan/kept.h"
 #include "plan/leftover.h"
 #include "plan/replaceable.h"
 #include "store/binary/binary_store.h"
-#include "store/binary/media.h"
 #include "store/stores.h"
 #include "support/files.h"
 

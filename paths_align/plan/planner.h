@@ -12,7 +12,6 @@
 #include "match/matcher.h"
 #include "plan/moves.h"
 #include "plan/operation.h"
-#include "plan/staging.h"
 #include "store/input.h"
 #include "store/policy.h"
 #include "store/store.h"

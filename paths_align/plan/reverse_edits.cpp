@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "match/finding.h"
 #include "plan/content.h"
-#include "store/describe.h"
+#include "store/faults.h"
 #include "support/text.h"
 
 namespace paths_align::plan {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "profile/builtin/profiles.h"
-#include "select/user_state.h"
+#include "select/location.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/json_file.h"

@@ -1,10 +1,7 @@
 #include "profile/relocation.h"
 
 #include "drift/drift.h"
-#include "drift/nested_move.h"
-#include "drift/siblings.h"
 #include "match/finder.h"
-#include "match/whole_path.h"
 #include "os/process.h"
 #include "select/location.h"
 #include "support/shell.h"
@@ -56,15 +53,6 @@ Relocation Relocation::beside(const Path& other) const {
 
 Path Relocation::followed(const Path& stored) const {
   return match::moved(matcher_, stored).value_or(stored);
-}
-
-std::optional<std::string> Relocation::rewritten(std::string_view text) const {
-  std::vector<match::Finding> findings = match::Finder().find_all(matcher_, text);
-  std::erase_if(findings, [](const match::Finding& finding) { return !finding.replaces(); });
-  if (findings.empty()) return std::nullopt;
-  std::string result;
-  match::append_edited(result, text, 0, text.size(), findings);
-  return result;
 }
 
 Path Relocation::before(const Path& on_disk) const {

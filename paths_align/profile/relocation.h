@@ -34,8 +34,7 @@ class Relocation {
 
   // Where a stored path is to lead: itself, unless it is under an old place.
   match::Path followed(const match::Path& stored) const;
-  // The same for text that may hold paths anywhere. Nothing if it holds none.
-  std::optional<std::string> rewritten(std::string_view text) const;
+
   // Where something that is on disk now was before the move, and will be after the run.
   match::Path before(const match::Path& on_disk) const;
   match::Path after(const match::Path& on_disk) const;

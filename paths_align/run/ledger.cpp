@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "commit/kept_runs.h"
+#include "commit/undo.h"
 #include "drift/memory.h"
 #include "support/failure.h"
 #include "support/files.h"

@@ -1,4 +1,3 @@
-#include "select/user_state.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "store/describe.h"
+#include "store/faults.h"
 
 #include "match/unicode.h"
 

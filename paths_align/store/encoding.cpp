@@ -1,13 +1,13 @@
 #include "store/encoding.h"
 
-#include <simdjson.h>
-
+#include <algorithm>
 #include <array>
 #include <boost/nowide/utf/utf.hpp>
 #include <iterator>
 
 #include "match/unicode.h"
 #include "store/input.h"
+#include "support/text.h"
 
 namespace paths_align::store {
 namespace {
@@ -74,26 +74,21 @@ void Encoding::append(std::string& out, std::string_view utf8) const {
     out += utf8;
     return;
   }
-  for (std::size_t at = 0; at < utf8.size();) {
-    const match::CodePoint c = match::code_point_at(utf8, at);
+  match::for_each_character(utf8, [&](char32_t c, auto) {
     std::array<char16_t, 2> units{};
-    const char16_t* const end = Utf16::encode(c.value, units.data());
+    const char16_t* const end = Utf16::encode(c, units.data());
     for (const char16_t* unit = units.data(); unit != end; ++unit) {
       out += static_cast<char>(big_endian ? *unit >> 8 : *unit);
       out += static_cast<char>(big_endian ? *unit : *unit >> 8);
     }
-    at += c.size;
-  }
+  });
 }
 
 std::size_t Encoding::saved_size(std::string_view utf8) const {
   if (unit_size == 1) return utf8.size();
   std::size_t size = 0;
-  for (std::size_t at = 0; at < utf8.size();) {
-    const match::CodePoint c = match::code_point_at(utf8, at);
-    size += unit_size * static_cast<std::size_t>(Utf16::width(c.value));
-    at += c.size;
-  }
+  match::for_each_character(utf8,
+                            [&](char32_t c, auto) { size += unit_size * (c > 0xFFFF ? 2 : 1); });
   return size;
 }
 
@@ -129,7 +124,7 @@ char32_t Encoding::unit_at(std::string_view bytes, std::size_t at) const {
 }
 
 std::size_t find_invalid_utf8(std::string_view text) {
-  if (text.empty() || simdjson::validate_utf8(text.data(), text.size())) return text.size();
+  if (is_utf8(text)) return text.size();
   std::size_t at = 0;
   while (at < text.size()) {
     const match::CodePoint c = match::code_point_at(text, at);

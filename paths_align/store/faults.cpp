@@ -93,6 +93,18 @@ bool has_room(std::vector<Fault>& faults, ProblemKind kind) {
   return faults.size() < kMaxListed;
 }
 
+void Outcome::add(Outcome& part) {
+  replacements += part.replacements;
+  near_misses += part.near_misses;
+  has_signed_reasoning |= part.has_signed_reasoning;
+  for (const auto list : {&Outcome::problems, &Outcome::warnings}) {
+    for (Fault& fault : part.*list) {
+      if (has_room(this->*list, fault.kind)) (this->*list).push_back(std::move(fault));
+    }
+  }
+  std::ranges::move(part.changes, std::back_inserter(changes));
+}
+
 bool may_hold_old_path(std::string_view text, const match::Matcher& matcher) {
   std::string current;
   if (text.find('\0') != std::string_view::npos) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "match/finding.h"
 #include "match/matcher.h"
 #include "store/encoding.h"
 #include "store/outcome.h"
@@ -38,5 +39,16 @@ bool has_room(std::vector<Fault>& faults, ProblemKind kind);
 
 // Whether text that is not valid JSON, or not UTF-8, may hold an old path in any spelling.
 bool may_hold_old_path(std::string_view text, const match::Matcher& matcher);
+
+// These two cut a text to so many characters of strict UTF-8, and mark the cut.
+std::string first_characters(std::string_view text, std::size_t count);
+std::string last_characters(std::string_view text, std::size_t count);
+
+// A finding in a decoded text, as a preview shows it. The caller adds the pointer and the line.
+Change describe(std::string_view text, const match::Finding& finding);
+
+// The message for a path that is left.
+std::string describe_left(std::string_view text, const match::Finding& finding,
+                          std::string_view why);
 
 }  // namespace paths_align::store

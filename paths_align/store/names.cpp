@@ -1,4 +1,4 @@
-#include "store/names.h"
+#include "store/input.h"
 
 #include <algorithm>
 #include <string>

@@ -59,6 +59,9 @@ struct Outcome {
   bool has_signed_reasoning = false;
   std::vector<std::string> notes;  // choices that the policy made, which call for no action
   bool is_unsearched = false;      // it is media, and only its first bytes were read
+
+  // Takes in the outcome of a part of the file: a block of lines, a row or a cell.
+  void add(Outcome& part);
 };
 
 // A fault that stops the work on one file. Nothing in it was changed.

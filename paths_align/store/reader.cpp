@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "store/text_sink.h"
+#include "store/policy.h"
+#include "store/store.h"
 
 namespace paths_align::store {
 namespace {

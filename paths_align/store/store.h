@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "match/matcher.h"
@@ -44,6 +45,25 @@ class Store {
   virtual std::optional<Fault> list_paths(Input& input, const PathVisitor& visit) = 0;
   // A broken file is a problem only if it may hold an old path.
   virtual Outcome plan(Input& input, const match::Matcher& rules, Sink& sink) = 0;
+};
+
+// Collects a store's plan as the file's new content.
+class TextSink final : public Sink {
+ public:
+  bool wants_content() const override { return true; }
+  void keep(std::string_view bytes) override { replace(bytes, bytes); }
+  void replace(std::string_view before, std::string_view after) override {
+    used_ += before.size();
+    text_ += after;
+  }
+
+  std::string result(std::string_view original) const {
+    return std::string(text_).append(original.substr(used_));
+  }
+
+ private:
+  std::size_t used_ = 0;
+  std::string text_;
 };
 
 }  // namespace paths_align::store

@@ -1,35 +1,23 @@
 #include "support/text.h"
 
+#include <simdjson.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 
 #include "match/ascii.h"
 #include "match/escapes.h"
+#include "match/unicode.h"
 
 namespace paths_align {
 namespace {
 
-constexpr std::int32_t kStrayByte = -1;
-
-// Calls `visit(code_point, bytes)` for each character, and for each byte that is part of none.
-template <typename Visit>
-void for_each_character(std::string_view text, Visit visit) {
-  while (!text.empty()) {
-    std::int32_t code = static_cast<unsigned char>(text.front());
-    utf8proc_ssize_t size = 1;
-    if (code >= 0x80) {
-      size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                              static_cast<utf8proc_ssize_t>(text.size()), &code);
-    }
-    const std::size_t taken = size > 0 ? static_cast<std::size_t>(size) : 1;
-    visit(size > 0 ? code : kStrayByte, text.substr(0, taken));
-    text.remove_prefix(taken);
-  }
+void append_each_byte(std::string& out, std::string_view mark, std::string_view bytes) {
+  for (const char byte : bytes) match::append_hex(out, mark, static_cast<unsigned char>(byte), 2);
 }
 
-bool steers_a_terminal(std::int32_t code) {
-  const utf8proc_property_t* property = utf8proc_get_property(code);
+bool steers_a_terminal(char32_t code) {
+  const utf8proc_property_t* property = utf8proc_get_property(static_cast<std::int32_t>(code));
   const auto direction = property->bidi_class;
   return property->category == UTF8PROC_CATEGORY_CC || property->category == UTF8PROC_CATEGORY_ZL ||
          property->category == UTF8PROC_CATEGORY_ZP ||
@@ -40,10 +28,7 @@ bool steers_a_terminal(std::int32_t code) {
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
-  bool valid = true;
-  for_each_character(
-      bytes, [&](std::int32_t code, std::string_view) { valid = valid && code != kStrayByte; });
-  return valid;
+  return bytes.empty() || simdjson::validate_utf8(bytes.data(), bytes.size());
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
@@ -59,9 +44,9 @@ std::string escape_bytes(std::string_view bytes) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '%'; };
   if (std::ranges::all_of(bytes, is_plain)) return std::string(bytes);
   std::string out;
-  for_each_character(bytes, [&](std::int32_t code, std::string_view character) {
-    if (code < ' ' || code == '%') {
-      match::append_hex(out, "%", static_cast<unsigned char>(character.front()), 2);
+  match::for_each_character(bytes, [&](char32_t code, std::string_view character) {
+    if (code < ' ' || code == '%' || match::is_surrogate(code)) {
+      append_each_byte(out, "%", character);
     } else {
       out += character;
     }
@@ -73,13 +58,13 @@ std::string unescape_bytes(std::string_view text) { return match::percent_decode
 
 std::string printable(std::string_view bytes) {
   std::string out;
-  for_each_character(bytes, [&](std::int32_t code, std::string_view character) {
-    if (code == kStrayByte) {
-      match::append_hex(out, "\\x", static_cast<unsigned char>(character.front()), 2);
+  match::for_each_character(bytes, [&](char32_t code, std::string_view character) {
+    if (match::is_surrogate(code)) {
+      append_each_byte(out, "\\x", character);
     } else if (code == '\n' || code == '\r' || code == '\t') {
       out += code == '\n' ? "↵" : code == '\r' ? "␍" : "⇥";  // `\n` would read as a Windows path
     } else if (steers_a_terminal(code)) {
-      match::append_hex(out, "\\u", static_cast<char32_t>(code), 4);
+      match::append_hex(out, "\\u", code, 4);
     } else {
       out += character;
     }

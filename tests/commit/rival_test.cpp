@@ -67,9 +67,9 @@ TEST_F(Rival, ASaveBetweenTheLastCheckAndTheExchangeWins) {
 
 TEST_F(Rival, ASecondRunWaitsAndThenGivesUp) {
   const std::string state = sandbox_.root() + "/workspace/.paths_align";
-  commit::StateFolder second(os::native_file_system(), state, "");
+  commit::StateFolder second(os::native_file_system(), state);
   {
-    commit::StateFolder first(os::native_file_system(), state, "");
+    commit::StateFolder first(os::native_file_system(), state);
     first.lock({}, [] {});
     int waits = 0;
     EXPECT_THROW(second.lock(std::chrono::milliseconds(50), [&] { ++waits; }), Failure);

@@ -1,4 +1,4 @@
-#include "drift/siblings.h"
+#include "drift/drift.h"
 
 #include "drift/memory.h"
 #include "os/scratch_test.h"

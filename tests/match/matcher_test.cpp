@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "match/finder.h"
-#include "match/whole_path.h"
 
 namespace paths_align::match {
 namespace {

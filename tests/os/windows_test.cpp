@@ -1,6 +1,6 @@
 // What only the Windows back end has to get right.
 #include "os/scratch_test.h"
-#include "os/windows_command.h"
+#include "os/windows_api.h"
 #include "os/windows_file.h"
 
 #include <sddl.h>

@@ -1,4 +1,4 @@
-#include "profile/engine/json_merge.h"
+#include "profile/engine/json_tree.h"
 
 #include <gtest/gtest.h>
 

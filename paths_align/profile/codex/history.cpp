@@ -1,4 +1,4 @@
-#include "profile/codex/history.h"
+#include "profile/codex/threads.h"
 
 #include <algorithm>
 #include <array>

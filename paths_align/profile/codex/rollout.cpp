@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "profile/engine/json_merge.h"
 #include "profile/engine/json_tree.h"
 #include "store/json/line_reader.h"
+#include "store/json/rewriter.h"
 #include "store/zstd/compressing_sink.h"
 #include "store/zstd/stream.h"
 #include "support/text.h"
@@ -60,13 +60,8 @@ class RolloutRewriter {
     if (edit_.rules != nullptr && edit_.rules->filter().passes(line)) {
       store::Outcome outcome =
           rewriter_.rewrite_text(line, *edit_.rules, &result_, edit_.policy.take);
-      outcome_.replacements += outcome.replacements;
-      outcome_.near_misses += outcome.near_misses;
-      for (store::Fault& fault : outcome.problems) outcome_.problems.push_back(std::move(fault));
-      for (store::Change& change : outcome.changes) {
-        change.line = number_;
-        outcome_.changes.push_back(std::move(change));
-      }
+      for (store::Change& change : outcome.changes) change.line = number_;
+      outcome_.add(outcome);
     }
     if (number_ == 1 && edit_.base_offset)
       set_base_offset(std::string(outcome_.replacements > before ? result_ : line));

@@ -1,8 +1,8 @@
-#include "profile/codex/survey.h"
+#include "profile/codex/threads.h"
 
 #include <map>
 
-#include "match/whole_path.h"
+#include "match/finder.h"
 #include "plan/fault.h"
 #include "store/json/rewriter.h"
 #include "store/sqlite/rows.h"

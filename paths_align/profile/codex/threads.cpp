@@ -3,8 +3,6 @@
 #include <deque>
 
 #include "plan/fault.h"
-#include "profile/codex/history.h"
-#include "profile/codex/survey.h"
 #include "store/reader.h"
 #include "support/files.h"
 

@@ -1,7 +1,12 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "profile/codex/line_table.h"
+#include "profile/codex/rollout.h"
 #include "profile/engine/planning.h"
 
 // Codex addresses the lines of its logs by byte offset, from its database and from other logs. A
@@ -17,5 +22,24 @@ std::set<std::string> threads_around(os::FileSystem& fs, const Installation& ins
 // A problem for each of these threads that Codex has open.
 std::vector<Report::Problem> open_threads(os::FileSystem& fs, const Installation& installation,
                                           const std::set<std::string>& threads);
+
+struct Rollout {
+  std::string path;
+  std::optional<Header> header;  // read only if the move may concern it
+  std::optional<store::Fault> fault;
+  bool names_old_place = false;  // in its header, or in the index of threads
+  bool names_new_place = false;
+  bool is_indexed = false;
+};
+
+// Reads the first line of every rollout, and Codex's index of threads.
+std::vector<Rollout> survey_rollouts(os::FileSystem& fs, const Installation& installation,
+                                     const match::Matcher& rules, const match::Path& destination,
+                                     const Workers& workers);
+
+using LineTables = std::map<std::string, const LineTable*>;  // by the rollout's id
+
+// Plans the byte offsets that Codex's history database holds into these rollouts.
+void plan_history(Planning& planning, const std::string& database, const LineTables& rollouts);
 
 }  // namespace paths_align::profile::codex

@@ -331,9 +331,7 @@ Definition parse_definition(std::string_view text, std::string_view system) {
   definition.not_covered = read.patterns(top, "not_covered");
   definition.running = top.list("running", [&](const Setting& s) { return read.running(s); });
   definition.folders = top.list("folders", [&](const Setting& s) { return read.folder(s); });
-  for (FolderRule& rule :
-       top.list("named_files", [&](const Setting& s) { return read.named_file(s); }))
-    definition.folders.push_back(std::move(rule));
+  add_all(definition.folders, top.list("named_files", [&](auto& s) { return read.named_file(s); }));
   definition.files = top.list("files", [&](const Setting& s) { return read.file(s); });
   if (const auto rollouts = top.find("codex_rollouts"))
     definition.rollouts = read.rollouts(*rollouts);

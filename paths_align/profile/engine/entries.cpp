@@ -2,11 +2,10 @@
 
 #include <set>
 
-#include "profile/engine/json_merge.h"
+#include "profile/engine/json_tree.h"
 #include "store/json/rewriter.h"
 #include "store/json_string.h"
-#include "store/text_sink.h"
-#include "support/lists.h"
+#include "store/store.h"
 
 namespace paths_align::profile {
 namespace {
@@ -47,11 +46,7 @@ void rewrite_into(std::string& text, store::json::Rewriter& rewriter, const matc
   store::TextSink sink;
   store::Outcome outcome = rewriter.rewrite({padded.data(), text.size()}, rules, &sink);
   if (outcome.replacements > 0) text = sink.result(text);
-  total.replacements += outcome.replacements;
-  total.near_misses += outcome.near_misses;
-  add_all(total.problems, outcome.problems);
-  add_all(total.warnings, outcome.warnings);
-  add_all(total.changes, outcome.changes);
+  total.add(outcome);
 }
 
 }  // namespace

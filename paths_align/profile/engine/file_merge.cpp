@@ -1,11 +1,11 @@
-#include "profile/engine/file_merge.h"
+#include "profile/engine/project_folder.h"
 
-#include "profile/engine/json_merge.h"
+#include "profile/engine/json_tree.h"
 #include "profile/engine/reading.h"
-#include "profile/engine/tables.h"
 #include "profile/splices.h"
 #include "store/json/rewriter.h"
 #include "store/sqlite/rows.h"
+#include "store/sqlite/sql_text.h"
 #include "support/files.h"
 
 namespace paths_align::profile {

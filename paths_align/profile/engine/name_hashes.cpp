@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "match/byte_search.h"
 #include "match/unicode.h"
 #include "support/digest.h"
 #include "support/text.h"
@@ -22,13 +23,10 @@ std::string digits_of(Number number, int base) {
 
 // Java's String.hashCode(), which many JavaScript programs copy. It works on UTF-16.
 std::int64_t java_hash(std::string_view text, std::uint32_t hash) {
-  for (std::size_t at = 0; at < text.size();) {
-    const match::CodePoint point = match::code_point_at(text, at);
-    at += point.size;
-    const bool is_pair = point.value > 0xFFFF;
-    if (is_pair) hash = hash * 31 + match::high_surrogate_of(point.value);
-    hash = hash * 31 + (is_pair ? match::low_surrogate_of(point.value) : point.value);
-  }
+  match::for_each_character(text, [&](char32_t c, auto) {
+    if (c > 0xFFFF) hash = hash * 31 + match::high_surrogate_of(c);
+    hash = hash * 31 + (c > 0xFFFF ? match::low_surrogate_of(c) : c);
+  });
   return static_cast<std::int32_t>(hash);
 }
 
@@ -53,9 +51,7 @@ std::uint64_t sip_hash(std::string bytes) {
   bytes.resize(size / 8 * 8 + 8);
   bytes.back() = static_cast<char>(size);
   for (std::size_t at = 0; at < bytes.size(); at += 8) {
-    std::uint64_t word = 0;
-    for (std::size_t byte = 0; byte < 8; ++byte)
-      word |= std::uint64_t{static_cast<unsigned char>(bytes[at + byte])} << (8 * byte);
+    const std::uint64_t word = match::eight_bytes_at(&bytes[at]);
     v[3] ^= word;
     mix(2);
     v[0] ^= word;

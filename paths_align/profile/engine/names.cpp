@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "match/ascii.h"
+#include "match/escapes.h"
 #include "match/unicode.h"
 #include "support/setting.h"
 #include "support/text.h"
@@ -43,22 +44,11 @@ std::string vscode_identity(const NameInput& input, std::string_view system) {
   return with_small_drive(input.path) + (salt == 0 ? "" : std::to_string(salt));
 }
 
-bool is_kept(char c, std::string_view others) {
-  const auto small = match::to_lower(c);
-  return (small >= 'a' && small <= 'z') || (c >= '0' && c <= '9') || others.find(c) != others.npos;
-}
-
 std::string uri_of(const match::Path& path) {
   std::string text = with_small_drive(path);
   if (path.is_windows()) std::ranges::replace(text, '\\', '/');
-  std::string uri = path.is_share() ? "file:" : path.is_windows() ? "file:///" : "file://";
-  for (const char c : text) {
-    constexpr std::string_view kHex = "0123456789ABCDEF";
-    const auto byte = static_cast<unsigned char>(c);
-    uri +=
-        is_kept(c, "/-._~") ? std::string{c} : std::string{'%', kHex[byte >> 4], kHex[byte & 15]};
-  }
-  return uri;
+  const std::string uri = path.is_share() ? "file:" : path.is_windows() ? "file:///" : "file://";
+  return uri + match::percent_encoded(text, "/~");
 }
 
 // Nothing if the text has a placeholder that is not known.
@@ -92,22 +82,20 @@ std::optional<std::string> filled_in(std::string_view text, const NameInput& inp
 std::string with_characters_replaced(std::string_view text, const NamePart& part) {
   std::string result;
   bool follows_replaced = false;
-  for (std::size_t at = 0; at < text.size();) {
-    const match::CodePoint point = match::code_point_at(text, at);
-    const std::string_view character = text.substr(at, point.size);
-    at += point.size;
+  match::for_each_character(text, [&](char32_t c, std::string_view character) {
     const bool is_replaced =
-        part.keep ? !is_kept(character[0], *part.keep) : contains(part.replace, character);
+        part.keep ? !match::is_alnum(character[0]) && !match::is_one_of(character[0], *part.keep)
+                  : contains(part.replace, character);
     if (!is_replaced) {
       result += character;
     } else if (!part.is_tidy) {
       // To JavaScript, a character outside the basic plane is two.
-      result += point.value > 0xFFFF ? part.with + part.with : part.with;
+      result += c > 0xFFFF ? part.with + part.with : part.with;
     } else if (!follows_replaced) {
       result += part.with;
     }
     follows_replaced = is_replaced;
-  }
+  });
   return result;
 }
 
@@ -236,13 +224,11 @@ bool holds_on(std::string_view system, const Setting& parent, const std::string&
 std::string lower_case(std::string_view text) {
   constexpr char32_t kDottedCapitalI = 0x130;
   std::string lower;
-  for (std::size_t at = 0; at < text.size();) {
-    const match::CodePoint point = match::code_point_at(text, at);
-    at += point.size;
-    match::append_utf8(
-        lower, static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(point.value))));
-    if (point.value == kDottedCapitalI) match::append_utf8(lower, 0x307);
-  }
+  match::for_each_character(text, [&](char32_t c, auto) {
+    match::append_utf8(lower,
+                       static_cast<char32_t>(utf8proc_tolower(static_cast<std::int32_t>(c))));
+    if (c == kDottedCapitalI) match::append_utf8(lower, 0x307);
+  });
   return lower;
 }
 

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "match/whole_path.h"
+#include "match/finder.h"
 #include "plan/leftover.h"
 #include "profile/engine/reading.h"
-#include "profile/engine/tables.h"
 #include "support/files.h"
 
 namespace paths_align::profile {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "profile/engine/file_merge.h"
 #include "profile/engine/reading.h"
 #include "profile/splices.h"
 #include "support/files.h"

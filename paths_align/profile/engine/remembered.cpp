@@ -2,7 +2,6 @@
 
 #include "plan/fault.h"
 #include "profile/engine/reading.h"
-#include "profile/engine/tables.h"
 
 namespace paths_align::profile {
 namespace {

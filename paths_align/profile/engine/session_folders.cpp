@@ -3,7 +3,6 @@
 
 #include "profile/engine/project_folder.h"
 #include "profile/engine/reading.h"
-#include "profile/engine/sessions.h"
 #include "support/files.h"
 
 namespace paths_align::profile {

@@ -1,4 +1,3 @@
-#include "profile/engine/sessions.h"
 
 #include <algorithm>
 #include <deque>

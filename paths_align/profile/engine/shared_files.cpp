@@ -6,8 +6,7 @@
 #include "profile/engine/entries.h"
 #include "profile/engine/names.h"
 #include "profile/engine/reading.h"
-#include "profile/engine/tables.h"
-#include "store/binary/search.h"
+#include "store/binary/binary_store.h"
 #include "store/reader.h"
 #include "support/files.h"
 

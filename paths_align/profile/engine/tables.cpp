@@ -1,12 +1,14 @@
-#include "profile/engine/tables.h"
 
 #include <algorithm>
 
-#include "match/whole_path.h"
+#include "match/finder.h"
 #include "profile/engine/json_tree.h"
 #include "profile/engine/locations.h"
 #include "profile/engine/reading.h"
+#include "select/location.h"
+#include "store/sqlite/sql_text.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::profile {
@@ -31,11 +33,8 @@ std::optional<std::string> moved_relative(const std::string& relative, const mat
   const match::Path old_base = whole.without_last(depth);
   if (!old_base.joined(relative).same_as(whole)) return std::nullopt;
   const match::Path base = match::moved(rules, old_base).value_or(old_base);
-  if (!base.contains(*target)) return std::nullopt;
-  std::string result;
-  for (std::size_t at = base.names().size(); at < target->names().size(); ++at)
-    result += (result.empty() ? "" : "/") + target->names()[at];
-  return result;
+  return base.contains(*target) ? std::optional(selection::relative_to(base, *target))
+                                : std::nullopt;
 }
 
 }  // namespace
@@ -80,8 +79,7 @@ std::vector<match::Path> projects_listed_in(os::FileSystem& fs, const std::strin
       if (auto path = match::whole_path(object->children[at].key)) paths.push_back(*path);
     }
   }
-  if (of_values.empty()) return paths;
-  for (match::Path& path : paths_in(fs, file, of_values)) paths.push_back(std::move(path));
+  if (!of_values.empty()) add_all(paths, paths_in(fs, file, of_values));
   return paths;
 }
 

@@ -5,6 +5,7 @@
 #include "select/location.h"
 #include "store/git/config.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace paths_align::profile::git {
 namespace {
@@ -23,12 +24,8 @@ std::vector<Value> config_values(std::string_view config) {
 }
 
 std::string config_spelling(std::string_view text) {
-  std::string spelled;
-  for (const char c : text) {
-    const std::size_t special = std::string_view("\\\"\n\t").find(c);
-    if (special != std::string_view::npos) spelled += '\\';
-    spelled += special == std::string_view::npos ? c : std::string_view("\\\"nt")[special];
-  }
+  const std::string spelled =
+      replaced(replaced(store::text::escaped(text, "\\\""), "\n", "\\n"), "\t", "\\t");
   const bool needs_quotes = text.find_first_of("#;\r") != std::string_view::npos ||
                             text.starts_with(' ') || text.ends_with(' ');
   return needs_quotes ? '"' + spelled + '"' : spelled;

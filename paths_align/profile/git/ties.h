@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "os/file_system.h"
 #include "paths_align/report.h"
 #include "profile/project/files.h"
 #include "profile/relocation.h"
@@ -39,5 +40,9 @@ struct Repairs {
 // that it holds. If it refuses, that file is a leftover.
 Repairs find_repairs(os::FileSystem& fs, const Relocation& relocation, const ProjectFiles& project,
                      const std::function<bool(const match::Path&)>& may_reach_outside);
+
+// Those of these absolute paths that git tracks. It reads the index and does not start git, since
+// a repository's configuration can name programs for git to run.
+std::vector<std::string> tracked_by_git(os::FileSystem& fs, const std::vector<std::string>& files);
 
 }  // namespace paths_align::profile::git

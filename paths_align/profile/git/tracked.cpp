@@ -1,4 +1,4 @@
-#include "profile/git/tracked.h"
+#include "profile/git/ties.h"
 
 #include <algorithm>
 #include <map>
@@ -10,7 +10,7 @@
 #include "select/location.h"
 #include "support/files.h"
 
-namespace paths_align::profile {
+namespace paths_align::profile::git {
 namespace {
 
 using IndexNames = std::unordered_set<std::string>;
@@ -58,9 +58,9 @@ std::optional<IndexNames> names_tracked_in(os::FileSystem& fs, const std::string
     const std::optional<match::Path> top = match::Path::parse(folder);
     if (!top || !selection::may_exist(fs, top->joined(".git"))) return std::nullopt;
     match::Path git_folder = top->joined(".git");
-    const std::string pointer = git::read_small_file(fs, git_folder).value_or("");
-    for (const git::Value& value : git::line_values(pointer, git::kGitFilePrefix))
-      git_folder = git::resolve(*top, value.text);
+    const std::string pointer = read_small_file(fs, git_folder).value_or("");
+    for (const Value& value : line_values(pointer, kGitFilePrefix))
+      git_folder = resolve(*top, value.text);
     for (const os::DirectoryEntry& entry : fs.list(git_folder.text())) {
       if (entry.name != "index" && !entry.name.starts_with("sharedindex.")) continue;
       if (entry.is_placeholder) continue;
@@ -93,4 +93,4 @@ std::vector<std::string> tracked_by_git(os::FileSystem& fs, const std::vector<st
   return tracked;
 }
 
-}  // namespace paths_align::profile
+}  // namespace paths_align::profile::git

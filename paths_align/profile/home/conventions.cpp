@@ -1,4 +1,4 @@
-#include "profile/home/conventions.h"
+#include "profile/home/home_files.h"
 
 #include <array>
 

@@ -13,8 +13,6 @@
 #include "profile/splices.h"
 #include "select/location.h"
 #include "store/binary/binary_store.h"
-#include "store/binary/media.h"
-#include "store/binary/search.h"
 #include "store/reader.h"
 #include "store/sqlite/sqlite_store.h"
 #include "support/files.h"

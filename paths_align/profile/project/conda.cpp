@@ -5,7 +5,6 @@
 #include "match/ascii.h"
 #include "plan/fault.h"
 #include "store/binary/binary_store.h"
-#include "store/binary/search.h"
 #include "support/files.h"
 #include "support/json_file.h"
 

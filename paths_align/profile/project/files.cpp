@@ -6,7 +6,6 @@
 #include "select/glob.h"
 #include "select/location.h"
 #include "select/selection.h"
-#include "select/user_state.h"
 #include "select/walk.h"
 #include "support/files.h"
 #include "support/lists.h"

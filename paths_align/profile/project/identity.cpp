@@ -8,6 +8,7 @@
 #include "profile/project/witnesses.h"
 #include "profile/relocation.h"
 #include "select/location.h"
+#include "store/json/rewriter.h"
 #include "support/text.h"
 
 namespace paths_align::profile {
@@ -63,7 +64,8 @@ bool share_files(os::FileSystem& fs, const Move& move) {
     const os::Status copy = fs.status(in_new.text());
     const bool has_its_time =
         copy.born > copy.modified && copy.modified == fs.status(in_old.text()).modified;
-    if (has_its_time || old_text == new_text || relocation.rewritten(old_text) == new_text)
+    if (has_its_time || old_text == new_text ||
+        store::json::Rewriter({}).rewritten(old_text, relocation.matcher()) == new_text)
       return true;
   }
   return compared == 0;

@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "profile/home/conventions.h"
+#include "profile/home/home_files.h"
 #include "profile/project/manifests.h"
 #include "select/location.h"
 #include "support/files.h"

@@ -1,6 +1,5 @@
-#include "profile/project/programs.h"
+#include "profile/project/project.h"
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -9,6 +8,7 @@
 #include "plan/fault.h"
 #include "select/location.h"
 #include "store/input.h"
+#include "store/text/like_for_like.h"
 #include "support/files.h"
 #include "support/shell.h"
 #include "support/text.h"
@@ -87,13 +87,11 @@ std::string go_command(std::string_view content, const match::Path& file) {
   constexpr std::string_view kStart = "\xE6\xD6\x18\xE6path\t";
   const std::size_t start = content.find(kStart);
   if (start == std::string_view::npos) return {};
-  const auto is_plain = [](std::string_view text) {
-    return std::ranges::all_of(text, [](char c) { return match::is_portable(c) || c == '/'; });
-  };
+
   std::string_view lines = content.substr(start + kStart.size());
   lines = lines.substr(0, lines.find("\xF9\x32\x43\x31"));
   const std::string package(take_until(lines, '\n'));
-  if (!is_plain(package) || !match::is_alnum(match::byte_at(package, 0)) ||
+  if (!store::text::is_portable_path(package) || !match::is_alnum(match::byte_at(package, 0)) ||
       package == "command-line-arguments" || package.ends_with(".test")) {
     return {};
   }
@@ -104,7 +102,8 @@ std::string go_command(std::string_view content, const match::Path& file) {
       continue;
     const std::string name(take_until(value, '='));
     if (name.starts_with('-')) return {};
-    if ((name == "GOOS" || name == "GOARCH" || name == "CGO_ENABLED") && is_plain(value))
+    if ((name == "GOOS" || name == "GOARCH" || name == "CGO_ENABLED") &&
+        store::text::is_portable_path(value))
       words.push_back(name + '=' + std::string(value));
   }
   words.insert(words.end(), {"go", "build", "-o", file.text(), package});

@@ -7,20 +7,16 @@
 #include "plan/leftover.h"
 #include "plan/planner.h"
 #include "profile/git/ties.h"
-#include "profile/git/tracked.h"
 #include "profile/project/conda.h"
 #include "profile/project/manifests.h"
-#include "profile/project/programs.h"
 #include "profile/project/python_record.h"
 #include "profile/project/settings.h"
-#include "profile/project/sums.h"
 #include "select/location.h"
 #include "select/toolchain/survey.h"
 #include "store/binary/binary_store.h"
-#include "store/binary/search.h"
 #include "store/reader.h"
+#include "store/store.h"
 #include "store/stores.h"
-#include "store/text_sink.h"
 #include "support/digest.h"
 #include "support/files.h"
 #include "support/lists.h"
@@ -269,7 +265,7 @@ class ProjectPlanner {
     std::vector<std::string> changed;
     changed.reserve(changed_.size());
     for (const std::string& path : changed_) changed.push_back(join(folder_.text(), path));
-    add_all(repair_.tracked, tracked_by_git(fs_, changed));
+    add_all(repair_.tracked, git::tracked_by_git(fs_, changed));
   }
 
   plan::FileRef reference_to(const Path& path) {

@@ -5,7 +5,9 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "paths_align/report.h"
 #include "plan/planner.h"
 #include "profile/project/files.h"
 #include "profile/relocation.h"
@@ -35,5 +37,15 @@ struct ProjectJob : Job {
 
 // In group 0 each file stands alone: one that has a problem stays as it is, and the others go on.
 void plan_project(const ProjectJob& job, Repair& repair);
+
+// For a program or library that no toolchain claims, and that itself says enough: where it seeks
+// its libraries, or which Go package it is. Returns the shell line that mends it, or nothing.
+std::string command_for_program(os::FileSystem& fs, const Relocation& relocation,
+                                const match::Path& file);
+
+// Sums up the leftovers of single files, whose paths are relative to `top`. Those of one kind and
+// remedy below one top folder become one, with the whole path of the deepest folder above them all.
+std::vector<Report::Leftover> sum_up_leftovers(const std::vector<Report::Leftover>& of_files,
+                                               std::string_view top);
 
 }  // namespace paths_align::profile

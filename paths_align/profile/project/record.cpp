@@ -4,7 +4,6 @@
 
 #include "profile/git/files.h"
 #include "select/location.h"
-#include "select/user_state.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/text.h"

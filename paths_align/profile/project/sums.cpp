@@ -1,4 +1,4 @@
-#include "profile/project/sums.h"
+#include "profile/project/project.h"
 
 #include <array>
 #include <map>

@@ -6,11 +6,11 @@
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
 #include "run/project/commands.h"
-#include "run/project/move_recovery.h"
+#include "run/project/move_run.h"
 #include "run/project/project_origin.h"
 #include "run/project/project_records.h"
 #include "run/runs.h"
-#include "run/workspace/outside_workspace.h"
+#include "run/workspace/recovery.h"
 #include "support/failure.h"
 
 namespace paths_align::run {

@@ -1,12 +1,11 @@
-#include "run/project/move_recovery.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "commit/kept_runs.h"
+#include "commit/undo.h"
 #include "drift/path_set.h"
 #include "profile/project/project.h"
-#include "run/project/move_undo.h"
+#include "run/project/move_run.h"
 #include "support/failure.h"
 #include "support/files.h"
 

@@ -10,7 +10,6 @@
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
 #include "run/project/project_records.h"
-#include "run/sources/folder_rename.h"
 #include "run/sources/inner_workspaces.h"
 #include "run/sources/sources.h"
 #include "run/workspace/commands.h"

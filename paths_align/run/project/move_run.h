@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,5 +33,41 @@ void run_move(UserRuns& runs, Errand errand);
 // project in this folder.
 std::vector<Errand> retries_in(UserRuns& runs, const match::Path& folder,
                                const std::vector<std::string>& profiles);
+
+// Learns from the disk how far a run that was cut short had come, and writes that down. Changes
+// nothing of the user's.
+void settle(UserRuns& runs, UserRun& run);
+
+// The locks of the applications that the run has changed. Throws Failure if `must_rest` and one of
+// them is running.
+profile::Locks hold_applications(UserRuns& runs, const MoveIntent& intent, bool must_rest);
+
+// Takes back a run, finished or not, or finishes an undo that was cut short. Throws Failure, with
+// nothing changed, if that is not safe now.
+void undo_move(UserRuns& runs, UserRun run);
+
+// An application that has run since has saved its files anew, so undo could not restore them. Its
+// profile repairs them instead, in a second run that cannot itself be undone. A memory.json that is
+// not empty means that this is still to do.
+void repair_after_undo(UserRuns& runs, MoveIntent intent,
+                       std::optional<Run::Interrupted> interrupted = {});
+
+// Deals with each run that was cut short and concerns one of the command's folders. Another
+// project's is only warned of: a journal is no licence to rename its folder weeks later.
+//
+// What the run had half done is taken back. If the project is where the run was taking it, or
+// `repeated` asks for that move again, `perform` gets it to plan again under its own number. Any
+// other is undone, and `perform` gets the move to wherever the project is now.
+void recover(UserRuns& runs, const std::optional<profile::Move>& repeated,
+             const std::function<void(Errand)>& perform);
+
+// Finishes the undo of this run, or a part of it that was cut short. Returns false if the run is no
+// such thing.
+bool finish_undo(UserRuns& runs, const UserRun& run);
+
+// Returns whether there was one.
+bool finish_owed_repair(UserRuns& runs);
+
+void warn_of_interrupted(UserRuns& runs, const UserRun& run);
 
 }  // namespace paths_align::run

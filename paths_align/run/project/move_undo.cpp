@@ -1,17 +1,17 @@
-#include "run/project/move_undo.h"
+#include "run/project/move_run.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "commit/kept_runs.h"
+#include "commit/undo.h"
 #include "os/process.h"
 #include "plan/content.h"
 #include "profile/home/home.h"
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
 #include "run/project/project_records.h"
-#include "run/sources/folder_rename.h"
 #include "run/sources/inner_workspaces.h"
+#include "run/sources/sources.h"
 #include "select/location.h"
 #include "support/failure.h"
 

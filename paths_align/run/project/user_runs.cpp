@@ -4,13 +4,12 @@
 #include <stdexcept>
 #include <utility>
 
-#include "commit/kept_runs.h"
+#include "commit/undo.h"
 #include "plan/content.h"
 #include "profile/project/identity.h"
 #include "profile/project/project.h"
 #include "run/call.h"
 #include "select/location.h"
-#include "select/user_state.h"
 #include "support/failure.h"
 #include "support/shell.h"
 

@@ -1,5 +1,4 @@
 #include "drift/drift.h"
-#include "drift/siblings.h"
 #include "run/sources/sources.h"
 #include "support/failure.h"
 

@@ -1,4 +1,4 @@
-#include "run/sources/folder_rename.h"
+#include "run/sources/sources.h"
 
 #include "plan/replaceable.h"
 #include "profile/relocation.h"

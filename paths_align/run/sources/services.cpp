@@ -3,7 +3,6 @@
 
 #include "match/ascii.h"
 #include "os/process.h"
-#include "os/program.h"
 #include "profile/git/files.h"
 #include "profile/project/project.h"
 #include "run/sources/sources.h"

@@ -5,18 +5,14 @@
 #include <utility>
 
 #include "drift/drift.h"
-#include "drift/nested_move.h"
 #include "drift/path_set.h"
-#include "drift/siblings.h"
 #include "run/runs.h"
 #include "run/workspace/commands.h"
-#include "run/workspace/doubts.h"
-#include "run/workspace/outside_workspace.h"
+#include "run/workspace/mentions.h"
 #include "run/workspace/quiet_boot.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/retries.h"
 #include "run/workspace/survey.h"
-#include "run/workspace/uncovered.h"
 #include "support/lists.h"
 
 namespace paths_align::run {

@@ -1,4 +1,3 @@
-#include "run/workspace/doubts.h"
 
 #include <algorithm>
 

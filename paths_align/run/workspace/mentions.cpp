@@ -1,6 +1,6 @@
 #include "run/workspace/mentions.h"
 
-#include "plan/kept.h"
+#include "plan/leftover.h"
 
 namespace paths_align::run {
 

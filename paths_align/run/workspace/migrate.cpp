@@ -6,16 +6,13 @@
 #include <utility>
 
 #include "drift/drift.h"
-#include "drift/siblings.h"
 #include "run/runs.h"
 #include "run/typed_move.h"
 #include "run/workspace/commands.h"
 #include "run/workspace/mentions.h"
 #include "run/workspace/recovery.h"
 #include "run/workspace/retries.h"
-#include "run/workspace/uncovered.h"
 #include "run/workspace/unhealed.h"
-#include "run/workspace/workspace_ledger.h"
 #include "support/failure.h"
 #include "support/lists.h"
 

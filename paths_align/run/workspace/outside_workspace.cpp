@@ -1,4 +1,4 @@
-#include "run/workspace/outside_workspace.h"
+#include "run/workspace/recovery.h"
 
 #include "profile/project/identity.h"
 #include "support/failure.h"

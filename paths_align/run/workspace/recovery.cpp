@@ -3,11 +3,9 @@
 #include <set>
 #include <utility>
 
-#include "commit/kept_runs.h"
+#include "commit/undo.h"
 #include "run/call.h"
-#include "run/workspace/outside_workspace.h"
 #include "run/workspace/retries.h"
-#include "run/workspace/workspace_ledger.h"
 #include "support/failure.h"
 #include "support/files.h"
 

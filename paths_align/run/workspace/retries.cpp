@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "drift/alias.h"
 #include "drift/path_set.h"
-#include "drift/reuse.h"
-#include "run/workspace/doubts.h"
+#include "run/workspace/mentions.h"
 #include "support/files.h"
 
 namespace paths_align::run {

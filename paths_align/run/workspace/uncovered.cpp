@@ -1,9 +1,8 @@
-#include "run/workspace/uncovered.h"
 
 #include <algorithm>
 
 #include "drift/drift.h"
-#include "profile/project/sums.h"
+#include "profile/project/project.h"
 #include "profile/project/witnesses.h"
 #include "profile/relocation.h"
 #include "run/workspace/mentions.h"

@@ -1,8 +1,8 @@
 // How a Work enters a run.
 #include <utility>
 
+#include "run/workspace/recovery.h"
 #include "run/workspace/work.h"
-#include "run/workspace/workspace_ledger.h"
 #include "support/files.h"
 #include "support/text.h"
 

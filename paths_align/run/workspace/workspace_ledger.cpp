@@ -1,4 +1,4 @@
-#include "run/workspace/workspace_ledger.h"
+#include "run/workspace/recovery.h"
 
 #include <algorithm>
 #include <set>

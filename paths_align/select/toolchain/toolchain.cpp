@@ -5,7 +5,6 @@
 
 #include "os/process.h"
 #include "select/location.h"
-#include "select/user_state.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/setting.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "store/binary/search.h"
 #include "store/encoding.h"
+#include "store/policy.h"
 
 namespace paths_align::store::binary {
 namespace {

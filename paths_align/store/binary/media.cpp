@@ -1,4 +1,3 @@
-#include "store/binary/media.h"
 
 #include <algorithm>
 #include <array>

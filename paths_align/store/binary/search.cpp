@@ -1,4 +1,4 @@
-#include "store/binary/search.h"
+#include "store/binary/binary_store.h"
 
 #include <algorithm>
 #include <bitset>

@@ -2,8 +2,8 @@
 #include <string>
 
 #include "match/ascii.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/text/text_store.h"
 
 namespace paths_align::store::csv {

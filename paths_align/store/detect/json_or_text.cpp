@@ -9,10 +9,10 @@
 #include "store/binary/binary_store.h"
 #include "store/dialect/dialect.h"
 #include "store/encoding.h"
+#include "store/input.h"
 #include "store/json/json_store.h"
 #include "store/json/syntax.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/text/text_store.h"
 #include "support/text.h"
 

@@ -2,8 +2,8 @@
 #include <array>
 
 #include "store/dialect/dialect.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/text/text_store.h"
 
 namespace paths_align::store::dialect {

@@ -4,7 +4,7 @@
 
 #include "match/ascii.h"
 #include "store/dialect/dialect.h"
-#include "store/names.h"
+#include "store/input.h"
 #include "store/script/languages.h"
 #include "support/text.h"
 

@@ -3,8 +3,8 @@
 
 #include "match/ascii.h"
 #include "store/git/config.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"
 #include "support/text.h"
@@ -40,7 +40,7 @@ text::Value read_value(std::string_view source, std::size_t& at, bool is_subsect
     } else if (c == '\\' && match::is_line_break(match::byte_at(source, at + 1))) {
       at += source.substr(at + 1).starts_with("\r\n") ? 3 : 2;
     } else if (c == '\\') {
-      at = text::add_backslash_escape(value, source, at, "\\\"", quote);
+      at = text::add_backslash_escape(value, source, at, quote);
     } else {
       value.add(source, at, at + 1, quote);
       ++at;

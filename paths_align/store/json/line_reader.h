@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "store/encoding.h"
-#include "store/json/rewriter.h"
+#include "store/pieces.h"
 
 namespace paths_align::store::json {
 

@@ -1,18 +1,14 @@
 #include "store/json/rewriter.h"
 
 #include <span>
-#include <utility>
 
 #include "match/ascii.h"
 #include "match/path.h"
 #include "store/encoding.h"
 #include "store/faults.h"
-#include "store/json/edit/record_planner.h"
 #include "store/json/fields/field_cursor.h"
 #include "store/json/fields/records.h"
-#include "store/json/fields/signatures.h"
 #include "store/json/line_reader.h"
-#include "store/json/lines/lines_planner.h"
 #include "store/json/parse/parser.h"
 #include "store/json/syntax.h"
 #include "store/json/uri/uri_object.h"
@@ -93,62 +89,29 @@ class PathLister final : public JsonVisitor {
 
 }  // namespace
 
-struct Rewriter::Impl {
-  explicit Impl(Policy given) : policy(std::move(given)) {}
-
-  // Nothing is visited until all of the record has been found valid.
-  std::optional<SyntaxError> visit_if_valid(std::string_view record, const PathVisitor& visit) {
-    held_paths.clear();
-    held_ends.clear();
-    const PathVisitor hold = [this](std::string_view path) {
-      held_ends.push_back(held_paths.append(path).size());
-    };
-    find_routes(record, policy.take, routes);
-    PathLister lister(record, policy.skip_keys, routes, hold);
-    if (const auto error = parser.scan(record, lister)) return error;
-    std::size_t begin = 0;
-    for (const std::size_t end : held_ends) {
-      visit(std::string_view(held_paths).substr(begin, end - begin));
-      begin = end;
-    }
-    return std::nullopt;
-  }
-
-  Policy policy;
-  Parser parser;
-  SignatureSearch signatures{policy};
-  RecordPlanner planner{policy};
-  LinesPlanner lines_planner{policy, signatures};
-  EditList edits;
-  std::vector<Route> routes;
-  std::string transcoded;
-  LineBuffer lines;
-  std::string held_paths;
-  std::vector<std::size_t> held_ends;
-};
-
-Rewriter::Rewriter(Policy policy) : impl_(std::make_unique<Impl>(std::move(policy))) {}
-
-Rewriter::~Rewriter() = default;
+std::optional<SyntaxError> Rewriter::visit_if_valid(std::string_view record,
+                                                    const PathVisitor& visit) {
+  std::vector<std::string> held;
+  const PathVisitor hold = [&held](std::string_view path) { held.emplace_back(path); };
+  find_routes(record, policy_.take, routes_);
+  PathLister lister(record, policy_.skip_keys, routes_, hold);
+  if (const auto error = parser_.scan(record, lister)) return error;
+  for (const std::string& path : held) visit(path);
+  return std::nullopt;
+}
 
 Outcome Rewriter::rewrite(std::string_view bytes, const match::Matcher& matcher, Sink* sink) {
   if (bytes.size() > kMaxDocumentSize) return {.problems = {too_large_fault()}};
   const Encoding encoding = Encoding::detect(bytes);
   const std::string_view body = bytes.substr(encoding.bom_size);
   Outcome outcome;
-  impl_->edits.reset(bytes);
-  impl_->planner.plan_document(body, encoding, matcher,
-                               {outcome, sink != nullptr ? &impl_->edits : nullptr});
+  edits_.reset(bytes);
+  planner_.plan_document(body, encoding, matcher, {outcome, sink != nullptr ? &edits_ : nullptr});
   if (outcome.replacements == 0) return outcome;
   outcome.has_signed_reasoning =
-      impl_->signatures.finds_in(encoding.to_utf8(body, impl_->transcoded), impl_->policy.take);
-  if (sink != nullptr) impl_->edits.send(*sink);
+      signatures_.finds_in(encoding.to_utf8(body, transcoded_), policy_.take);
+  if (sink != nullptr) edits_.send(*sink);
   return outcome;
-}
-
-Outcome Rewriter::rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink,
-                                unsigned threads) {
-  return impl_->lines_planner.plan(source, matcher, sink, threads);
 }
 
 Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matcher,
@@ -156,12 +119,11 @@ Outcome Rewriter::rewrite_text(std::string_view text, const match::Matcher& matc
   if (output != nullptr) output->clear();
   if (text.size() > kMaxDocumentSize) return {.problems = {too_large_fault()}};
   Outcome outcome;
-  impl_->edits.reset(text);
-  impl_->planner.plan_text(text, take, matcher,
-                           {outcome, output != nullptr ? &impl_->edits : nullptr});
+  edits_.reset(text);
+  planner_.plan_text(text, take, matcher, {outcome, output != nullptr ? &edits_ : nullptr});
   if (outcome.replacements == 0) return outcome;
-  outcome.has_signed_reasoning = impl_->signatures.finds_in(text, take);
-  if (output != nullptr) impl_->edits.apply(*output);
+  outcome.has_signed_reasoning = signatures_.finds_in(text, take);
+  if (output != nullptr) edits_.apply(*output);
   return outcome;
 }
 
@@ -169,9 +131,8 @@ std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const PathVis
   if (bytes.size() > kMaxDocumentSize) return too_large_fault();
   const Encoding encoding = Encoding::detect(bytes);
   if (!encoding.is_supported()) return unsupported_encoding_fault(encoding);
-  const std::string_view text =
-      encoding.to_utf8(bytes.substr(encoding.bom_size), impl_->transcoded);
-  const std::optional<SyntaxError> error = impl_->visit_if_valid(text, visit);
+  const std::string_view text = encoding.to_utf8(bytes.substr(encoding.bom_size), transcoded_);
+  const std::optional<SyntaxError> error = visit_if_valid(text, visit);
   if (error) return syntax_fault(*error, text, encoding, 0);
   return std::nullopt;
 }
@@ -179,21 +140,20 @@ std::optional<Fault> Rewriter::visit_paths(std::string_view bytes, const PathVis
 void Rewriter::visit_paths_in_lines(const Source& source, const PathVisitor& visit) {
   LineReader reader(source);
   if (!reader.encoding().is_supported()) return;
-  for (Lines lines = reader.next(impl_->lines); !lines.bytes.empty();
-       lines = reader.next(impl_->lines)) {
+  for (Lines lines = reader.next(lines_); !lines.bytes.empty(); lines = reader.next(lines_)) {
     while (!lines.bytes.empty()) {
-      impl_->visit_if_valid(lines.encoding.line_to_utf8(lines.take(), impl_->transcoded), visit);
+      visit_if_valid(lines.encoding.line_to_utf8(lines.take(), transcoded_), visit);
     }
   }
 }
 
 void Rewriter::visit_paths_in_text(std::string_view text, const PathVisitor& visit,
                                    std::span<const Scope> take) {
-  find_routes(text, take, impl_->routes);
+  find_routes(text, take, routes_);
   if (match::begins_like_path(text)) {
-    if (takes_everything(impl_->routes)) visit(text);
+    if (takes_everything(routes_)) visit(text);
   } else if (is_json_with_strings(text)) {
-    PathLister lister(text, impl_->policy.skip_keys, impl_->routes, visit);
+    PathLister lister(text, policy_.skip_keys, routes_, visit);
     scan_plainly(text, lister);
   }
 }

@@ -2,13 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "match/matcher.h"
+#include "store/json/lines/lines_planner.h"
 #include "store/pieces.h"
 #include "store/store.h"
 
@@ -17,8 +17,7 @@ namespace paths_align::store::json {
 // Finds and splices the edits of one input at a time. Keeps its buffers: use one per thread.
 class Rewriter {
  public:
-  explicit Rewriter(Policy policy);
-  ~Rewriter();
+  explicit Rewriter(Policy policy) : policy_(std::move(policy)) {}
 
   // `bytes` is a file as saved, followed by kPadding. `sink` may be null, to count only. A broken
   // file is a problem only if it may hold a match.
@@ -26,7 +25,9 @@ class Rewriter {
   // JSON Lines, in memory bounded by the longest line. With several threads, any of them may call
   // `source` and `sink`, each one call at a time.
   Outcome rewrite_lines(const Source& source, const match::Matcher& matcher, Sink* sink,
-                        unsigned threads = 1);
+                        unsigned threads = 1) {
+    return lines_planner_.plan(source, matcher, sink, threads);
+  }
   // Plain UTF-8 text, such as a database value, treated like one decoded string. Needs no padding.
   // `take` stands in for the policy's, with this text as the record.
   Outcome rewrite_text(std::string_view text, const match::Matcher& matcher, std::string* output,
@@ -46,8 +47,18 @@ class Rewriter {
                            std::span<const Scope> take = {});
 
  private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
+  // Nothing is visited until all of the record has been found valid.
+  std::optional<SyntaxError> visit_if_valid(std::string_view record, const PathVisitor& visit);
+
+  Policy policy_;
+  Parser parser_;
+  SignatureSearch signatures_{policy_};
+  RecordPlanner planner_{policy_};
+  LinesPlanner lines_planner_{policy_, signatures_};
+  EditList edits_;
+  std::vector<Route> routes_;
+  std::string transcoded_;
+  LineBuffer lines_;
 };
 
 }  // namespace paths_align::store::json

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "store/binary/binary_store.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
+#include "store/policy.h"
 #include "store/text/editor.h"
 
 namespace paths_align::store::launcher {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "match/finder.h"
-#include "match/whole_path.h"
 #include "os/process.h"
 #include "store/kinds.h"
+#include "store/policy.h"
 
 namespace paths_align::store::link {
 namespace {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "match/ascii.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"
 #include "support/lists.h"

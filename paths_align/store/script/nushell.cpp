@@ -17,7 +17,7 @@ std::size_t edit_nushell_token(text::Editor& editor, std::string_view source, st
   if (first == '"') {
     while (at < source.size() && source[at] != '"') {
       if (source[at] != '\\') value.add(source, at, at + 1);
-      at = source[at] == '\\' ? text::add_backslash_escape(value, source, at, "\\\"'/") : at + 1;
+      at = source[at] == '\\' ? text::add_backslash_escape(value, source, at) : at + 1;
     }
     editor.write(value, editor.find(value),
                  [](std::string_view piece) { return text::escaped(piece, "\\\""); });

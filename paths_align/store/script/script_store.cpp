@@ -2,8 +2,8 @@
 #include <string>
 
 #include "store/dialect/dialect.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/script/languages.h"
 #include "store/text/text_store.h"
 

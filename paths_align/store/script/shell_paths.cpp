@@ -5,7 +5,7 @@
 
 #include "match/ascii.h"
 #include "match/finder.h"
-#include "store/names.h"
+#include "store/input.h"
 #include "store/script/shell_quoting.h"
 #include "store/script/shell_words.h"
 #include "store/text/like_for_like.h"

@@ -124,7 +124,7 @@ class WordReader {
           if (peek() != '\\')
             take(word, kDollarQuote);
           else
-            at_ = text::add_backslash_escape(word.value, source_, at_, "\\'\"", kDollarQuote);
+            at_ = text::add_backslash_escape(word.value, source_, at_, kDollarQuote);
         }
         expect_closer();
       } else if (peek() == '\\' && at_ + 1 < source_.size() && !match::is_alnum(peek(1)) &&

@@ -1,9 +1,9 @@
-#include "store/sqlite/blobs.h"
+#include "store/sqlite/planner.h"
 
 #include <algorithm>
 #include <string>
 
-#include "store/binary/search.h"
+#include "store/binary/binary_store.h"
 #include "support/text.h"
 
 namespace paths_align::store::sqlite {

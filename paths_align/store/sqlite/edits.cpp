@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "match/ascii.h"
-#include "store/describe.h"
+#include "store/faults.h"
 
 namespace paths_align::store::sqlite {
 namespace {

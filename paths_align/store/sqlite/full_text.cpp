@@ -1,4 +1,4 @@
-#include "store/sqlite/full_text.h"
+#include "store/sqlite/update.h"
 
 #include <sqlite3.h>
 

@@ -1,11 +1,11 @@
-#include "store/sqlite/open.h"
+#include "store/sqlite/connection.h"
 
 #include <sqlite3.h>
 
 #include <initializer_list>
 #include <string_view>
 
-#include "match/ascii.h"
+#include "match/escapes.h"
 #include "os/process.h"
 
 namespace paths_align::store::sqlite {
@@ -14,10 +14,7 @@ namespace {
 // Everything is escaped, so that no name reads as a query or as a host. SQLite hands a name to
 // Windows as it is, and its "longpath" layer only makes its own buffers larger.
 std::string uri_of(const std::string& path) {
-  std::string uri = "file:";
-  for (const char c : os::path_for_library(path))
-    match::append_hex(uri, "%", static_cast<unsigned char>(c), 2);
-  return uri;
+  return "file:" + match::percent_encoded(os::path_for_library(path));
 }
 
 // Null, which means the default, if this OS has none of them.

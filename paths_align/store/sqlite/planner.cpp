@@ -2,46 +2,23 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "store/sqlite/blobs.h"
 #include "store/sqlite/taken_cells.h"
+#include "support/lists.h"
 #include "support/pipeline.h"
 #include "support/text.h"
 
 namespace paths_align::store::sqlite {
 namespace {
 
-template <typename Item>
-void move_to_end(std::vector<Item>& items, std::vector<Item>& more) {
-  if (more.empty()) return;
-  items.insert(items.end(), std::make_move_iterator(more.begin()),
-               std::make_move_iterator(more.end()));
-}
-
-// Adds the outcome of a cell to that of its row, or a row's to the database's.
-void add_outcome(Outcome& total, Outcome& part) {
-  total.replacements += part.replacements;
-  total.near_misses += part.near_misses;
-  total.has_signed_reasoning |= part.has_signed_reasoning;
-  move_to_end(total.problems, part.problems);
-  move_to_end(total.warnings, part.warnings);
-  move_to_end(total.changes, part.changes);
-}
-
 [[noreturn]] void reject_shape(const std::string& missing) {
   throw Error(ProblemKind::database,
               "it has no " + missing +
                   ", so it may be from another version of its application. Update "
                   "paths_align, or change the paths with that application");
-}
-
-bool is_set(const RowEdit& edit, std::size_t column) {
-  return std::any_of(edit.cells.begin(), edit.cells.end(),
-                     [&](const CellEdit& cell) { return cell.column == column; });
 }
 
 // Works out the edit of one row of a table after another.
@@ -79,7 +56,7 @@ class RowPlanner {
     for (const BoundRule& rule : rules_) follow(rule, values, edit, outcome);
     taken_.enter(values);
     for (std::size_t column = 0; column < values.size(); ++column) {
-      if (!values[column].has_bytes() || is_set(edit, column)) continue;
+      if (!values[column].has_bytes() || has_item(edit.cells, column, &CellEdit::column)) continue;
       if (const auto take = taken_.within(column)) {
         rewrite(column, values[column], *take, edit, outcome);
       }
@@ -103,7 +80,8 @@ class RowPlanner {
     rule.rule->change(given);
     for (std::size_t at = 0; at < rule.columns.size(); ++at) {
       const std::size_t column = rule.columns[at];
-      if (given.at(at) == values[column] || is_set(edit, column)) continue;
+      if (given.at(at) == values[column] || has_item(edit.cells, column, &CellEdit::column))
+        continue;
       edit.cells.push_back({column, values[column], std::move(given[at])});
       ++outcome.replacements;
       if (request_.policy.collect_changes) {
@@ -130,7 +108,7 @@ class RowPlanner {
     for (Fault& fault : part.problems) fault.message.insert(0, place(column, edit) + ": ");
     for (Fault& fault : part.warnings) fault.message.insert(0, place(column, edit) + ": ");
     for (Change& change : part.changes) change.pointer = place(column, edit);
-    add_outcome(outcome, part);
+    outcome.add(part);
   }
 
   const Table& table_;
@@ -234,7 +212,7 @@ void plan_table(Connection& connection, Table table, const Request& request,
       add_digests(edited, std::span(row).subspan(address_size), edit);
       writer.add(edited, edit);
     }
-    add_outcome(total, outcome);
+    total.add(outcome);
     return true;
   };
 

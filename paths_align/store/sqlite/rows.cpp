@@ -6,7 +6,8 @@
 #include <set>
 
 #include "os/process.h"
-#include "store/sqlite/open.h"
+#include "store/sqlite/connection.h"
+#include "store/sqlite/sql_text.h"
 #include "support/files.h"
 
 namespace paths_align::store::sqlite {
@@ -23,18 +24,18 @@ bool has_writer(os::FileSystem& fs, const std::string& path) {
   }
 }
 
-}  // namespace
-
-Snapshot::Snapshot(const std::string& path) {
+const std::string& closed_here(const std::string& path) {
   require_closed_here(path);
-  connection_ = std::make_unique<Connection>(open_for_reading(path));
+  return path;
 }
 
-Snapshot::~Snapshot() = default;
+}  // namespace
+
+Snapshot::Snapshot(const std::string& path) : connection_(open_for_reading(closed_here(path))) {}
 
 bool Snapshot::has_columns(const std::string& table, const std::vector<std::string>& columns) {
   std::set<std::string> names;
-  for (const Row& column : connection_->pragma("table_xinfo", table)) {
+  for (const Row& column : connection_.pragma("table_xinfo", table)) {
     names.insert(fold_name(column.at(1).bytes));
   }
   return !names.empty() && std::all_of(columns.begin(), columns.end(), [&](const auto& name) {
@@ -42,18 +43,12 @@ bool Snapshot::has_columns(const std::string& table, const std::vector<std::stri
   });
 }
 
-std::vector<Row> Snapshot::query(const std::string& sql, const Row& parameters) {
-  return connection_->run(sql, parameters);
-}
-
-void Snapshot::continue_in_copy() { *connection_ = open_copy(*connection_); }
-
 std::string Snapshot::finish_copy() {
-  connection_->run("COMMIT");
+  connection_.run("COMMIT");
   sqlite3_int64 size = 0;
   const std::unique_ptr<unsigned char, void (*)(void*)> image(
-      sqlite3_serialize(connection_->handle(), "main", &size, 0), sqlite3_free);
-  if (!image) connection_->fail();
+      sqlite3_serialize(connection_.handle(), "main", &size, 0), sqlite3_free);
+  if (!image) connection_.fail();
   return {reinterpret_cast<const char*>(image.get()), static_cast<std::size_t>(size)};
 }
 
@@ -61,8 +56,7 @@ bool is_open_elsewhere(os::FileSystem& fs, const std::string& path) {
   // SQLite keeps the index of its log beside the real file, not beside a link to it.
   const std::optional<std::string> real = fs.real_path(path);
   if (!real) return false;
-  require_closed_here(*real);
-  return os::is_locked_elsewhere(*real) || os::is_locked_elsewhere(*real + "-shm") ||
+  return os::is_locked_elsewhere(closed_here(*real)) || os::is_locked_elsewhere(*real + "-shm") ||
          has_writer(fs, *real);
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "os/file_system.h"
-#include "store/sqlite/sql_text.h"
+#include "store/sqlite/connection.h"
 #include "store/sqlite/value.h"
 #include "store/store.h"
 
@@ -14,27 +14,26 @@
 // path: a byte offset, say. Paths are absolute. Failures are store::Error or os::Error.
 namespace paths_align::store::sqlite {
 
-class Connection;
-
 // A database as it is at one moment. Reading creates, changes and removes no file. It holds a read
 // lock, so destroy it before anything else in this process opens the file.
 class Snapshot {
  public:
   explicit Snapshot(const std::string& path);
-  ~Snapshot();
 
   // Whether the table exists and has all of these columns.
   bool has_columns(const std::string& table, const std::vector<std::string>& columns);
   // The rows of one SELECT, with a parameter for each `?` in it.
-  std::vector<Row> query(const std::string& sql, const Row& parameters = {});
+  std::vector<Row> query(const std::string& sql, const Row& parameters = {}) {
+    return connection_.run(sql, parameters);
+  }
 
   // Moves on to a private copy, which query() may also write to.
-  void continue_in_copy();
+  void continue_in_copy() { connection_ = open_copy(connection_); }
   // That copy, as the bytes of a file.
   std::string finish_copy();
 
  private:
-  std::unique_ptr<Connection> connection_;
+  Connection connection_;
 };
 
 // Sets cells of one table to values of the caller's choice.

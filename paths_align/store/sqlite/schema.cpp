@@ -121,8 +121,7 @@ std::string Table::select(const std::vector<std::string>& selected) const {
 }
 
 const Table* Schema::find(const std::string& name) const {
-  const auto found = std::find_if(tables.begin(), tables.end(),
-                                  [&](const Table& table) { return table.name == name; });
+  const auto found = std::ranges::find(tables, name, &Table::name);
   return found == tables.end() ? nullptr : &*found;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "support/text.h"
+
 namespace paths_align::store::sqlite {
 namespace {
 
@@ -104,11 +106,7 @@ std::size_t find_trigger_body(const Tokens& tokens, std::size_t from) {
 
 }  // namespace
 
-std::string quote_name(std::string_view name) {
-  std::string quoted = "\"";
-  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
+std::string quote_name(std::string_view name) { return '"' + replaced(name, "\"", "\"\"") + '"'; }
 
 std::string quote_names(const std::vector<std::string>& names) {
   std::string list;

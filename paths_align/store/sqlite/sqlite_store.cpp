@@ -9,10 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "store/sqlite/blobs.h"
 #include "store/sqlite/connection.h"
-#include "store/sqlite/full_text.h"
-#include "store/sqlite/open.h"
 #include "store/sqlite/planner.h"
 #include "store/sqlite/taken_cells.h"
 #include "store/sqlite/update.h"

@@ -1,10 +1,12 @@
 #include "store/sqlite/taken_cells.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+
 #include <string>
 #include <utility>
 
+#include "store/json/fields/records.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::store::sqlite {
@@ -28,28 +30,11 @@ std::span<const std::string> keys_inside_value(const Field& field) {
   return std::span(field).subspan(std::min<std::size_t>(field.size(), 2));
 }
 
-bool is_wanted(const std::string& text, const Scope& scope) {
-  return std::find(scope.values.begin(), scope.values.end(), text) != scope.values.end();
-}
-
-bool has_wanted_string(const nlohmann::json& node, std::span<const std::string> keys,
-                       const Scope& scope) {
-  if (keys.empty()) return node.is_string() && is_wanted(node.get<std::string>(), scope);
-  if (!node.is_structured()) return false;
-  for (const auto& item : node.items()) {
-    if ((keys[0] == "*" || keys[0] == item.key()) &&
-        has_wanted_string(item.value(), keys.subspan(1), scope)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 bool meets_condition(const SqlValue& value, const Scope& scope) {
   if (!value.has_bytes()) return false;
   const std::span<const std::string> keys = keys_inside_value(scope.where);
-  if (keys.empty()) return is_wanted(value.bytes, scope);
-  return has_wanted_string(nlohmann::json::parse(value.bytes, nullptr, false), keys, scope);
+  return keys.empty() ? has_item(scope.values, value.bytes)
+                      : json::has_value(value.bytes, keys, scope.values);
 }
 
 }  // namespace

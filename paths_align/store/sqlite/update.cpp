@@ -10,9 +10,9 @@
 
 #include "store/sqlite/connection.h"
 #include "store/sqlite/edits.h"
-#include "store/sqlite/full_text.h"
 #include "store/sqlite/schema.h"
 #include "store/sqlite/table_writer.h"
+#include "support/lists.h"
 
 namespace paths_align::store::sqlite {
 namespace {
@@ -63,9 +63,8 @@ std::optional<Table> table_for(const Schema& schema, const TableEdits& edits) {
   if (found == nullptr || !found->obstacle.empty()) return std::nullopt;
   Table table = *found;
   if (edits.key.empty()) table.key.clear();
-  const std::set<std::string> columns(table.columns.begin(), table.columns.end());
-  const bool has_columns = std::all_of(edits.columns.begin(), edits.columns.end(),
-                                       [&](const auto& name) { return columns.contains(name); });
+  const bool has_columns = std::ranges::all_of(
+      edits.columns, [&](const auto& name) { return has_item(table.columns, name); });
   if (!has_columns || table.key != edits.key || table.address().empty()) return std::nullopt;
   return table;
 }

@@ -1,4 +1,4 @@
-#include "store/text/code_page.h"
+#include "store/text/text_store.h"
 
 #include <algorithm>
 

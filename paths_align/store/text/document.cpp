@@ -10,6 +10,7 @@
 #include "match/unicode.h"
 #include "store/encoding.h"
 #include "store/faults.h"
+#include "store/text/text_store.h"
 #include "support/lists.h"
 #include "support/text.h"
 
@@ -38,6 +39,21 @@ std::string pointer_to(const Field& path) {
 
 // Stands for all the strings of a document, in any order.
 std::size_t digest_of(std::string_view text) { return std::hash<std::string_view>()(text); }
+
+std::string backslashed(std::string_view text) {
+  std::string out;
+  match::for_each_character(text, [&](char32_t c, std::string_view bytes) {
+    if (c == '\n' || c == '\t') {
+      out += c == '\n' ? "\\n" : "\\t";
+    } else if (c < ' ' || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029 || c == 0xFEFF) {
+      // YAML takes the last three for line breaks or for no characters at all.
+      match::append_hex(out, "\\u", c, 4, match::HexCase::upper);
+    } else {
+      out += escaped(bytes, "\"\\");
+    }
+  });
+  return out;
+}
 
 class DocumentEdit {
  public:
@@ -208,6 +224,17 @@ class DocumentEdit {
 }  // namespace
 
 void edit_document(Editor& editor, const Grammar& grammar) { DocumentEdit(editor, grammar).run(); }
+
+std::unique_ptr<Store> make_document_store(const Policy& policy, const Grammar& grammar) {
+  const auto edit = [grammar](Editor& editor, const Input&) { edit_document(editor, grammar); };
+  return make_store(policy, edit, {.escapes = {"\\\n", "\\\r", "\\U00", "\\x"}});
+}
+
+void write_in_double_quotes(Editor& editor, const Scalar& scalar, const Matches& found) {
+  if (scalar.style == '"') return editor.write(scalar.value, found, backslashed);
+  editor.count(scalar.value, found);
+  editor.put(scalar.begin, scalar.end, '"' + backslashed(found.result(scalar.value)) + '"');
+}
 
 void refuse_as_broken(std::string_view text, ProblemKind kind, std::size_t line, std::size_t column,
                       std::string_view cause) {

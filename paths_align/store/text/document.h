@@ -36,6 +36,11 @@ inline constexpr std::size_t kMaxDepth = 1000;
 // again, and the file is refused unless it holds the same data but for the paths.
 void edit_document(Editor& editor, const Grammar& grammar);
 
+// For TOML and YAML, whose double quotes have the same escapes.
+std::unique_ptr<Store> make_document_store(const Policy& policy, const Grammar& grammar);
+// Puts the scalar into such quotes if it has none.
+void write_in_double_quotes(Editor& editor, const Scalar& scalar, const Matches& found);
+
 // Throws an `invalid_…` Error for this line, or an `encoding` one if the text is not UTF-8.
 [[noreturn]] void refuse_as_broken(std::string_view text, ProblemKind kind, std::size_t line,
                                    std::size_t column, std::string_view cause);

@@ -5,8 +5,8 @@
 
 #include "match/ascii.h"
 #include "match/path.h"
-#include "store/describe.h"
 #include "store/faults.h"
+#include "store/policy.h"
 
 namespace paths_align::store::text {
 namespace {

@@ -117,6 +117,13 @@ void add_decoded(Value& value, std::string_view file, std::size_t begin, std::si
   value.add(file, begin, end, quote);
 }
 
+std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_t at, char quote) {
+  const std::size_t size = backslash_at(file, at, {Backslash::codes}).size;
+  const std::size_t end = at + std::max<std::size_t>(size, 1);
+  add_decoded(value, file, at, end, {Backslash::codes}, quote);
+  return end;
+}
+
 Value decoded(std::string_view file, std::size_t begin, std::size_t end, const Escapes& escapes) {
   Value value;
   add_decoded(value, file, begin, end, escapes);
@@ -131,20 +138,16 @@ std::string encoded(std::string_view text, const Escapes& escapes, std::string_v
       marks += stored[at + 1];
   }
   std::string out;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto [code, size] = match::code_point_at(text, at);
-    if (code >= 0x80 && escapes.wide != Wide::as_given) {
-      append_wide(out, text.substr(at, size), code, escapes.wide);
-    } else {
-      if (match::is_one_of(text[at], escapes.doubled)) {
-        out += text[at];
-      } else if (match::is_one_of(text[at], marks)) {
-        out += '\\';
-      }
-      out += text.substr(at, size);
+  match::for_each_character(text, [&](char32_t code, std::string_view bytes) {
+    if (code >= 0x80 && escapes.wide != Wide::as_given)
+      return append_wide(out, bytes, code, escapes.wide);
+    if (match::is_one_of(bytes[0], escapes.doubled)) {
+      out += bytes;
+    } else if (match::is_one_of(bytes[0], marks)) {
+      out += '\\';
     }
-    at += size;
-  }
+    out += bytes;
+  });
   return out;
 }
 

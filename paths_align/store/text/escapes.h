@@ -33,6 +33,9 @@ struct Escapes {
 void add_decoded(Value& value, std::string_view file, std::size_t begin, std::size_t end,
                  const Escapes& escapes, char quote = '\0');
 Value decoded(std::string_view file, std::size_t begin, std::size_t end, const Escapes& escapes);
+// Adds only the escape at `at`, as Backslash::codes reads it, and returns where it ends.
+std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_t at,
+                                 char quote = '\0');
 
 // A sign that has a backslash in `stored`, as in `C\:` and `\/`, gets one again.
 std::string encoded(std::string_view text, const Escapes& escapes, std::string_view stored = {});

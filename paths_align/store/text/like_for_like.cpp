@@ -7,7 +7,7 @@
 #include "match/ascii.h"
 #include "match/escapes.h"
 #include "match/unicode.h"
-#include "store/names.h"
+#include "store/input.h"
 #include "store/text/value.h"
 
 namespace paths_align::store::text {

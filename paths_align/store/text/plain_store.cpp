@@ -1,8 +1,8 @@
 #include <utility>
 
 #include "match/ascii.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/text/text_store.h"
 
 namespace paths_align::store::text {

@@ -11,7 +11,6 @@
 #include "store/faults.h"
 #include "store/input.h"
 #include "store/pieces.h"
-#include "store/text/code_page.h"
 
 namespace paths_align::store::text {
 namespace {

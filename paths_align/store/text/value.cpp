@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "match/ascii.h"
-#include "match/unicode.h"
 
 namespace paths_align::store::text {
 
@@ -73,55 +72,11 @@ Value verbatim(std::string_view file, std::size_t begin, std::size_t end) {
   return value;
 }
 
-std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_t at,
-                                 std::string_view marks, char quote) {
-  constexpr std::string_view kLetters = "abefnrtv";
-  constexpr std::string_view kControls = "\a\b\x1b\f\n\r\t\v";
-  const char next = match::byte_at(file, at + 1);
-  const std::size_t digits = next == 'x' ? 2 : next == 'u' ? 4 : next == 'U' ? 8 : 0;
-  std::string meaning;
-  if (digits > 0) {
-    // Of eight digits the first two are zeros, since Unicode ends at 10FFFF.
-    const std::size_t zeros = digits == 8 ? 2 : 0;
-    const int code = match::hex_at(file, at + 2 + zeros, digits - zeros);
-    if (match::hex_at(file, at + 2, zeros) == 0 && code >= 0 && code <= 0x10FFFF) {
-      match::append_utf8(meaning, static_cast<char32_t>(code));
-    }
-  } else if (match::is_one_of(next, marks)) {
-    meaning = next;
-  } else if (match::is_one_of(next, kLetters)) {
-    meaning = kControls[kLetters.find(next)];
-  }
-  if (meaning.empty()) {
-    value.add(file, at, at + 1, quote);
-    return at + 1;
-  }
-  value.add_escape(at, at + 2 + digits, meaning, quote);
-  return at + 2 + digits;
-}
-
 std::string escaped(std::string_view text, std::string_view special, char escape) {
   std::string out;
   for (const char c : text) {
     if (match::is_one_of(c, special)) out += escape;
     out += c;
-  }
-  return out;
-}
-
-std::string backslashed(std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto [c, size] = match::code_point_at(text, at);
-    if (c == '\n' || c == '\t') {
-      out += c == '\n' ? "\\n" : "\\t";
-    } else if (c < ' ' || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029 || c == 0xFEFF) {
-      // YAML takes the last three for line breaks or for no characters at all.
-      match::append_hex(out, "\\u", c, 4, match::HexCase::upper);
-    } else {
-      out += escaped(text.substr(at, size), "\"\\");
-    }
-    at += size;
   }
   return out;
 }

@@ -44,16 +44,8 @@ class Value {
 // The text of `file` from `begin` to `end`, as it stands.
 Value verbatim(std::string_view file, std::size_t begin, std::size_t end);
 
-// Adds the escape whose backslash is at `at`, and returns where it ends. It knows what C, TOML
-// and YAML share: `\n` and its like, `\x`, `\u`, `\U`, and a backslash before one of `marks`.
-// Any other backslash stands for itself.
-std::size_t add_backslash_escape(Value& value, std::string_view file, std::size_t at,
-                                 std::string_view marks, char quote = '\0');
-
 // `text` with `escape` put before each byte that is one of `special`.
 std::string escaped(std::string_view text, std::string_view special, char escape = '\\');
-// `text` as it stands between double quotes in TOML and YAML.
-std::string backslashed(std::string_view text);
 
 bool holds_any(std::string_view text, std::string_view bytes);
 bool is_ascii_text(std::string_view text);

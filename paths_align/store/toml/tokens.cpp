@@ -143,7 +143,7 @@ class TokenReader {
   void read_escape() {
     const auto is_space = [](char c) { return is_one_of(c, " \t\r\n"); };
     at_ = is_space(peek(1)) ? match::skip_while(source_, at_ + 1, is_space)
-                            : text::add_backslash_escape(scalar_.value, source_, at_, "\"\\");
+                            : text::add_backslash_escape(scalar_.value, source_, at_);
   }
 
   void start_scalar(char style) {

@@ -1,7 +1,7 @@
 #include <string>
 
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/text/document.h"
 #include "store/text/text_store.h"
 #include "store/toml/tokens.h"
@@ -16,14 +16,10 @@ void read(std::string_view source, const text::ScalarVisitor& visit) {
 }
 
 void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches& found) {
-  if (scalar.style == '"') return editor.write(scalar.value, found, text::backslashed);
-  if (scalar.style == '\'' && !found.adds_any("'")) {
+  // A literal string has no escapes, so it may have to become a basic one.
+  if (scalar.style == '\'' && !found.adds_any("'"))
     return editor.write(scalar.value, found, text::as_given);
-  }
-  // A literal string has no escapes, so it becomes a basic one.
-  editor.count(scalar.value, found);
-  const std::string result = found.result(scalar.value);
-  editor.put(scalar.begin, scalar.end, '"' + text::backslashed(result) + '"');
+  text::write_in_double_quotes(editor, scalar, found);
 }
 
 }  // namespace
@@ -33,10 +29,7 @@ bool claims(Input& input) {
 }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {
-  const auto edit = [](text::Editor& editor, const Input& /*input*/) {
-    text::edit_document(editor, {read, write});
-  };
-  return text::make_store(policy, edit, {.escapes = {"\\\n", "\\\r", "\\U00", "\\x"}});
+  return text::make_document_store(policy, {read, write});
 }
 
 }  // namespace paths_align::store::toml

@@ -11,8 +11,8 @@
 #include "match/ascii.h"
 #include "match/unicode.h"
 #include "store/encoding.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/text/document.h"
 #include "store/text/text_store.h"
 #include "support/text.h"
@@ -207,19 +207,17 @@ bool declares_code_page(std::string_view source) {
 
 std::string escape(std::string_view piece, char style, bool ascii_only) {
   std::string out;
-  for (std::size_t at = 0; at < piece.size();) {
-    const auto [c, size] = match::code_point_at(piece, at);
+  match::for_each_character(piece, [&](char32_t c, std::string_view bytes) {
     if (c == '&' || c == '<' || c == '>') {
       out += c == '&' ? "&amp;" : c == '<' ? "&lt;" : "&gt;";
-    } else if (style != kText && piece[at] == style) {
+    } else if (style != kText && bytes[0] == style) {
       out += style == '"' ? "&quot;" : "&apos;";
     } else if (c < ' ' || (c > 0x7F && ascii_only)) {
       out += "&#" + std::to_string(c) + ';';
     } else {
-      out += piece.substr(at, size);
+      out += bytes;
     }
-    at += size;
-  }
+  });
   return out;
 }
 

@@ -8,10 +8,11 @@
 
 #include "match/ascii.h"
 #include "match/unicode.h"
+#include "store/input.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/text/document.h"
 #include "store/text/text_store.h"
+#include "support/lists.h"
 
 namespace paths_align::store::yaml {
 namespace {
@@ -214,26 +215,23 @@ void read_scalars(std::string_view source, const text::ScalarVisitor& visit) {
 }
 
 // Only the new path can have spoilt the scalar, and a path starts with no sign that YAML reserves.
-bool can_stay_plain(const text::Scalar& scalar, const text::Matches& found,
-                    std::string_view result) {
-  if (scalar.style == kPlainInFlow && found.adds_any(",[]{}?:")) return false;
-  return result.find(": ") == std::string_view::npos &&
-         result.find(" #") == std::string_view::npos && !result.ends_with(':') &&
+bool can_stay_plain(const text::Scalar& scalar, const text::Matches& found) {
+  if (scalar.style == '"' || (scalar.style == kPlainInFlow && found.adds_any(",[]{}?:")))
+    return false;
+  const std::string result = found.result(scalar.value);
+  return !contains(result, ": ") && !contains(result, " #") && !result.ends_with(':') &&
          !result.ends_with(' ') && !found.adds_any("\t");
 }
 
 void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches& found) {
-  if (scalar.style == '"') return editor.write(scalar.value, found, text::backslashed);
   if (scalar.style == '\'') {
     return editor.write(scalar.value, found,
                         [](std::string_view piece) { return text::escaped(piece, "'", '\''); });
   }
-  const std::string result = found.result(scalar.value);
-  if (scalar.style == kBlock || can_stay_plain(scalar, found, result)) {
+  if (scalar.style == kBlock || can_stay_plain(scalar, found)) {
     return editor.write(scalar.value, found, text::as_given);
   }
-  editor.count(scalar.value, found);
-  editor.put(scalar.begin, scalar.end, '"' + text::backslashed(result) + '"');
+  text::write_in_double_quotes(editor, scalar, found);
 }
 
 }  // namespace
@@ -241,10 +239,7 @@ void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches
 bool claims(Input& input) { return is_named(input, {"*.yaml", "*.yml", ".condarc", ".clangd"}); }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {
-  const auto edit = [](text::Editor& editor, const Input& /*input*/) {
-    text::edit_document(editor, {read_scalars, write});
-  };
-  return text::make_store(policy, edit, {.escapes = {"\\\n", "\\\r", "\\U00", "\\x"}});
+  return text::make_document_store(policy, {read_scalars, write});
 }
 
 }  // namespace paths_align::store::yaml

@@ -1,9 +1,9 @@
 #include <cstdint>
 #include <string>
 
+#include "store/input.h"
 #include "store/json/rewriter.h"
 #include "store/kinds.h"
-#include "store/names.h"
 #include "store/zstd/compressing_sink.h"
 
 namespace paths_align::store::zstd {

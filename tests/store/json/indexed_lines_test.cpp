@@ -11,7 +11,6 @@
 
 #include "match/vectors.h"
 #include "store/json/harness.h"
-#include "store/json/index/hit_lines.h"
 #include "store/json/index/indexed_line.h"
 #include "store/json/parse/parser.h"
 

@@ -2,6 +2,7 @@
 
 #include "store/kinds/kinds_test.h"
 #include "store/text/value.h"
+#include "support/text.h"
 
 // A project's files are no history: their strings may be commands that are yet to run.
 namespace paths_align::harness {
@@ -49,7 +50,7 @@ TEST_F(ProjectFiles, JsonLinesAreProse) {
 
 TEST_F(ProjectFiles, CommentsAreRewritten) {
   const auto expect = [&](const char* name, const std::string& text) {
-    expect_rewrite(name, "/old", "/a b", text, store::text::replaced(text, "/old", "/a b"));
+    expect_rewrite(name, "/old", "/a b", text, replaced(text, "/old", "/a b"));
   };
   expect("a.json", "// in /old\n{\"a\": /* see /old */ \"/old\", \"b\": 1} // in /old");
   expect("a.toml", "# in /old\na = '/old' # in /old\n[b] # in /old");

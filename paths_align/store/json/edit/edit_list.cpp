@@ -1,4 +1,4 @@
-#include "store/json/edit/edit_list.h"
+#include "store/json/edit/edit_sink.h"
 
 namespace paths_align::store::json {
 namespace {

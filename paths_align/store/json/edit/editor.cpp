@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "match/unicode.h"
-#include "store/describe.h"
 #include "store/dialect/dialect.h"
+#include "store/faults.h"
 #include "store/json/edit/level.h"
 #include "store/json/fields/records.h"
 #include "store/script/shell_paths.h"

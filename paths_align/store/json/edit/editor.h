@@ -15,7 +15,6 @@
 #include "store/dialect/dialect.h"
 #include "store/encoding.h"
 #include "store/faults.h"
-#include "store/json/edit/edit_list.h"
 #include "store/json/edit/edit_sink.h"
 #include "store/json/edit/recent_findings.h"
 #include "store/json/fields/field_cursor.h"

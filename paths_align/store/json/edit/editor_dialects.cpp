@@ -2,8 +2,8 @@
 #include <string>
 #include <utility>
 
-#include "store/describe.h"
 #include "store/dialect/dialect.h"
+#include "store/faults.h"
 #include "store/json/edit/editor.h"
 #include "store/json/edit/level.h"
 

@@ -4,8 +4,7 @@
 
 #include "match/unicode.h"
 #include "store/dialect/dialect.h"
-#include "store/json/edit/editor.h"
-#include "store/json/index/hit_lines.h"
+#include "store/json/index/indexed_line.h"
 #include "store/json/uri/uri_object.h"
 #include "store/json_string.h"
 

@@ -14,7 +14,6 @@
 #include "store/json/edit/object_keys.h"
 #include "store/json/fields/field_cursor.h"
 #include "store/json/index/indexed_line.h"
-#include "store/json/rewriter.h"
 #include "store/json/syntax.h"
 #include "store/json/uri/uri_object.h"
 #include "store/json_string.h"

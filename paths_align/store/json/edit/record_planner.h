@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "match/matcher.h"
-#include "store/json/edit/edit_list.h"
+#include "store/json/edit/edit_sink.h"
 #include "store/json/edit/editor.h"
 #include "store/json/index/indexed_line.h"
 #include "store/json/line_reader.h"

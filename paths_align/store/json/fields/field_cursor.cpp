@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "match/unicode.h"
-#include "store/describe.h"
+#include "store/faults.h"
 #include "store/json_string.h"
 #include "support/text.h"
 

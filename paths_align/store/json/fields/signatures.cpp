@@ -1,4 +1,3 @@
-#include "store/json/fields/signatures.h"
 
 #include <span>
 #include <vector>

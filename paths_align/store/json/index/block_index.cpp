@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "store/input.h"
-#include "store/json/index/kernel.h"
 
 namespace paths_align::store::json {
 namespace {

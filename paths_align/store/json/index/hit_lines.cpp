@@ -1,4 +1,4 @@
-#include "store/json/index/hit_lines.h"
+#include "store/json/index/indexed_line.h"
 
 #include <algorithm>
 

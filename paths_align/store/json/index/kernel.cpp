@@ -1,5 +1,5 @@
 // Highway compiles this file once for each kind of vector. Only its headers are used.
-#include "store/json/index/kernel.h"
+#include "store/json/index/block_index.h"
 
 #include <algorithm>
 #include <bit>

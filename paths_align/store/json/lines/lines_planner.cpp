@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <iterator>
 #include <utility>
 
-#include "store/faults.h"
 #include "store/json/fields/records.h"
 #include "support/pipeline.h"
 
@@ -16,21 +14,6 @@ namespace {
 constexpr unsigned kMaxThreads = 8;
 constexpr std::size_t kLongBlockSize = std::size_t{2} << 20;
 constexpr std::size_t kMaxPendingBytes = std::size_t{8} << 20;
-
-void move_faults(std::vector<Fault>& from, std::vector<Fault>& to) {
-  for (Fault& fault : from) {
-    if (has_room(to, fault.kind)) to.push_back(std::move(fault));
-  }
-}
-
-void add_block(Outcome& block, const Encoding& encoding, Outcome& file) {
-  file.replacements += block.replacements;
-  file.near_misses += block.near_misses;
-  // An encoding that cannot be read is one fault of the whole file.
-  if (encoding.is_supported() || file.problems.empty()) move_faults(block.problems, file.problems);
-  move_faults(block.warnings, file.warnings);
-  std::move(block.changes.begin(), block.changes.end(), std::back_inserter(file.changes));
-}
 
 std::uint64_t number_after(Lines lines) {
   lines.skip_to(lines.bytes.size());
@@ -77,7 +60,9 @@ Outcome LinesPlanner::plan(const Source& source, const match::Matcher& rules, Si
     if (refusal == nullptr && outcome.replacements == 0) {
       refusal = refusal_for(block.planned.first_changed, encoding);
     }
-    add_block(block.outcome, encoding, outcome);
+    // An encoding that cannot be read is one fault of the whole file.
+    if (!encoding.is_supported() && !outcome.problems.empty()) block.outcome.problems.clear();
+    outcome.add(block.outcome);
     if (sink != nullptr && refusal == nullptr) block.edits.send(*sink);
     if (threads > 1 && block.buffer.size() > kLongBlockSize) {
       const Block released = std::exchange(block, {});

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "match/matcher.h"
-#include "store/json/edit/edit_list.h"
+#include "store/json/edit/edit_sink.h"
 #include "store/json/edit/record_planner.h"
-#include "store/json/fields/signatures.h"
+#include "store/json/fields/records.h"
 #include "store/json/line_reader.h"
 #include "store/store.h"
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "match/ascii.h"
+#include "match/escapes.h"
 #include "match/vector_search.h"
 #include "store/json/syntax.h"
 #include "store/json_string.h"
@@ -81,15 +82,8 @@ bool UriObject::is_elsewhere() const {
 }
 
 std::string UriObject::file_uri() const {
-  std::string uri = "file://" + (scheme == "file" ? authority.value_or("") : "");
-  for (const char c : path) {
-    if (match::is_portable(c) || c == '/') {
-      uri += c;
-    } else {
-      match::append_hex(uri, "%", static_cast<unsigned char>(c), 2, match::HexCase::upper);
-    }
-  }
-  return uri;
+  return "file://" + (scheme == "file" ? authority.value_or("") : "") +
+         match::percent_encoded(path, "/");
 }
 
 bool is_uri_place_key(std::string_view raw_key) {
