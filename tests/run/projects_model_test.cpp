@@ -70,6 +70,8 @@ class ProjectSequence {
       (this->*events.at(*event))(project);
       verify();
     }
+        // The last step of a killed undo is made by whichever project starts next.
+    for (auto& [number, project] : projects_) finish_undo(project);
     for (auto& [number, project] : projects_) {
       finish(project);
       const Report report = succeed(heal(project.place));
@@ -526,7 +528,10 @@ TEST_F(ProjectsModel, SequencesThatOnceWentWrong) {
       "start 0; kill_move 0 1 1 37; copy 0 0 1; kill_move 0 1 1 39; undo 2",
       "start 1; move 0 2 1; kill_move 0 2 3 43; copy 0 2 1; undo 3",
       "start 1; move 1 1 0; copy 1 0 1; swap 1 0 0; undo 3",
-      "start 0; move 0 1 0; move 0 3 2; copy 0 2 0; undo 2"};
+      "start 0; move 0 1 0; move 0 3 2; copy 0 2 0; undo 2",
+      "start 0; work 0; move 0 3 1; kill_move 0 3 1 42; work 0; undo 0",
+      "start 0; kill_and_move_by_hand 0 0 50; swap 0 1 1; kill_move 0 2 0 48; undo 0",
+      "start 1; kill_move 1 2 0 40; move 0 1 0; kill_undo 1 56; undo 0"};
   play_scripts(sequences, playing({}));
 }
 

@@ -153,8 +153,12 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
 Report undo_with_profiles(os::FileSystem& fs, const Options& options) {
   return with_user_runs(fs, options, [&](UserRuns& runs, const auto& numbers) {
     // Whoever repeats an undo that was cut short does not mean to go back a second run.
-    if (finish_owed_repair(runs))
-      return runs.report.notes.push_back("Finished an interrupted undo.");
+        const std::optional<MoveIntent> undone = finish_owed_repair(runs);
+    const auto is_elsewhere = [&](const match::Path& root) {
+      return !root.same_as(undone->move.from) && !root.same_as(undone->move.to) &&
+             profile::identity_of(fs, root) != undone->identity;
+    };
+    if (undone && std::ranges::none_of(runs.folders(), is_elsewhere)) return;
     if (numbers.empty() && !options.root.empty()) require_no_run_left_behind(runs);
     for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
       const UserRun run = runs.read(*number).value();

@@ -104,7 +104,7 @@ void recover(UserRuns& runs, const std::optional<profile::Move>& repeated,
                     selection::same_folder(runs.fs, folder, *run.here);
            });
   };
-  if (finish_owed_repair(runs)) runs.report.notes.emplace_back("Finished an interrupted undo.");
+  finish_owed_repair(runs);
   // The newest first, since one may be taking back the one before it.
   const std::vector<commit::RunNumber> pending = runs.folder().runs(commit::Phase::pending);
   for (auto number = pending.rbegin(); number != pending.rend(); ++number) {
@@ -141,10 +141,10 @@ bool finish_undo(UserRuns& runs, const UserRun& run) {
   return true;
 }
 
-bool finish_owed_repair(UserRuns& runs) {
+std::optional<MoveIntent> finish_owed_repair(UserRuns& runs) {
   const std::optional<std::string> owed = read_file(runs.fs, runs.folder().memory_file());
-  if (!owed || runs.report.dry_run) return false;
-  const std::optional<MoveIntent> intent = read_move_intent(*owed);
+  if (!owed || runs.report.dry_run) return std::nullopt;
+  std::optional<MoveIntent> intent = read_move_intent(*owed);
   // If the undo, or the repair itself, has a pending journal, the repair goes with that.
   const auto is_about_it = [&](commit::RunNumber number) {
     const std::optional<UserRun> run = runs.try_to_read(number);
@@ -152,10 +152,11 @@ bool finish_owed_repair(UserRuns& runs) {
   };
   if (!intent || std::ranges::any_of(runs.folder().runs(commit::Phase::pending), is_about_it)) {
     runs.folder().save_memory("");
-    return false;
+        return std::nullopt;
   }
   repair_after_undo(runs, *intent);
-  return true;
+  runs.report.notes.emplace_back("Finished an interrupted undo.");
+  return intent;
 }
 
 void warn_of_interrupted(UserRuns& runs, const UserRun& run) {

@@ -65,8 +65,8 @@ void recover(UserRuns& runs, const std::optional<profile::Move>& repeated,
 // such thing.
 bool finish_undo(UserRuns& runs, const UserRun& run);
 
-// Returns whether there was one.
-bool finish_owed_repair(UserRuns& runs);
+// Returns the run that was undone, if there was such a repair to make. It may be any project's.
+std::optional<MoveIntent> finish_owed_repair(UserRuns& runs);
 
 void warn_of_interrupted(UserRuns& runs, const UserRun& run);
 
