@@ -127,10 +127,10 @@ def test_the_alias_still_names_a_mistake(home, monkeypatch):
     ("shell", "language"), [("bash", "sh"), ("zsh", "sh"), ("fish", "fish"), ("pwsh", "powershell")]
 )
 def test_the_recipe_for_each_shell(home, monkeypatch, shell, language):
+    page = (PROJECT / "docs/applications.md").read_text()
+    recipe = re.search(rf"```{language}\n([^`]*paths_align --all[^`]*claude[^`]*)```", page)[1]
     if not shutil.which(shell):
         pytest.skip(f"needs {shell}")
-    page = (PROJECT / "docs/applications.md").read_text()
-    recipe = re.search(rf"```{language}\n([^`]*-- claude[^`]*|[^`]*'--' claude[^`]*)```", page)[1]
     write(home / "bin/claude", '#!/bin/sh\nprintf "[%s]" "$@"').chmod(0o755)
     monkeypatch.setenv("PATH", f"{home}/bin:{BIN}", prepend=":")
     prelude = "shopt -s expand_aliases\n" if shell == "bash" else ""

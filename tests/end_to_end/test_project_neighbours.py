@@ -5,7 +5,7 @@ import os
 
 import pytest
 from applications import contents
-from harness import BIN, needs_program, run
+from harness import BIN, needs_plain_user, needs_program, run
 from projects import copy, git, migrate, tool, write
 
 CARGO = '[dependencies]\nlib = {{ path = "{}" }}\n'
@@ -74,6 +74,16 @@ def test_a_neighbour_is_named_and_its_command_repairs_it(places):
         f"{new}/src\n",
     )
     run("paths_migrate", old, new, "--all", "--check")
+
+
+@needs_plain_user
+def test_a_neighbour_that_cannot_be_written_is_named_too(places):
+    old, till, new = places
+    write(till, {"Cargo.toml": CARGO.format("../shop")})
+    till.chmod(0o555)
+    report = migrate(old, new, "--all", "--move")
+    till.chmod(0o755)
+    assert [leftover["path"] for leftover in report["leftovers"]] == [str(till / "Cargo.toml")]
 
 
 def test_also_is_part_of_the_one_run(home, places):
