@@ -80,6 +80,15 @@ std::size_t size_without_escapes(std::string_view text) {
   return size;
 }
 
+bool has_equal_lines(std::string_view text) {
+  const std::size_t width = text.find('\n') + 1;
+  if (width == 0 || text.size() + 1 < 3 * width) return false;  // two may be a coincidence
+  for (std::size_t line = width; line < text.size(); line += width) {
+    if (std::min(text.find('\n', line), text.size()) + 1 != line + width) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool CountedText::covers(std::size_t start, std::size_t end) {
@@ -111,6 +120,7 @@ void CountedLines::start(std::string_view block) {
   if (reach > block_.size()) spans_.emplace_back(0, reach - block_.size());
   block_ = block;
   in_lines_ = CountedText(block);
+  if (blocks_ == 0) has_equal_lines_ = has_equal_lines(block);
   // A format that counts does so from its start, so the rest of any other file costs nothing.
   if (++blocks_ > 1 && !has_counts_) return;
   for (std::size_t line = 0, end = 0; (end = block.find('\n', line)) < block.size();
@@ -161,6 +171,13 @@ bool CountedLines::covers(std::size_t start, std::size_t end) {
   const auto span = std::ranges::partition_point(
       spans_, [start](const auto& each) { return each.second <= start; });
   return (span != spans_.end() && span->first <= start) || in_lines_.covers(start, end);
+}
+
+bool CountedLines::is_in_fixed_column(std::size_t at) const {
+  if (!has_equal_lines_) return false;
+  const std::size_t end = std::min(block_.find_first_of(" \n", at), block_.size());
+  const std::size_t next = skip_all(block_, end, ' ');
+  return next > end + 1 && byte_at(block_, next) != '#';
 }
 
 bool may_lie_in_counted_text(std::string_view text, std::size_t line) {

@@ -33,6 +33,8 @@ class CountedLines {
   void start(std::string_view block);
   // As CountedText::covers().
   bool covers(std::size_t start, std::size_t end);
+  // Whether every line has the same length, and the path that goes on at `at` is padded to fit.
+  bool is_in_fixed_column(std::size_t at) const;
 
  private:
   void add_span(std::size_t line, std::size_t line_end);
@@ -42,6 +44,7 @@ class CountedLines {
   std::vector<std::pair<std::size_t, std::size_t>> spans_;  // the last may end in a later block
   std::size_t blocks_ = 0;
   bool has_counts_ = false;
+  bool has_equal_lines_ = false;
 };
 
 // Whether CountedText may need more than the last line of `text`, which begins at `line`, to judge

@@ -370,6 +370,28 @@ def test_redis_still_reads_its_log(repo, home):
     assert ask(*(("get", str(key)) for key in range(3))) == [f"{value}\n" for value in values]
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_records_of_fixed_width_keep_their_columns(repo, newline):
+    def records(root):
+        return "".join(f"{n:04} {root + '/' + 'a' * n:40}{n:3}{newline}" for n in range(1, 4))
+
+    file = repo.workspace / "runs.dat"
+    file.write_text(records(OLD), newline="")
+    as_long = "/" + "x" * (len(OLD) - 1)
+    migrate(repo.workspace, OLD, as_long)
+    assert file.read_bytes().decode() == records(as_long)
+    assert len(migrate(repo.workspace, as_long, "/srv/store", code=2)["problems"]) == 3
+    assert file.read_bytes().decode() == records(as_long)
+
+
+@pytest.mark.parametrize("line", ["{}/{}.jpg", "{}/{}.jpg 7", "A={}/{}  # why", "9f  {}/{}"])
+def test_lines_that_only_happen_to_be_as_long_are_no_records(repo, line):
+    file = repo.workspace / "list.dat"
+    file.write_text("".join(line.format(OLD, name) + "\n" for name in "abc"))
+    migrate(repo.workspace, OLD, "/srv/store")
+    assert file.read_text().splitlines() == [line.format("/srv/store", name) for name in "abc"]
+
+
 @needs_program("Rscript")
 def test_r_still_reads_what_it_saved_as_text(repo):
     save = f'saveRDS(c("{OLD}/a", "{OLD}/b c"), "a.rds", ascii = TRUE, compress = FALSE)'

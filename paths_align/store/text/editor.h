@@ -91,7 +91,7 @@ class Editor {
 
   // Text with no escapes. The new path stands as given wherever `trust` allows.
   void edit_plain(std::size_t begin, std::size_t end, Trust trust = Trust::history);
-  // From now on it also leaves what has its length on an earlier line. Call it for each block.
+  // From now on it also leaves a path whose length other lines fix. Call it for each block.
   void heed_counts() { counted_lines_.start(text_); }
 
   std::string position(std::size_t offset);  // "line 3"
@@ -114,7 +114,8 @@ class Editor {
              std::size_t offset, std::string_view why);
   void edit_line(std::string_view line, std::size_t begin, Trust trust);
   void edit_escaped_line(const Value& line, std::size_t begin, Trust trust);
-  bool is_counted(const match::Finding& finding, std::size_t begin, Trust trust);
+  std::string_view why_length_is_fixed(const match::Finding& finding, std::size_t begin,
+                                       Trust trust);
   bool fit(std::string_view line, std::size_t begin, match::Finding& finding, Trust trust);
   void list_plain(std::string_view line) const;
 

@@ -44,9 +44,8 @@ void Editor::edit_line(std::string_view line, std::size_t begin, Trust trust) {
   for (auto more = finder_.next(); !more.empty(); more = finder_.next()) {
     for (const match::Finding& finding : more) {
       const bool replaces = accepts(finding);
-      if (is_counted(finding, begin, trust)) {
-        leave(ProblemKind::unwritable, line, finding, begin,
-              match::explain(match::NearMiss::counted));
+      if (const auto why = why_length_is_fixed(finding, begin, trust); !why.empty()) {
+        leave(ProblemKind::unwritable, line, finding, begin, why);
       } else if (!replaces || trust == Trust::history || is_portable_path(finding.head.text)) {
         take(finding);
       } else if (match::Finding fitted = finding; fit(line, begin, fitted, trust)) {
@@ -77,9 +76,8 @@ void Editor::edit_escaped_line(const Value& line, std::size_t begin, Trust trust
         head = {head.begin + kept, head.end, head.text.substr(kept)};
     }
     const bool has_drive = match::byte_at(head.text, 1) == ':';
-    if (is_counted(finding, begin, trust)) {
-      leave(ProblemKind::unwritable, line.text(), finding, begin,
-            match::explain(match::NearMiss::counted));
+    if (const auto why = why_length_is_fixed(finding, begin, trust); !why.empty()) {
+      leave(ProblemKind::unwritable, line.text(), finding, begin, why);
     } else if (has_codes && !is_portable_path(head.text.substr(has_drive ? 2 : 0))) {
       leave(ProblemKind::unwritable, line.text(), finding, begin,
             "it has escapes of an unknown kind");
@@ -91,11 +89,16 @@ void Editor::edit_escaped_line(const Value& line, std::size_t begin, Trust trust
 }
 
 // A log's `12:/old/a.c` is more likely a line number, so there it is only a near miss.
-bool Editor::is_counted(const match::Finding& finding, std::size_t begin, Trust trust) {
-  if (trust == Trust::history) return false;
-  return finding.near_miss == match::NearMiss::counted ||
-         (finding.replaces() &&
-          counted_lines_.covers(begin + finding.head.begin, begin + finding.head.end));
+std::string_view Editor::why_length_is_fixed(const match::Finding& finding, std::size_t begin,
+                                             Trust trust) {
+  const match::Edit& head = finding.head;
+  if (trust == Trust::history) return {};
+  if (finding.near_miss == match::NearMiss::counted ||
+      (finding.replaces() && counted_lines_.covers(begin + head.begin, begin + head.end)))
+    return match::explain(match::NearMiss::counted);
+  const bool shifts_columns = finding.replaces() && head.text.size() != head.end - head.begin &&
+                              counted_lines_.is_in_fixed_column(begin + head.end);
+  return shifts_columns ? "it stands in a column of fixed width, and the next would shift" : "";
 }
 
 bool Editor::fit(std::string_view line, std::size_t begin, match::Finding& finding, Trust trust) {
