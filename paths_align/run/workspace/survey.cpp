@@ -162,7 +162,7 @@ void read_dialogues(const Session& session, const std::optional<Location>& previ
 Survey take_survey(const Session& session, selection::FindOptions options,
                    const std::optional<Location>& previous) {
   options.marker_name = selection::kDialogueName;
-  Survey survey{session.find_files(std::move(options))};
+  Survey survey{session.find_files(options)};
   read_dialogues(session, previous, survey);
   add_all(session.report.problems, survey.problems);
   for (const Report::Problem& problem : survey.unverified) session.add_unverified(problem);
