@@ -132,7 +132,8 @@ void Editor::edit_json(std::string_view text, std::span<const Route> routes, Edi
 
 void Editor::edit_text(std::string_view text, EditSink& sink) {
   const bool is_short = text.size() <= RecentFindings::kMaxTextSize;
-  if (record_->line > 0 && policy_.use_filter && is_short) {
+  const bool is_line_or_cell = record_->line > 0 || !ascii_check_;
+  if (is_line_or_cell && policy_.use_filter && is_short) {
     const std::vector<match::Finding>* known = recent_.find(text, record_->matcher, finder_);
     if (known != nullptr) return accept_fitting(text, *known, sink);
   }

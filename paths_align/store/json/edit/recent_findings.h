@@ -12,8 +12,8 @@
 
 namespace paths_align::store::json {
 
-// A log repeats its working directory on every line, and the same few files on many. This remembers
-// what the rules made of recent short texts.
+// A log repeats its working directory on every line, and the same few files on many. So do the
+// rows of a table. This remembers what the rules made of recent short texts.
 class RecentFindings {
  public:
   static constexpr std::size_t kMaxTextSize = 256;
@@ -22,7 +22,7 @@ class RecentFindings {
   // never come again, and to keep them would cost more than it saves.
   const std::vector<match::Finding>* find(std::string_view text, const match::Matcher& rules,
                                           match::Finder& finder) {
-    if (entries_.empty()) {  // only now, since most runs read no log
+    if (entries_.empty()) {  // only now, since most runs read neither
       entries_.resize(kEntries);
       hashes_.resize(kEntries);
     }
