@@ -34,6 +34,8 @@ set(md ${SOURCES}/libmd-dev)
 add_library(md STATIC ${md}/src/md5.c ${md}/src/sha1.c ${md}/src/sha2.c)
 file(WRITE ${PROJECT_BINARY_DIR}/md/config.h "")  # It would only say that the CPU is big-endian.
 target_include_directories(md PRIVATE ${md}/include ${PROJECT_BINARY_DIR}/md)
+# Skips the header that makes aliases of functions, which macOS lacks. It then uses wrappers.
+target_compile_definitions(md PRIVATE LIBMD_LOCAL_LINK_H)
 
 set(zstd ${SOURCES}/libzstd-dev/lib)
 file(GLOB zstd_sources ${zstd}/common/*.c ${zstd}/compress/*.c ${zstd}/decompress/*.c)
