@@ -80,13 +80,17 @@ std::size_t size_without_escapes(std::string_view text) {
   return size;
 }
 
+// Blank lines do not count, and two others may be a coincidence.
 bool has_equal_lines(std::string_view text) {
-  const std::size_t width = text.find('\n') + 1;
-  if (width == 0 || text.size() + 1 < 3 * width) return false;  // two may be a coincidence
-  for (std::size_t line = width; line < text.size(); line += width) {
-    if (std::min(text.find('\n', line), text.size()) + 1 != line + width) return false;
+  std::size_t width = 0;
+  std::size_t lines = 0;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = skip_while(text, at, [](char c) { return !is_line_break(c); });
+    if (skip_while(text, at, [](char c) { return is_one_of(c, " \t"); }) >= end) continue;
+    if (lines++ > 0 && end - at != width) return false;
+    width = end - at;
   }
-  return true;
+  return lines > 2;
 }
 
 }  // namespace
@@ -175,7 +179,7 @@ bool CountedLines::covers(std::size_t start, std::size_t end) {
 
 bool CountedLines::is_in_fixed_column(std::size_t at) const {
   if (!has_equal_lines_) return false;
-  const std::size_t end = std::min(block_.find_first_of(" \n", at), block_.size());
+  const std::size_t end = std::min(block_.find_first_of(" \r\n", at), block_.size());
   const std::size_t next = skip_all(block_, end, ' ');
   return next > end + 1 && byte_at(block_, next) != '#';
 }

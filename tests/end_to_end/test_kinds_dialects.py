@@ -370,7 +370,7 @@ def test_redis_still_reads_its_log(repo, home):
     assert ask(*(("get", str(key)) for key in range(3))) == [f"{value}\n" for value in values]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n  \n\n"])
 def test_records_of_fixed_width_keep_their_columns(repo, newline):
     def records(root):
         return "".join(f"{n:04} {root + '/' + 'a' * n:40}{n:3}{newline}" for n in range(1, 4))
@@ -380,7 +380,8 @@ def test_records_of_fixed_width_keep_their_columns(repo, newline):
     as_long = "/" + "x" * (len(OLD) - 1)
     migrate(repo.workspace, OLD, as_long)
     assert file.read_bytes().decode() == records(as_long)
-    assert len(migrate(repo.workspace, as_long, "/srv/store", code=2)["problems"]) == 3
+    problems = migrate(repo.workspace, as_long, "/srv/store", code=2)["problems"]
+    assert {each["kind"] for each in problems} == {"unwritable"}
     assert file.read_bytes().decode() == records(as_long)
 
 
