@@ -33,7 +33,7 @@ bool has_changed_name(os::FileSystem& fs, const plan::Places& places,
                       const plan::Operation& operation) {
   const bool is_there = fs.exists(places.absolute(operation.file));
   if (operation.action == plan::Action::make_folder) return is_there;
-    if (operation.action != plan::Action::rename) return !is_there;
+  if (operation.action != plan::Action::rename) return !is_there;
   const os::Status arrived = fs.status(places.absolute(operation.to));
   if (arrived.type == os::FileType::missing) return false;
   // If both names are taken, an application has made one of the two folders since.

@@ -328,12 +328,12 @@ void Transaction::mark_done() {
   const StateFolder& state = context_.state;
   // With nothing to undo, it takes no other run's place.
   if (journal_.operations.empty()) return fs.remove(state.journal_file(run_, Phase::pending));
-    std::vector<RunNumber> older = state.runs(Phase::done);
+  std::vector<RunNumber> older = state.runs(Phase::done);
   std::erase_if(older, [&](RunNumber run) { return !context_.is_same_project(journal_, run); });
   for (std::size_t i = 0; i + kRunsKept <= older.size(); ++i) {
     const RunFolders folders{state.run_folder(older[i]), journal_};
     if (fs.exists(folders.copies())) continue;
-        fs.remove(state.journal_file(older[i], Phase::done));
+    fs.remove(state.journal_file(older[i], Phase::done));
   }
   fs.rename(state.journal_file(run_, Phase::pending), state.journal_file(run_, Phase::done));
 }

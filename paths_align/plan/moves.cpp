@@ -125,7 +125,7 @@ class MovePlayer {
   void rename(const FileRef& from, const FileRef& to) {
     const os::Status here = fs_.target_status(writable_folder(from));
     const std::string present = model_.present_path(path(from));
-        const bool is_folder = type(from) == FileType::directory && !present.empty();
+    const bool is_folder = type(from) == FileType::directory && !present.empty();
     const os::Status folder = is_folder ? fs_.status(present) : os::Status();
     const bool is_mount_point = is_folder && folder.mount != here.mount;
     if (is_mount_point || !is_same_mount(here, fs_.target_status(writable_folder(to)))) {
@@ -133,7 +133,7 @@ class MovePlayer {
                          "it cannot be renamed to " + path(to) +
                              ", which is on another disk. Move it by hand and run again");
     }
-        make_folder(folder_of(to));
+    make_folder(folder_of(to));
     perform(Action::rename, from, to);
     operations.back().before.hash = folder.id;
   }

@@ -57,8 +57,8 @@ struct Operation {
   // 0 for content. Changes of names follow in numbered steps, and those of one step are unrelated.
   std::uint32_t step = 0;
   FileRef file;
-  FileRef to;  // of a rename
-    Content before;  // of a folder that is renamed, `hash` is its number on the disk
+  FileRef to;      // of a rename
+  Content before;  // of a folder that is renamed, `hash` is its number on the disk
   Content after;
   std::int64_t modified_before = 0;
   bool ends_with_line = false;  // as a log does, to which another program may be appending

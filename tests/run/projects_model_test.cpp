@@ -70,7 +70,7 @@ class ProjectSequence {
       (this->*events.at(*event))(project);
       verify();
     }
-        // The last step of a killed undo is made by whichever project starts next.
+    // The last step of a killed undo is made by whichever project starts next.
     for (auto& [number, project] : projects_) finish_undo(project);
     for (auto& [number, project] : projects_) {
       finish(project);

@@ -153,7 +153,7 @@ Report migrate_with_profiles(os::FileSystem& fs, std::string_view old_path,
 Report undo_with_profiles(os::FileSystem& fs, const Options& options) {
   return with_user_runs(fs, options, [&](UserRuns& runs, const auto& numbers) {
     // Whoever repeats an undo that was cut short does not mean to go back a second run.
-        const std::optional<MoveIntent> undone = finish_owed_repair(runs);
+    const std::optional<MoveIntent> undone = finish_owed_repair(runs);
     const auto is_elsewhere = [&](const match::Path& root) {
       return !root.same_as(undone->move.from) && !root.same_as(undone->move.to) &&
              profile::identity_of(fs, root) != undone->identity;

@@ -152,7 +152,7 @@ std::optional<MoveIntent> finish_owed_repair(UserRuns& runs) {
   };
   if (!intent || std::ranges::any_of(runs.folder().runs(commit::Phase::pending), is_about_it)) {
     runs.folder().save_memory("");
-        return std::nullopt;
+    return std::nullopt;
   }
   repair_after_undo(runs, *intent);
   runs.report.notes.emplace_back("Finished an interrupted undo.");
