@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "match/ascii.h"
+#include "match/vector_search.h"
 #include "support/digest.h"
 #include "support/files.h"
 #include "support/lists.h"
@@ -119,10 +120,10 @@ std::string kind_by_content(store::Input& input) {
   std::string_view text = input.head();
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.starts_with('{')) return {};  // most files of a workspace
-  constexpr std::string_view kArmour = "\n-----BEGIN PGP SIGNED MESSAGE-----";
+  constexpr std::string_view kArmour = "\n-----BEGIN PGP SIGNED MESSAGE";
   if (is_patch(text)) return "patch";
   if (is_mail(text)) return "mail";
-  if (text.starts_with(kArmour.substr(1)) || contains(text, kArmour) ||
+  if (text.starts_with(kArmour.substr(1)) || match::find_after<'-'>(text, kArmour) < text.size() ||
       ends_with_signature(input) ||
       (text.starts_with('<') && contains(text, "/xmldsig#") && contains(text, "SignatureValue>"))) {
     return "signed";

@@ -163,19 +163,19 @@ GlobSet::GlobSet(const std::vector<std::string>& patterns) {
                         "name, `..` or unclosed `[`");
     }
     if (glob.names.back() == "**") glob.names.emplace_back("*");  // `a/**` is not `a` itself
+    const auto letter = [](char c) { return match::is_alnum(c) ? match::to_lower(c) : '\0'; };
+    glob.first = letter(glob.names.back().front());
+    glob.last = letter(glob.names.back().back());
   }
 }
 
 std::optional<bool> GlobSet::verdict(std::string_view path, bool is_folder) const {
   const std::string_view name = name_of(path);
-  const auto rules_out = [&](char wanted, char found) {
-    return match::is_alnum(wanted) && match::to_lower(wanted) != match::to_lower(found);
-  };
+  const char first = match::to_lower(match::byte_at(name, 0));
+  const char last = match::to_lower(match::byte_at(name, name.size() - 1));
   for (auto glob = globs_.rbegin(); glob != globs_.rend(); ++glob) {
     if (glob->folders_only && !is_folder) continue;
-    // The first and the last letter rule out nearly all.
-    const std::string& last = glob->names.back();
-    if (!name.empty() && (rules_out(last.back(), name.back()) || rules_out(last[0], name[0])))
+    if ((glob->last != 0 && glob->last != last) || (glob->first != 0 && glob->first != first))
       continue;
     if (path_matches(glob->names, glob->anchored ? path : name)) return !glob->negated;
   }

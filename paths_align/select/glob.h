@@ -29,6 +29,10 @@ class GlobSet {
  private:
   struct Glob {
     std::vector<std::string> names;
+    // The first and the last letter of the last name rule out nearly all files. 0 if it is no
+    // letter.
+    char first = 0;
+    char last = 0;
     bool anchored = false;
     bool negated = false;
     bool folders_only = false;

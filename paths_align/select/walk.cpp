@@ -69,7 +69,7 @@ Listing list_folder(os::FileSystem& fs, const std::string& top, const Tree::Fold
       listing.folders.push_back({std::move(path), index, verdict == Verdict::selected});
     } else {
       listing.entries.push_back(
-          {std::move(path), type, verdict == Verdict::selected, index, is_placeholder});
+          {std::move(path), type, verdict == Verdict::selected, is_placeholder, index});
     }
   }
   return listing;

@@ -35,8 +35,8 @@ struct Tree {
     std::string path;
     os::FileType type = os::FileType::file;
     bool is_selected = true;
-    std::size_t folder = 0;
     bool is_placeholder = false;
+    std::size_t folder = 0;
   };
 
   std::vector<Folder> folders;  // each after its parent; the top is first

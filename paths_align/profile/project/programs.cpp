@@ -121,22 +121,21 @@ bool lies_in_go_module(os::FileSystem& fs, const match::Path& project, match::Pa
 
 }  // namespace
 
-std::string command_for_program(os::FileSystem& fs, const Relocation& relocation,
+std::string command_for_program(store::Input& input, const Relocation& relocation,
                                 const match::Path& file) {
   std::string command;
   if (os::is_windows()) return command;
   plan::fault_of([&] {
-    store::Input input(fs);
-    require_closed_here(file.text());
-    input.open_file(file.text());
+    input.open_start(file.text());
     if (const std::optional<RunPath> path = run_path_of(input))
       command = patchelf_command(*path, relocation, relocation.after(file));
     const bool is_program = (input.status().mode & 0111) != 0;
     if (command.empty() && is_program && input.status().size <= store::kMaxDocumentSize &&
-        lies_in_go_module(fs, relocation.folder(), file)) {
+        lies_in_go_module(input.file_system(), relocation.folder(), file)) {
       command = go_command(input.bytes(), relocation.after(file));
     }
   });
+  input.close();
   return command;
 }
 

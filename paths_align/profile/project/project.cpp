@@ -37,7 +37,8 @@ class ProjectPlanner {
                                                  : job.relocation.destination()),
         place_(job.planner.places().add(std::string(job.place), folder_.text())),
         settings_(job, repair_.problems),
-        installed_(conda::find_installed(fs_, folder_, job.files)) {}
+        installed_(conda::find_installed(fs_, folder_, job.files)),
+        program_(fs_) {}
 
   void plan() {
     for (Report::Problem problem : job_.files.unreadable) {
@@ -149,7 +150,7 @@ class ProjectPlanner {
     if (outcome.replacements > 0) changed_.insert(path);
     if (std::optional<store::Leftover>& leftover = outcome.leftover) {
       if (!leftover->mends_itself && leftover->command.empty()) {
-        leftover->command = command_for_program(fs_, job_.relocation, folder_.joined(path));
+        leftover->command = command_for_program(program_, job_.relocation, folder_.joined(path));
         if (!leftover->command.empty()) leftover->remedy = leftover->command;
       }
       if (leftover->mends_itself) {
@@ -299,6 +300,7 @@ class ProjectPlanner {
 
   const ProjectSettings settings_;
   const std::map<std::string, conda::Installed> installed_;
+  store::Input program_;
   // Of single files, relative to the project.
   std::vector<Report::Leftover> leftovers_;
   std::vector<Report::Leftover> kept_;

@@ -40,7 +40,7 @@ void plan_project(const ProjectJob& job, Repair& repair);
 
 // For a program or library that no toolchain claims, and that itself says enough: where it seeks
 // its libraries, or which Go package it is. Returns the shell line that mends it, or nothing.
-std::string command_for_program(os::FileSystem& fs, const Relocation& relocation,
+std::string command_for_program(store::Input& input, const Relocation& relocation,
                                 const match::Path& file);
 
 // Sums up the leftovers of single files, whose paths are relative to `top`. Those of one kind and

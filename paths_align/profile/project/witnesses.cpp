@@ -128,7 +128,9 @@ std::vector<ToolFolder> find_tool_folders(os::FileSystem& fs, const Path& root,
     const std::string path = join(root.text(), file.path);
     const std::string folder(parent_of(file.path));
     if (!found.empty() && found.back().path == folder) continue;
-    for (const selection::Toolchain* toolchain : survey.above(path).front().folder->toolchains) {
+    const selection::Survey::Above nearest = survey.above(path).front();
+    if (nearest.path != parent_of(path)) continue;
+    for (const selection::Toolchain* toolchain : nearest.folder->toolchains) {
       if (!toolchain->witness.files.empty()) found.push_back({folder, toolchain->witness});
     }
   }

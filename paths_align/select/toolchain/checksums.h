@@ -20,6 +20,7 @@ class Checksums {
   static bool may_be_in(std::string_view name);
 
   void add(std::string_view name, std::string text);
+  bool empty() const { return signed_.empty() && listed_.empty() && other_lists_.empty(); }
 
   // `path` is relative to the folder.
   bool is_signed(std::string_view path) const { return signed_.contains(path); }

@@ -51,32 +51,45 @@ bool Survey::is_telling(std::string_view name) {
 void Survey::note_walk(const std::string& top, const std::vector<std::string>& telling) {
   const std::scoped_lock lock(mutex_);
   walked_ = top;
-  folders_.try_emplace(top);
+  nearest_.clear();
+  telling_.insert(top);
   for (const std::string& path : telling) {
-    folders_.try_emplace(join(top, path));
-    folders_.try_emplace(join(top, parent_of(path)));
+    telling_.insert(join(top, path));
+    telling_.insert(join(top, parent_of(path)));
   }
 }
 
 std::vector<Survey::Above> Survey::above(std::string_view file) {
-  const Folder& anywhere = knowledge().anywhere;
   std::vector<Above> found;
   found.reserve(8);
-  const std::scoped_lock lock(mutex_);
-  for (std::string_view path = parent_of(file); path.size() > 1; path = parent_of(path)) {
-    auto entry = folders_.find(path);
-    if (entry == folders_.end()) {
-      if (!walked_.empty() && is_at_or_below(path, walked_)) continue;
-      entry = folders_.try_emplace(std::string(path)).first;
-    }
-    if (!entry->second) entry->second = read(entry->first);
-    found.push_back({path, file.substr(path.size() + 1), &*entry->second});
-  }
-  found.push_back({"", name_of(file), &anywhere});
+  for (const Folder* folder = nearest(parent_of(file)); folder != nullptr; folder = folder->outer)
+    found.push_back(
+        {file.substr(0, folder->path_size), file.substr(folder->path_size + 1), folder});
+  found.push_back({"", name_of(file), &knowledge().anywhere});
   return found;
 }
 
-Survey::Folder Survey::read(const std::string& path) const {
+// The folder at or above `path` that has anything to say. Null if there is none.
+const Survey::Folder* Survey::nearest(std::string_view path) {
+  if (path.size() <= 1) return nullptr;
+  std::unique_lock lock(mutex_);
+  if (const auto known = nearest_.find(path); known != nearest_.end()) return known->second;
+  const bool is_silent =
+      !walked_.empty() && is_at_or_below(path, walked_) && !telling_.contains(path);
+  // Two threads may read one folder, which is cheaper than that all wait for the disk.
+  lock.unlock();
+  const Folder* found = nearest(parent_of(path));
+  Folder folder = is_silent ? Folder() : read(std::string(path));
+  folder.path_size = path.size();
+  folder.outer = found;
+  lock.lock();
+  if (!folder.toolchains.empty() || !folder.checksums.empty())
+    found = &folders_.emplace_back(std::move(folder));
+  return nearest_.try_emplace(std::string(path), found).first->second;
+}
+
+Survey::Folder Survey::read(const std::string& path) {
+  const Knowledge& known = knowledge();
   Folder folder;
   const std::optional<match::Path> whole = match::Path::parse(path + '/');
   if (!whole) return folder;  // the host of a share
@@ -84,7 +97,7 @@ Survey::Folder Survey::read(const std::string& path) const {
   look_if_open([&] { entries = fs_.list(whole->text()); });
   std::set<std::string_view> markers;
   for (const auto& entry : entries) {
-    if (knowledge_.names.contains(entry.name)) markers.insert(entry.name);
+    if (known.names.contains(entry.name)) markers.insert(entry.name);
     if (entry.type != os::FileType::file || entry.is_placeholder ||
         !Checksums::may_be_in(entry.name))
       continue;
@@ -113,7 +126,7 @@ Survey::Folder Survey::read(const std::string& path) const {
     });
     return contains(text, sign.second);
   };
-  for (const Toolchain& toolchain : knowledge_.toolchains) {
+  for (const Toolchain& toolchain : known.toolchains) {
     if (!toolchain.has_folder()) continue;
     const bool may_be_it = toolchain.named.empty()
                                ? markers.contains(first_name_of(toolchain.holds.front()))

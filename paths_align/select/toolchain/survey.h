@@ -1,9 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -23,6 +23,8 @@ class Survey {
   struct Folder {
     std::vector<const Toolchain*> toolchains;
     Checksums checksums;
+    std::size_t path_size = 0;
+    const Folder* outer = nullptr;  // the next one above that has anything to say
   };
 
   struct Above {
@@ -56,15 +58,17 @@ class Survey {
   };
 
   const Knowledge& knowledge();
-  Folder read(const std::string& path) const;
+  const Folder* nearest(std::string_view path);
+  Folder read(const std::string& path);
 
   os::FileSystem& fs_;
   std::mutex mutex_;
   std::atomic<bool> is_loaded_ = false;
   Knowledge knowledge_;
-  // A folder has no value until it is read.
-  std::unordered_map<std::string, std::optional<Folder>, TextHash, std::equal_to<>> folders_;
-  std::string walked_;  // at and below it, only the folders in `folders_` need reading
+  std::deque<Folder> folders_;
+  std::unordered_map<std::string, const Folder*, TextHash, std::equal_to<>> nearest_;
+  std::string walked_;  // at and below it, only the folders in `telling_` need reading
+  std::unordered_set<std::string, TextHash, std::equal_to<>> telling_;
 };
 
 }  // namespace paths_align::selection
