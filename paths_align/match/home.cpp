@@ -21,6 +21,21 @@ constexpr auto kWindowsHomeSigns =
     std::to_array<std::string_view>({"%userprofile%", "%homedrive%%homepath%", "$env:userprofile",
                                      "${env:userprofile}", "$env:home"});
 
+// A bare word is more often a label or a scheme, as in `cwd:/a` and `unix:/a`.
+bool is_surely_host(std::string_view word, std::string_view before) {
+  constexpr auto kDomains = std::to_array<std::string_view>(
+      {".com", ".net", ".org", ".io", ".edu", ".lan", ".local", ".internal", ".arpa"});
+  const std::string_view host = word.substr(word.rfind('@') + 1);
+  if (host == "localhost" || host.starts_with("127.") || host == "file") return false;
+  const auto is_of_address = [](char c) { return is_digit(c) || c == '.'; };
+  if (std::ranges::count(host, '.') == 3 && std::ranges::all_of(host, is_of_address)) return true;
+  const bool has_user = word.find('@', 1) != std::string_view::npos;
+  if (!is_letter(byte_at(host, 0))) return has_user && host.starts_with('$');
+  const std::size_t label_end = before.find_last_not_of(" \t\"'=:") + 1;
+  return has_user || before.substr(0, label_end).ends_with("remote") ||
+         std::ranges::any_of(kDomains, [&](std::string_view end) { return host.ends_with(end); });
+}
+
 }  // namespace
 
 std::size_t home_sign_before(std::string_view text, std::size_t end) {
@@ -48,20 +63,14 @@ bool follows_host(std::string_view text, std::size_t at) {
     if (!is_portable(c) && !is_one_of(c, "@${}()")) break;
     word.insert(word.begin(), to_lower(c));
   }
-  if (first == '/') {
-    // Only a user's name makes it sure. `/opt/node@18:/a` is a list.
-    const std::string host = word.substr(word.rfind('@') + 1);
-    return word.find('@', 1) != std::string::npos && !is_one_of(byte_at(text, at - 1), "/\\:") &&
-           host != "localhost" &&
-           (is_letter(byte_at(host, 0)) || host.starts_with('$') ||
-            std::ranges::count(host, '.') == 3);
-  }
-  // Not a list such as `/bin:~/a` or `$PATH:~/a`, nor a label such as `gitdir:~/a`.
+  if (is_one_of(byte_at(text, at - 1), "/\\:") && (first == '/' || word.find('@') == word.npos))
+    return false;  // a list, such as `/opt/node@18:/a`
+  if (first == '/') return is_surely_host(word, text.substr(0, at));
+  // Not a list such as `$PATH:~/a`, nor a label such as `gitdir:~/a`.
   constexpr auto kLocalWords = std::to_array<std::string_view>({"path", "dir", "file", "link"});
   const auto holds = [&](std::string_view part) { return word.find(part) != std::string::npos; };
-  return holds("@") ||
-         (std::ranges::any_of(word, is_alnum) && !word.starts_with('-') &&
-          !is_one_of(byte_at(text, at - 1), "/\\:") && std::ranges::none_of(kLocalWords, holds));
+  return holds("@") || (std::ranges::any_of(word, is_alnum) && !word.starts_with('-') &&
+                        std::ranges::none_of(kLocalWords, holds));
 }
 
 std::string_view part_below_home(std::string_view path, std::string_view home) {
