@@ -188,6 +188,7 @@ def test_values_that_are_split_are_left_and_listed_by_line(home):
         "a.yaml": f"hooks:\n- entry: {old}/check\n",
         "a.toml": f'runner = "{old}/run"\n',
         "setup.cfg": f"addopts = --rootdir={old}\n",
+        "pip.conf": f"find-links = {old}/wheels\n",
         "a.json": f'{{"command": "{old}/run"}}',
     }
     for name, text in files.items():

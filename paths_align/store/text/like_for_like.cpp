@@ -149,7 +149,7 @@ bool names_command(std::string_view key) {
     return false;
   return fits_any(words.back(),
                   "run runner script shell sh system popen eval entry entrypoint hook editor pager "
-                  "*flags *opts options args arguments parameters") ||
+                  "*flags *opts options args arguments parameters links") ||
          std::ranges::any_of(
              words, [](std::string_view word) { return fits_any(word, "cmd* command* exec"); });
 }
