@@ -71,6 +71,7 @@ def test_a_file_named_by_its_digest_is_kept_and_one_named_by_an_id_is_not(old, n
         ("B2SUMS", "{blake2b}  ./data/a.txt", "utf-8-sig"),
         ("CHECKSUM", "SHA1 (data/a.txt) = {sha1}\n", "utf-8"),
         (".cargo-checksum.json", '{{"files":{{"data/a.txt":"{sha256}"}}}}', "utf-8"),
+        ("index.json", '[{{"name":"data/a.txt","sha256":"{sha256}"}}]', "utf-8"),
         ("manifest-sha512.txt", "{sha512} data/a.txt\n", "utf-8"),
         ("data/a.txt.sha256", "{sha256}\n", "utf-8"),
     ],

@@ -57,7 +57,10 @@ bool Checksums::may_be_in(std::string_view name) {
       return true;
     }
   }
-  return !name_signed_by(name).empty();
+  // What stores and data sets call their table of contents.
+  static constexpr std::array<std::string_view, 6> kContents{
+      "index.json", "catalog.json", "inventory.json", "datapackage.json", "Release", "InRelease"};
+  return has_item(kContents, name) || !name_signed_by(name).empty();
 }
 
 void Checksums::add(std::string_view name, std::string text) {
