@@ -73,9 +73,10 @@ std::vector<Survey::Above> Survey::above(std::string_view file) {
 const Survey::Folder* Survey::nearest(std::string_view path) {
   if (path.size() <= 1) return nullptr;
   std::unique_lock lock(mutex_);
+  const bool is_walked = !walked_.empty() && is_at_or_below(path, walked_);
+  if (is_walked && telling_.size() == 1) path = path.substr(0, walked_.size());  // as is usual
   if (const auto known = nearest_.find(path); known != nearest_.end()) return known->second;
-  const bool is_silent =
-      !walked_.empty() && is_at_or_below(path, walked_) && !telling_.contains(path);
+  const bool is_silent = is_walked && !telling_.contains(path);
   // Two threads may read one folder, which is cheaper than that all wait for the disk.
   lock.unlock();
   const Folder* found = nearest(parent_of(path));
