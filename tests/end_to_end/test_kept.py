@@ -1,9 +1,11 @@
 """Files that something else vouches for, or that record the past, stay as they are."""
 
+import base64
 import hashlib
 import json
 import os
 import sqlite3
+import zlib
 from contextlib import closing
 
 import pytest
@@ -74,11 +76,20 @@ def test_a_file_named_by_its_digest_is_kept_and_one_named_by_an_id_is_not(old, n
         ("index.json", '[{{"name":"data/a.txt","sha256":"{sha256}"}}]', "utf-8"),
         ("manifest-sha512.txt", "{sha512} data/a.txt\n", "utf-8"),
         ("data/a.txt.sha256", "{sha256}\n", "utf-8"),
+        ("disc.SFV", "; data/b.txt is left out\r\ndata\\a.txt  {crc32:08X}\r\n", "utf-8"),
+        ("index.html", '<script src="/data/a.txt" integrity="sha384-{sha384_64}">', "utf-8"),
+        ("manifest.yml", "- url: data/a.txt\n  sha512: {sha512_64}\n", "utf-8"),
+        ("DEBIAN/md5sums", "{md5}  data/a.txt\n", "utf-8"),
+        ("META-INF/MANIFEST.MF", "Name: data/a.txt\r\nSHA-256-Digest: {sha256_64}\r\n", "utf-8"),
+        ("_CodeSignature/CodeResources", "<key>data/a.txt</key><data>\n{sha1_64}</data>", "utf-8"),
     ],
 )
 def test_a_file_in_a_checksum_list_is_kept_and_its_twin_is_not(old, new, name, form, encoding):
     text = f"dir={old}/a\n"
-    digests = {kind: digest(kind, text) for kind in ("md5", "sha1", "sha256", "sha512", "blake2b")}
+    digests = {"crc32": zlib.crc32(text.encode())}
+    for kind in ("md5", "sha1", "sha256", "sha384", "sha512", "blake2b"):
+        digests[kind] = digest(kind, text)
+        digests[f"{kind}_64"] = base64.b64encode(bytes.fromhex(digests[kind])).decode()
     listing = form.format(**digests).encode(encoding)
     write(old, {"data/a.txt": text, "data/b.txt": text, name: listing})
     assert_kept(old, new, ["data/a.txt"], "listed with its checksum")
@@ -102,6 +113,18 @@ def test_what_is_signed_is_kept(old, new):
     }
     write(old, files | {"notes.json.sig": b"\x88\0"})
     assert_kept(old, new, files, "signed")
+
+
+def test_a_migration_is_kept_since_its_database_has_its_checksum(old, new):
+    script = f"COPY t FROM '{old}/a.csv';\n"
+    names = [
+        "prisma/migrations/20260101_init/migration.sql",
+        "migrations/0001_load.up.sql",
+        "sql/V1.2__load.sql",
+        "resources/db/changelog/load.sql",
+    ]
+    write(old, dict.fromkeys([*names, "sql/View__all.sql", "migrations/shop/a.sql"], script))
+    assert_kept(old, new, names, "database migration")
 
 
 def test_a_patch_is_kept_and_a_document_that_quotes_one_is_not(old, new):

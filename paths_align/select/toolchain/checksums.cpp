@@ -21,14 +21,32 @@ std::string_view name_signed_by(std::string_view name) {
   return {};
 }
 
-// The path in a line `DIGEST  path` or `DIGEST *path`. Empty for any other line.
-std::string listed_path(std::string_view line) {
+bool is_sfv(std::string_view name) { return ends_with_ignoring_case(name, ".sfv"); }
+
+// The path in a line `DIGEST  path` or `DIGEST *path`, or in SFV's `path CRC`. Empty for any other.
+std::string listed_path(std::string_view line, bool has_path_first) {
   if (line.ends_with('\r')) line.remove_suffix(1);
   const std::size_t digits = match::skip_while(line, 0, is_hex);
-  if (digits < 32 || match::byte_at(line, digits) != ' ') return {};
-  std::string path(line.substr(std::min(line.find_first_not_of(" *", digits), line.size())));
+  if (!has_path_first && (digits < 32 || match::byte_at(line, digits) != ' ')) return {};
+  std::string path(has_path_first
+                       ? line.substr(0, line.find_last_not_of(' ', line.rfind(' ')) + 1)
+                       : line.substr(std::min(line.find_first_not_of(" *", digits), line.size())));
   std::ranges::replace(path, '\\', '/');
   return path.starts_with("./") ? path.substr(2) : path;
+}
+
+// Each run of base 64 that is as long as a digest, spelled as base64url_of() would.
+std::vector<std::pair<Digest, std::string>> base64_digests(std::string_view line) {
+  const auto is_digit = [](char c) { return match::is_alnum(c) || c == '+' || c == '/'; };
+  std::vector<std::pair<Digest, std::string>> found;
+  for (std::size_t at = 0, end = 0; at < line.size(); at = end + 1) {
+    end = match::skip_while(line, at, is_digit);
+    const std::size_t hex_digits = (end - at) * 6 / 8 * 2;
+    if (!is_digest_size(hex_digits)) continue;
+    found.emplace_back(static_cast<Digest>(hex_digits),
+                       replaced(replaced(line.substr(at, end - at), "+", "-"), "/", "_"));
+  }
+  return found;
 }
 
 }  // namespace
@@ -57,10 +75,17 @@ bool Checksums::may_be_in(std::string_view name) {
       return true;
     }
   }
-  // What stores and data sets call their table of contents.
-  static constexpr std::array<std::string_view, 6> kContents{
-      "index.json", "catalog.json", "inventory.json", "datapackage.json", "Release", "InRelease"};
-  return has_item(kContents, name) || !name_signed_by(name).empty();
+  // What stores, data sets and web sites call their table of contents.
+  static constexpr std::array<std::string_view, 8> kContents{
+      "index.json", "catalog.json", "inventory.json", "datapackage.json",
+      "Release",    "InRelease",    "index.html",     "ngsw.json"};
+  return has_item(kContents, name) || is_sfv(name) || !name_signed_by(name).empty();
+}
+
+std::string_view Checksums::kept_in(std::string_view folder) {
+  if (folder == "_CodeSignature") return "CodeResources";
+  if (folder == "META-INF") return "MANIFEST.MF";
+  return folder == "DEBIAN" ? "md5sums" : "";
 }
 
 void Checksums::add(std::string_view name, std::string text) {
@@ -70,7 +95,8 @@ void Checksums::add(std::string_view name, std::string text) {
   text.erase(0, match::skip_while(text, 0, [](char c) { return !match::is_ascii(c); }));
   List list{.name = std::string(name)};
   for (const std::string_view line : split(text, '\n')) {
-    if (std::string path = listed_path(line); !path.empty() && !match::is_separator(path[0])) {
+    std::string path = listed_path(line, is_sfv(name));
+    if (!path.empty() && !match::is_separator(path[0])) {
       listed_.insert(std::move(path));
       continue;
     }
@@ -78,6 +104,10 @@ void Checksums::add(std::string_view name, std::string text) {
       if (!is_digest_size(run.size())) continue;
       list.digests.insert(match::lowered(run));
       list.kinds.insert(static_cast<Digest>(run.size()));
+    }
+    for (auto& [kind, digits] : base64_digests(line)) {
+      list.digests.insert(std::move(digits));
+      list.kinds.insert(kind);
     }
   }
   std::ranges::replace(text, '\\', '/');
@@ -88,7 +118,10 @@ void Checksums::add(std::string_view name, std::string text) {
 bool Checksums::lists(std::string_view path,
                       const std::function<std::string(Digest)>& its_digest) const {
   const auto covers = [&](const List& list) {
-    const auto has_digest = [&](Digest kind) { return list.digests.contains(its_digest(kind)); };
+    const auto has_digest = [&](Digest kind) {
+      const std::string hex = its_digest(kind);
+      return list.digests.contains(hex) || list.digests.contains(base64url_of(hex));
+    };
     // A name beyond ASCII may be spelled with escapes, and `a.csv.sha256` need not spell it at all.
     return std::ranges::any_of(list.kinds, has_digest) &&
            (list.name.starts_with(path) || !std::ranges::all_of(path, match::is_ascii) ||

@@ -18,6 +18,9 @@ class Checksums {
  public:
   // Whether a file of this name may be either, as SHA256SUMS and a.tar.sig are.
   static bool may_be_in(std::string_view name);
+  // The list that a folder of this name keeps for its parent, as in a signed application. Empty if
+  // it keeps none.
+  static std::string_view kept_in(std::string_view folder);
 
   void add(std::string_view name, std::string text);
   bool empty() const { return signed_.empty() && listed_.empty() && other_lists_.empty(); }

@@ -45,7 +45,8 @@ const Survey::Knowledge& Survey::knowledge() {
 }
 
 bool Survey::is_telling(std::string_view name) {
-  return knowledge().names.contains(name) || Checksums::may_be_in(name);
+  return knowledge().names.contains(name) || Checksums::may_be_in(name) ||
+         !Checksums::kept_in(name).empty();
 }
 
 void Survey::note_walk(const std::string& top, const std::vector<std::string>& telling) {
@@ -96,17 +97,26 @@ Survey::Folder Survey::read(const std::string& path) {
   if (!whole) return folder;  // the host of a share
   std::vector<os::DirectoryEntry> entries;
   look_if_open([&] { entries = fs_.list(whole->text()); });
+  const auto text_of = [&](const std::string& relative) {
+    std::string text;
+    look_if_open([&] {
+      const std::string file = whole->joined(relative).text();
+      const os::Status status = fs_.status(file);
+      if (status.type != os::FileType::file || status.is_placeholder || status.size > kLargestList)
+        return;
+      require_closed_here(file);
+      text = read_file(fs_, file).value_or("");
+    });
+    return text;
+  };
   std::set<std::string_view> markers;
   for (const auto& entry : entries) {
     if (known.names.contains(entry.name)) markers.insert(entry.name);
-    if (entry.type != os::FileType::file || entry.is_placeholder ||
-        !Checksums::may_be_in(entry.name))
-      continue;
-    look_if_open([&] {
-      require_closed_here(join(path, entry.name));
-      const std::unique_ptr<os::File> file = fs_.open(join(path, entry.name));
-      if (file->status().size <= kLargestList) folder.checksums.add(entry.name, read_all(*file));
-    });
+    if (entry.type == os::FileType::file && Checksums::may_be_in(entry.name))
+      folder.checksums.add(entry.name, text_of(entry.name));
+    const std::string_view inner = Checksums::kept_in(entry.name);
+    if (entry.type == os::FileType::directory && !inner.empty())
+      folder.checksums.add(inner, text_of(join(entry.name, inner)));
   }
 
   const std::string slashed = with_slashes(path);
@@ -117,15 +127,7 @@ Survey::Folder Survey::read(const std::string& path) {
     return is_there;
   };
   const auto says = [&](const std::pair<std::string, std::string>& sign) {
-    std::string text;
-    look_if_open([&] {
-      const std::string file = whole->joined(sign.first).text();
-      const os::Status status = fs_.status(file);
-      if (status.type == os::FileType::file && !status.is_placeholder &&
-          status.size <= kLargestList)
-        text = read_file(fs_, file).value_or("");
-    });
-    return contains(text, sign.second);
+    return contains(text_of(sign.first), sign.second);
   };
   for (const Toolchain& toolchain : known.toolchains) {
     if (!toolchain.has_folder()) continue;
