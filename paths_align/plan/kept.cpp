@@ -107,6 +107,13 @@ bool is_patch(std::string_view text) {
   return begins && contains(text, "\n+++ ") && contains(text, "\n@@ -");
 }
 
+// SOPS signs even the values that it leaves readable. Its version comes last, which tells its files
+// from those that quote one.
+bool is_of_sops(std::string_view text) {
+  return contains(text.substr(text.size() - std::min<std::size_t>(text.size(), 32)), "version") &&
+         contains(text, "ENC[AES256_GCM,data:") && contains(text, "lastmodified");
+}
+
 // Windows signs a script by appending a comment.
 bool ends_with_signature(store::Input& input) {
   if (!input.is_head_whole() && input.file() == nullptr) return false;
@@ -119,6 +126,7 @@ bool ends_with_signature(store::Input& input) {
 std::string kind_by_content(store::Input& input) {
   std::string_view text = input.head();
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  if (is_of_sops(text)) return "signed";
   if (text.starts_with('{')) return {};  // most files of a workspace
   constexpr std::string_view kArmour = "\n-----BEGIN PGP SIGNED MESSAGE";
   if (is_patch(text)) return "patch";
@@ -145,6 +153,11 @@ std::string sealed_as(const std::vector<Survey::Above>& folders) {
 
 std::string kept_as(Survey& survey, const std::string& path) {
   return sealed_as(survey.above(path));
+}
+
+bool has_index(Survey& survey, const std::string& path) {
+  const Survey::Above nearest = survey.above(path).front();
+  return nearest.folder->checksums.is_indexed(nearest.below);
 }
 
 std::string kept_as(Survey& survey, store::Input& input) {

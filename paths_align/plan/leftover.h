@@ -34,6 +34,9 @@ void find_remedy(selection::Survey& survey, const std::string& path, const std::
                  const std::string& top_after, const match::Matcher& rules,
                  store::Outcome& outcome);
 
+// Whether an index beside the file, such as `a.jsonl.idx`, may count its bytes.
+bool has_index(selection::Survey& survey, const std::string& path);
+
 // A file is kept if something else vouches for its bytes, or if it is a record of the past. These
 // say what it is, or nothing if it may change. Ask only about a file that holds an old path: they
 // may read all of it.

@@ -149,6 +149,12 @@ class Planner::Worker {
         draft = std::move(second);
       }
     }
+    const bool is_database = input_.file() == nullptr;
+    if (outcome.replacements > 0 && !policy.is_history && !is_database &&
+        has_index(*task.survey, input_.path())) {
+      draft.planned = {{.leftover = store::Leftover{
+                            "indexed file", "change the path yourself, and make its index again"}}};
+    }
     if (task.as_text) drop_faults_unless_it_holds_old_path(input_, *task.matcher, outcome);
     if (task.matcher == nullptr || task.matcher->moves().empty()) return;
     const std::string& place = planner_.setting_.places.at(task.file.place).folder;

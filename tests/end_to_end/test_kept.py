@@ -104,14 +104,18 @@ def test_mail_is_kept(old, new):
 
 def test_what_is_signed_is_kept(old, new):
     script = f"cd {old}\r\n# SIG # Begin signature block\r\n# x\r\n# SIG # End signature block\r\n"
+    sops = {"lastmodified": "2026-01-01", "mac": "ENC[AES256_GCM,data:x]", "version": "3.9.0"}
     files = {
         "release": f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n{old}\n",
         "a.ps1": script,
         "a.xml": f'<a b="{old}"><Signature xmlns="http://www.w3.org/2000/09/xmldsig#">'
         "<SignatureValue>x</SignatureValue></Signature></a>",
         "notes.json": {"dir": old},
+        "sops.yaml": f"dir: {old}\nsops:\n" + "".join(f"  {k}: {v}\n" for k, v in sops.items()),
+        "sops.json": {"dir": str(old), "sops": sops},
     }
-    write(old, files | {"notes.json.sig": b"\x88\0"})
+    quote = json.dumps([json.dumps(sops), f"That is a file of SOPS, in {old}/secrets"])
+    write(old, files | {"notes.json.sig": b"\x88\0", "chat.json": quote})
     assert_kept(old, new, files, "signed")
 
 
@@ -125,6 +129,19 @@ def test_a_migration_is_kept_since_its_database_has_its_checksum(old, new):
     ]
     write(old, dict.fromkeys([*names, "sql/View__all.sql", "migrations/shop/a.sql"], script))
     assert_kept(old, new, names, "database migration")
+
+
+def test_a_file_with_an_index_of_offsets_is_left_outside_the_workspace(old, new):
+    line = json.dumps({"image": f"{old}/a.jpg"}) + "\n"
+    files = {"a.fa": f">x {old}/a\nACGT\n", "data/a.jsonl": line}
+    healed = ["data/b.jsonl", "workspace/agents/a.jsonl"]
+    indexes = ["a.fa.fai", "data/a.jsonl.idx", "workspace/agents/a.jsonl.idx"]
+    write(old, files | dict.fromkeys(healed, line) | dict.fromkeys(indexes, "0\n"))
+    report = migrate(old, new, "--all", "--move")
+    assert changed(report) == healed
+    left = [(one["path"], one["kind"]) for one in report["leftovers"]]
+    assert left == [(name, "indexed file") for name in files]
+    assert {name: (new / name).read_text() for name in files} == files
 
 
 def test_a_patch_is_kept_and_a_document_that_quotes_one_is_not(old, new):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "match/ascii.h"
 #include "support/lists.h"
@@ -12,10 +13,13 @@ namespace {
 
 bool is_hex(char c) { return match::hex_at({&c, 1}, 0, 1) >= 0; }
 
-// The name of the file that a signature of this name would sign. Empty if it is none.
-std::string_view name_signed_by(std::string_view name) {
-  for (const std::string_view ending :
-       {".sig", ".asc", ".sign", ".minisig", ".p7s", ".sigstore", ".sigstore.json"}) {
+constexpr std::array<std::string_view, 7> kSignatures{
+    ".sig", ".asc", ".sign", ".minisig", ".p7s", ".sigstore", ".sigstore.json"};
+constexpr std::array<std::string_view, 4> kIndexes{".idx", ".index", ".fai", ".offsets"};
+
+// The name of the file that one of this name belongs to. Empty if it has none of these endings.
+std::string_view name_before(std::string_view name, std::span<const std::string_view> endings) {
+  for (const std::string_view ending : endings) {
     if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
   }
   return {};
@@ -79,7 +83,8 @@ bool Checksums::may_be_in(std::string_view name) {
   static constexpr std::array<std::string_view, 8> kContents{
       "index.json", "catalog.json", "inventory.json", "datapackage.json",
       "Release",    "InRelease",    "index.html",     "ngsw.json"};
-  return has_item(kContents, name) || is_sfv(name) || !name_signed_by(name).empty();
+  return has_item(kContents, name) || is_sfv(name) || !name_before(name, kSignatures).empty() ||
+         !name_before(name, kIndexes).empty();
 }
 
 std::string_view Checksums::kept_in(std::string_view folder) {
@@ -89,7 +94,11 @@ std::string_view Checksums::kept_in(std::string_view folder) {
 }
 
 void Checksums::add(std::string_view name, std::string text) {
-  if (const std::string_view file = name_signed_by(name); !file.empty()) signed_.emplace(file);
+  if (const auto file = name_before(name, kSignatures); !file.empty()) signed_.emplace(file);
+  if (const auto file = name_before(name, kIndexes); !file.empty()) {
+    indexed_.emplace(file);
+    return;
+  }
   // PowerShell saves a list as UTF-16, or with a byte order mark.
   std::erase(text, '\0');
   text.erase(0, match::skip_while(text, 0, [](char c) { return !match::is_ascii(c); }));

@@ -13,20 +13,23 @@ namespace paths_align::selection {
 // Each run of hexadecimal digits in the text that has at least this many.
 std::vector<std::string_view> hex_runs(std::string_view text, std::size_t least);
 
-// What the lists of checksums and the detached signatures in one folder vouch for.
+// What the lists of checksums, detached signatures and indexes in one folder vouch for.
 class Checksums {
  public:
-  // Whether a file of this name may be either, as SHA256SUMS and a.tar.sig are.
+  // Whether a file of this name may be one, as SHA256SUMS, a.tar.sig and a.fa.fai are.
   static bool may_be_in(std::string_view name);
   // The list that a folder of this name keeps for its parent, as in a signed application. Empty if
   // it keeps none.
   static std::string_view kept_in(std::string_view folder);
 
   void add(std::string_view name, std::string text);
-  bool empty() const { return signed_.empty() && listed_.empty() && other_lists_.empty(); }
+  bool empty() const {
+    return signed_.empty() && indexed_.empty() && listed_.empty() && other_lists_.empty();
+  }
 
   // `path` is relative to the folder.
   bool is_signed(std::string_view path) const { return signed_.contains(path); }
+  bool is_indexed(std::string_view path) const { return indexed_.contains(path); }
   bool lists(std::string_view path, const std::function<std::string(Digest)>& its_digest) const;
 
  private:
@@ -39,6 +42,7 @@ class Checksums {
   };
 
   std::set<std::string, std::less<>> signed_;
+  std::set<std::string, std::less<>> indexed_;
   std::set<std::string, std::less<>> listed_;  // in the form of sha256sum
   std::vector<List> other_lists_;
 };
