@@ -198,6 +198,42 @@ def test_values_that_are_split_are_left_and_listed_by_line(home):
     assert "a.yaml (unsafe_command, line 2)" in said
 
 
+PUT_INTO_A_COMMAND = {
+    "a.py": 'D = "OLD/dist"\nos.system(f"rm -rf {D}")\n',
+    "b.py": 'D = Path("OLD/dist")\nos.system("rm -rf " + str(D))\n',
+    "c.py": 'D = "OLD/dist"\nos.system("rm -rf %s" % D)\n',
+    "d.py": 'subprocess.check_call("OLD/clean", shell=True)\n',
+    "a.js": 'const dist = "OLD/dist";\nexecSync(`rm -rf ${dist}`);\n',
+    "a.rb": 'dist = "OLD/dist"\nsystem "rm -rf #{dist}"\n',
+    "a.R": 'dist <- "OLD/dist"\nsystem(paste("rm -rf", dist))\n',
+    "Taskfile.yml": "vars:\n  D: OLD/dist\ntasks:\n  a:\n    cmds:\n    - rm -rf {{.D}}\n",
+    "play.yml": "- vars:\n    dist: OLD/dist\n  tasks:\n  - shell: rm -rf {{ dist }}\n",
+    "tox.ini": "[a]\ndist = OLD/dist\n[testenv]\ncommands = tool --out {[a]dist}\n",
+    "Snakefile": 'D = "OLD/dist"\nrule a:\n    shell: "rm -rf {D}"\n',
+}
+KEPT_IN_ONE_PIECE = {
+    "e.py": 'D = "OLD/dist"\nsubprocess.run(["rm", "-rf", D])\n',
+    "f.py": 'D = "OLD/dist"\nos.system(f"rm -rf \'{D}\'")\n',
+    "g.py": 'D = "OLD/dist"\nprint(f"Written to {D}")\n',
+    "b.js": 'const dist = "OLD/dist";\nfs.readFileSync(`${dist}/a`);\n',
+    "b.yml": 'dist: OLD/dist\nshell: rm -rf "{{ dist }}"\n',
+}
+
+
+@pytest.mark.parametrize("name", ["store", "my store"])
+def test_a_variable_that_goes_into_a_command_gets_no_space(home, name):
+    old, new = home / "shop", home / name
+    files = PUT_INTO_A_COMMAND | KEPT_IN_ONE_PIECE
+    for file, text in files.items():
+        write(old / file, text.replace("OLD", str(old)))
+    said = run("paths_migrate", old, new, "--all", "--move", "--json").stdout
+    left = PUT_INTO_A_COMMAND if " " in name else {}
+    assert {file: (new / file).read_text() for file in files} == {
+        file: text.replace("OLD", str(old if file in left else new)) for file, text in files.items()
+    }
+    assert {each["path"] for each in json.loads(said)["leftovers"]} == set(left)
+
+
 @pytest.mark.parametrize(
     ("name", "text", "kind"),
     [

@@ -11,6 +11,7 @@
 #include "match/unicode.h"
 #include "store/dialect/dialect.h"
 #include "store/script/languages.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace paths_align::store::dialect {
@@ -201,7 +202,21 @@ class CodeReader {
     const char sign =
         byte_at(source_, source_.substr(0, literal.begin).find_last_not_of(" \t\r\n"));
     const bool is_item = is_one_of(sign, "[{,");
+    if (!is_item && is_read_by_shell(literal)) return text::Use::command;
     return text::use_of(text::label_before(source_, literal.begin), {}, is_item, text::Use::value);
+  }
+
+  // `run("…", shell=True)`, or `D = Path("…")` in a file that has `rm -r {D}`.
+  bool is_read_by_shell(const Literal& literal) const {
+    constexpr std::size_t kNear = 128;
+    std::string_view before =
+        source_.substr(0, literal.begin).substr(literal.begin - std::min(literal.begin, kNear));
+    before.remove_prefix(before.find_last_of(";\n") + 1);
+    const std::size_t sign = std::min(before.rfind('='), before.rfind("<-"));
+    std::string_view after = source_.substr(literal.inside_end, kNear);
+    after = after.substr(0, after.find(')'));
+    return contains(after, "shell=True") || contains(after, "shell: true") ||
+           editor_.puts_into_command(text::label_before(before, std::min(sign, before.size())));
   }
 
   static bool needs_escapes(const Literal& literal, const text::Value& value,

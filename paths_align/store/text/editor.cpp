@@ -66,7 +66,9 @@ Editor::Editor(const Policy& policy, const match::Matcher& rules)
       rules_(&rules),
       are_paths_often_escaped_(std::ranges::any_of(rules.moves(), [](const auto& move) {
         return !is_ascii_text(move.from) || holds_any(move.from, "&");
-      })) {}
+      })),
+      are_new_paths_portable_(std::ranges::all_of(
+          rules.moves(), [](const auto& move) { return is_portable_path(move.to); })) {}
 
 Editor::Editor(const Policy& policy, const PathVisitor& visit) : policy_(policy), visit_(&visit) {}
 
@@ -74,6 +76,7 @@ void Editor::start(std::string_view text) {
   text_ = text;
   edits_.clear();
   expanded_.reset();
+  in_commands_.reset();
   ++blocks_;
   counted_ = 0;
   line_ = next_block_line_;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +15,7 @@
 #include "store/text/escapes.h"
 #include "store/text/like_for_like.h"
 #include "store/text/value.h"
+#include "store/text/variables.h"
 
 namespace paths_align::store::text {
 
@@ -77,8 +77,10 @@ class Editor {
   void keep_fitting(const Value& value, Matches& found, Use use);
   // and those that bring one of these bytes, even with `/` for `\`.
   void keep_without(const Value& value, Matches& found, std::string_view bytes);
-  // Whether the text has `$name` outside quotes, where a blank would split it.
+  // Whether the text uses this variable where a blank would split it: as a bare `$name`, or in a
+  // command. In a program only the second counts, since its `${name}` may just join paths.
   bool expands(std::string_view name);
+  bool puts_into_command(std::string_view name);
 
   // The ways to finish with what was found. It is written piece by piece,
   void write(const Value& value, const Matches& found, const Escape& escape);
@@ -127,8 +129,10 @@ class Editor {
   bool has_found_ = false;
   std::uint64_t mentions_ = 0;
   bool are_paths_often_escaped_ = false;  // an old one has `&` or is not ASCII
+  bool are_new_paths_portable_ = true;
   match::CountedLines counted_lines_;
-  std::optional<std::set<std::string_view>> expanded_;  // names, once they are asked for
+  std::optional<Variables> expanded_;  // both once they are asked for
+  std::optional<Variables> in_commands_;
 
   std::string_view text_;
   std::vector<match::Edit> edits_;

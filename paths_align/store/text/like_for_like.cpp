@@ -9,6 +9,7 @@
 #include "match/unicode.h"
 #include "store/input.h"
 #include "store/text/value.h"
+#include "store/text/variables.h"
 
 namespace paths_align::store::text {
 namespace {
@@ -129,8 +130,7 @@ bool reads_like_command(const Surroundings& around) {
   if (around.quote != '\0') return false;
   return around.is_continued || has_flag_or_operator(before) || has_flag_or_operator(around.rest) ||
          around.lead.starts_with('-') ||
-         fits_any(before.substr(0, before.find(' ')),
-                  "cd rm rmdir cp mv ln mkdir chmod chown rsync tar sudo sh bash python python3");
+         fits_any(before.substr(0, before.find(' ')), kCommonPrograms);
 }
 
 bool names_command(std::string_view key) {
@@ -149,7 +149,8 @@ bool names_command(std::string_view key) {
     return false;
   return fits_any(words.back(),
                   "run runner script shell sh system popen eval entry entrypoint hook editor pager "
-                  "*flags *opts options args arguments parameters links") ||
+                  "execute process passthru *command *cmd *flags *opts options args arguments "
+                  "parameters links") ||
          std::ranges::any_of(
              words, [](std::string_view word) { return fits_any(word, "cmd* command* exec"); });
 }
@@ -276,6 +277,20 @@ Use use_of(std::string_view key, std::string_view parent, bool is_item, Use othe
   }
   const bool is_in_set = fits_any(parent, kSetsOfCommands) && !fits_any(key, "*dir *path cwd");
   return is_in_set || names_command(key) ? Use::command : otherwise;
+}
+
+bool is_under_command(std::string_view earlier, std::string_view line) {
+  const std::size_t indent = match::skip_while(line, 0, is_blank);
+  earlier.remove_prefix(earlier.size() - std::min(earlier.size(), 4 * kSurroundings));
+  while (indent > 0 && !earlier.empty()) {
+    earlier.remove_suffix(1);
+    const std::string_view above = earlier.substr(earlier.rfind('\n') + 1);
+    earlier.remove_suffix(above.size());
+    const std::string_view words = without_blanks(above);
+    if (!words.empty() && !is_comment(words) && match::skip_while(above, 0, is_blank) < indent)
+      return holds_any(words, "=:") && names_command(words.substr(0, words.find_first_of("=:")));
+  }
+  return false;
 }
 
 std::string_view label_before(std::string_view text, std::size_t at) {

@@ -48,6 +48,9 @@ bool fit_into_string(std::string_view text, match::Finding& finding, Use use);
 // which holds it. An item has the key of its list.
 Use use_of(std::string_view key, std::string_view parent, bool is_item, Use otherwise);
 
+// Whether the line is indented below a key such as `commands =`. `earlier` is all before the line.
+bool is_under_command(std::string_view earlier, std::string_view line);
+
 // The name that a value follows: the `dir` of `dir = `, or the `system` of `os.system(`.
 std::string_view label_before(std::string_view text, std::size_t at);
 

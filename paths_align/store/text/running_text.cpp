@@ -104,7 +104,8 @@ std::string_view Editor::why_length_is_fixed(const match::Finding& finding, std:
 bool Editor::fit(std::string_view line, std::size_t begin, match::Finding& finding, Trust trust) {
   const std::string_view earlier = text_.substr(0, begin);
   const bool is_continued = earlier.ends_with("\\\n") || earlier.ends_with("\\\r\n") ||
-                            (begin > 0 && !earlier.ends_with('\n'));
+                            (begin > 0 && !earlier.ends_with('\n')) ||
+                            (trust == Trust::unknown && is_under_command(earlier, line));
   const std::size_t start = finding.path_begin();
   const std::string_view name =
       label_before(line, start - (match::is_quote(match::byte_at(line, start - 1)) ? 1 : 0));
@@ -120,18 +121,15 @@ bool Editor::fit(std::string_view line, std::size_t begin, match::Finding& findi
 }
 
 bool Editor::expands(std::string_view name) {
-  if (!expanded_) {
-    expanded_.emplace();
-    for (auto at = text_.find('$'); at != std::string_view::npos; at = text_.find('$', at + 1)) {
-      const std::size_t begin =
-          at + (match::is_one_of(match::byte_at(text_, at + 1), "{(") ? 2 : 1);
-      const std::size_t end =
-          match::skip_while(text_, begin, [](char c) { return match::is_alnum(c) || c == '_'; });
-      if (end > begin && match::byte_at(text_, at - 1) != '"')
-        expanded_->insert(text_.substr(begin, end - begin));
-    }
-  }
-  return expanded_->contains(name);
+  if (!expanded_) expanded_ = names_after_dollar(text_);
+  return expanded_->contains(name) || puts_into_command(name);
+}
+
+bool Editor::puts_into_command(std::string_view name) {
+  // A dialogue quotes commands that have nothing to do with its own keys.
+  if (policy_.is_history || are_new_paths_portable_) return false;
+  if (!in_commands_) in_commands_ = names_in_commands(text_);
+  return in_commands_->contains(name);
 }
 
 // In running text nothing says where a path ends. So only these count as values: a whole line, what
