@@ -64,9 +64,9 @@ void shift(match::Finding& finding, std::size_t offset) {
 Editor::Editor(const Policy& policy, const match::Matcher& rules)
     : policy_(policy),
       rules_(&rules),
-      are_paths_often_escaped_(std::ranges::any_of(rules.moves(), [](const auto& move) {
-        return !is_ascii_text(move.from) || holds_any(move.from, "&");
-      })),
+      are_paths_often_escaped_(std::ranges::any_of(
+          rules.moves(),
+          [](const auto& move) { return !is_ascii_text(move.from) || holds_any(move.from, "&"); })),
       are_new_paths_portable_(std::ranges::all_of(
           rules.moves(), [](const auto& move) { return is_portable_path(move.to); })) {}
 
