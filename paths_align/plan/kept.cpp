@@ -107,26 +107,36 @@ bool is_patch(std::string_view text) {
   return begins && contains(text, "\n+++ ") && contains(text, "\n@@ -");
 }
 
-// SOPS signs even the values that it leaves readable. Its version comes last, which tells its files
-// from those that quote one.
-bool is_of_sops(std::string_view text) {
-  return contains(text.substr(text.size() - std::min<std::size_t>(text.size(), 32)), "version") &&
-         contains(text, "ENC[AES256_GCM,data:") && contains(text, "lastmodified");
+// The end of the file, without this byte. Empty for a database, which only SQLite may read.
+std::string tail_without(store::Input& input, std::size_t size, char byte) {
+  if (!input.is_head_whole() && input.file() == nullptr) return {};
+  std::string tail(std::min<std::uint64_t>(input.status().size, size), '\0');
+  input.read(input.status().size - tail.size(), tail.data(), tail.size());
+  std::erase(tail, byte);
+  return tail;
+}
+
+// SOPS signs even the values that it leaves readable. Its files end with its `mac` and its version,
+// which may be padded with spaces. In a dialogue that quotes one, `mac` is no key.
+bool is_of_sops(store::Input& input) {
+  const std::string end = tail_without(input, 128, ' ');
+  if (end.find("version", end.size() - std::min<std::size_t>(end.size(), 32)) == std::string::npos)
+    return false;
+  const std::string tail = tail_without(input, std::size_t{256} * 1024, ' ');
+  return contains(tail, R"("mac":"ENC[)") || contains(tail, "\nmac:ENC[") ||
+         contains(tail, "\nmac=ENC[") || contains(tail, "\nsops_mac=ENC[");
 }
 
 // Windows signs a script by appending a comment.
 bool ends_with_signature(store::Input& input) {
-  if (!input.is_head_whole() && input.file() == nullptr) return false;
-  std::string tail(std::min<std::uint64_t>(input.status().size, 80), '\0');
-  input.read(input.status().size - tail.size(), tail.data(), tail.size());
-  std::erase(tail, '\0');  // of UTF-16
+  const std::string tail = tail_without(input, 80, '\0');  // of UTF-16
   return contains(tail, "SIG ") && contains(tail, " End signature block");
 }
 
 std::string kind_by_content(store::Input& input) {
   std::string_view text = input.head();
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (is_of_sops(text)) return "signed";
+  if (is_of_sops(input)) return "signed";
   if (text.starts_with('{')) return {};  // most files of a workspace
   constexpr std::string_view kArmour = "\n-----BEGIN PGP SIGNED MESSAGE";
   if (is_patch(text)) return "patch";

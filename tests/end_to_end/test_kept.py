@@ -113,7 +113,12 @@ def test_what_is_signed_is_kept(old, new):
         "notes.json": {"dir": old},
         "sops.yaml": f"dir: {old}\nsops:\n" + "".join(f"  {k}: {v}\n" for k, v in sops.items()),
         "sops.json": {"dir": str(old), "sops": sops},
+        "sops.ini": f"dir = {old}\n[sops]\n" + "".join(f"{k:60} = {v}\n" for k, v in sops.items()),
+        "sops.env": f"dir={old}\n" + "".join(f"sops_{k}={v}\n" for k, v in sops.items()),
     }
+    files["long.yaml"] = "# a comment\n" * 500_000 + files["sops.yaml"]
+    said = [files["sops.yaml"], json.dumps(sops)]
+    write(old, {"dialogue.json": {"said": said, "version": 1}})
     quote = json.dumps([json.dumps(sops), f"That is a file of SOPS, in {old}/secrets"])
     write(old, files | {"notes.json.sig": b"\x88\0", "chat.json": quote})
     assert_kept(old, new, files, "signed")
