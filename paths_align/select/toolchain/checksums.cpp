@@ -27,14 +27,21 @@ std::string_view name_before(std::string_view name, std::span<const std::string_
 
 bool is_sfv(std::string_view name) { return ends_with_ignoring_case(name, ".sfv"); }
 
-// The path in a line `DIGEST  path` or `DIGEST *path`, or in SFV's `path CRC`. Empty for any other.
-std::string listed_path(std::string_view line, bool has_path_first) {
-  if (line.ends_with('\r')) line.remove_suffix(1);
+// The path in a line `DIGEST  path` or `DIGEST *path`. Empty for any other line.
+std::string_view path_after_digest(std::string_view line) {
   const std::size_t digits = match::skip_while(line, 0, is_hex);
-  if (!has_path_first && (digits < 32 || match::byte_at(line, digits) != ' ')) return {};
-  std::string path(has_path_first
-                       ? line.substr(0, line.find_last_not_of(' ', line.rfind(' ')) + 1)
-                       : line.substr(std::min(line.find_first_not_of(" *", digits), line.size())));
+  if (digits < 32 || match::byte_at(line, digits) != ' ') return {};
+  return line.substr(std::min(line.find_first_not_of(" *", digits), line.size()));
+}
+
+// The path in SFV's line `path CRC`.
+std::string_view path_before_crc(std::string_view line) {
+  return line.substr(0, line.find_last_not_of(' ', line.rfind(' ')) + 1);
+}
+
+std::string listed_path(std::string_view list_name, std::string_view line) {
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  std::string path(is_sfv(list_name) ? path_before_crc(line) : path_after_digest(line));
   std::ranges::replace(path, '\\', '/');
   return path.starts_with("./") ? path.substr(2) : path;
 }
@@ -93,18 +100,19 @@ std::string_view Checksums::kept_in(std::string_view folder) {
   return folder == "DEBIAN" ? "md5sums" : "";
 }
 
-void Checksums::add(std::string_view name, std::string text) {
+void Checksums::add(std::string_view name, const std::function<std::string()>& its_text) {
   if (const auto file = name_before(name, kSignatures); !file.empty()) signed_.emplace(file);
   if (const auto file = name_before(name, kIndexes); !file.empty()) {
     indexed_.emplace(file);
     return;
   }
+  std::string text = its_text();
   // PowerShell saves a list as UTF-16, or with a byte order mark.
   std::erase(text, '\0');
   text.erase(0, match::skip_while(text, 0, [](char c) { return !match::is_ascii(c); }));
   List list{.name = std::string(name)};
   for (const std::string_view line : split(text, '\n')) {
-    std::string path = listed_path(line, is_sfv(name));
+    std::string path = listed_path(name, line);
     if (!path.empty() && !match::is_separator(path[0])) {
       listed_.insert(std::move(path));
       continue;

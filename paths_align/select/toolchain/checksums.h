@@ -22,7 +22,8 @@ class Checksums {
   // it keeps none.
   static std::string_view kept_in(std::string_view folder);
 
-  void add(std::string_view name, std::string text);
+  // An index is not read: its name says all.
+  void add(std::string_view name, const std::function<std::string()>& its_text);
   bool empty() const {
     return signed_.empty() && indexed_.empty() && listed_.empty() && other_lists_.empty();
   }

@@ -113,10 +113,10 @@ Survey::Folder Survey::read(const std::string& path) {
   for (const auto& entry : entries) {
     if (known.names.contains(entry.name)) markers.insert(entry.name);
     if (entry.type == os::FileType::file && Checksums::may_be_in(entry.name))
-      folder.checksums.add(entry.name, text_of(entry.name));
+      folder.checksums.add(entry.name, [&] { return text_of(entry.name); });
     const std::string_view inner = Checksums::kept_in(entry.name);
     if (entry.type == os::FileType::directory && !inner.empty())
-      folder.checksums.add(inner, text_of(join(entry.name, inner)));
+      folder.checksums.add(inner, [&] { return text_of(join(entry.name, inner)); });
   }
 
   const std::string slashed = with_slashes(path);
