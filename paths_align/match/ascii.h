@@ -15,6 +15,7 @@ constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
 constexpr bool is_alnum(char c) { return is_letter(c) || is_digit(c); }
+constexpr bool is_in_variable_name(char c) { return is_alnum(c) || c == '_'; }
 constexpr bool is_separator(char c) { return c == '/' || c == '\\'; }
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_quote(char c) { return c == '"' || c == '\'' || c == '`'; }

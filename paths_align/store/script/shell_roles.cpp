@@ -16,8 +16,7 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 
 // The `NAME` of `NAME=value`; empty for another word.
 std::string_view name_before_equals(std::string_view word) {
-  const std::size_t end =
-      match::skip_while(word, 0, [](char c) { return match::is_alnum(c) || c == '_'; });
+  const std::size_t end = match::skip_while(word, 0, match::is_in_variable_name);
   return word.substr(end).starts_with('=') || word.substr(end).starts_with("+=")
              ? word.substr(0, end)
              : "";

@@ -199,8 +199,7 @@ class WordReader {
   void read_variable(Word& word, char quote) {
     const bool has_braces = peek(1) == '{';
     const std::size_t name = at_ + (has_braces ? 2 : 1);
-    const std::size_t end =
-        match::skip_while(source_, name, [](char c) { return match::is_alnum(c) || c == '_'; });
+    const std::size_t end = match::skip_while(source_, name, match::is_in_variable_name);
     const bool follows_quote =
         match::is_quote(match::byte_at(word.value.text(), word.value.text().size() - 1));
     word.value.add(source_, at_, end, quote);

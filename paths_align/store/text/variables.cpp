@@ -11,8 +11,7 @@ using match::byte_at;
 using match::is_one_of;
 
 std::string_view name_at(std::string_view text, std::size_t at) {
-  const auto is_in_name = [](char c) { return match::is_alnum(c) || c == '_'; };
-  return text.substr(at, match::skip_while(text, at, is_in_name) - at);
+  return text.substr(at, match::skip_while(text, at, match::is_in_variable_name) - at);
 }
 
 bool is_flag_or_program(std::string_view before, std::string_view name, char next) {
