@@ -25,7 +25,7 @@ Workers workers_for(const Options& options) {
     throw Failure(ProblemKind::interrupted,
                   "interrupted before it replaced any file. Run it again");
   };
-  return {jobs, check_cancelled, options.on_progress};
+  return {jobs, check_cancelled, options.on_progress, keep_threads()};
 }
 
 // A file that both recovery and the run itself changed is listed once.
