@@ -23,6 +23,9 @@
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 HWY_BEFORE_NAMESPACE();
+#if HWY_ARCH_X86 && !defined(__clang__)
+#pragma GCC target("lzcnt")  // every CPU with AVX2 has it, and AMD's are slow without
+#endif
 namespace paths_align::store::json::HWY_NAMESPACE {
 namespace {
 
@@ -196,11 +199,13 @@ HWY_INLINE std::uint32_t* list_bits(std::uint64_t bits, std::size_t begin, std::
 // Copies from the first byte beyond ASCII to the one after the last. If that is not ASCII either,
 // the next chunk brings it along. `size` are left in the block.
 HWY_INLINE char* copy_bytes(const char* bytes, std::uint64_t bits, std::size_t size, char* copy) {
-  if (bits == 0) return copy;
+  // With no such byte it copies nothing. A branch for that would often be mispredicted.
   auto last = static_cast<std::size_t>(std::bit_width(bits));
   last = std::min(last + (match::is_ascii(bytes[last]) ? 1 : 0), size);
   const std::size_t first = std::min(static_cast<std::size_t>(std::countr_zero(bits)), last);
-  std::memcpy(copy, bytes + first, kChunkSize + 1);
+  for (std::size_t at = 0; at < kChunkSize; at += kWidth)
+    hn::StoreU(load(bytes + first + at), kBytes, reinterpret_cast<std::uint8_t*>(copy + at));
+  copy[kChunkSize] = bytes[first + kChunkSize];
   return copy + (last - first);
 }
 #endif
