@@ -6,6 +6,7 @@
 
 #include "match/ascii.h"
 #include "match/vector_search.h"
+#include "store/binary/binary_store.h"
 #include "support/digest.h"
 #include "support/files.h"
 #include "support/lists.h"
@@ -119,7 +120,13 @@ std::string tail_without(store::Input& input, std::size_t size, char byte) {
 // SOPS signs even the values that it leaves readable. Its files end with its `mac` and its version,
 // which may be padded with spaces. In a dialogue that quotes one, `mac` is no key.
 bool is_of_sops(store::Input& input) {
-  const std::string end = tail_without(input, 128, ' ');
+  constexpr std::size_t kEndSize = 128;
+  // Nearly every file is asked, and nearly none has the word.
+  const std::string_view head = input.head();
+  if (input.is_head_whole() &&
+      !contains(head.substr(head.size() - std::min(head.size(), kEndSize)), "version"))
+    return false;
+  const std::string end = tail_without(input, kEndSize, ' ');
   if (end.find("version", end.size() - std::min<std::size_t>(end.size(), 32)) == std::string::npos)
     return false;
   const std::string tail = tail_without(input, std::size_t{256} * 1024, ' ');
@@ -141,6 +148,8 @@ std::string kind_by_content(store::Input& input) {
   constexpr std::string_view kArmour = "\n-----BEGIN PGP SIGNED MESSAGE";
   if (is_patch(text)) return "patch";
   if (is_mail(text)) return "mail";
+  // A program only quotes a signature. A database, whose file is closed by now, may hold one.
+  if (input.file() != nullptr && store::binary::claims(input)) return {};
   if (text.starts_with(kArmour.substr(1)) || match::find_after<'-'>(text, kArmour) < text.size() ||
       ends_with_signature(input) ||
       (text.starts_with('<') && contains(text, "/xmldsig#") && contains(text, "SignatureValue>"))) {

@@ -82,8 +82,7 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
 }
 
 void find_remedy(Survey& survey, const std::string& path, const std::string& top,
-                 const std::string& top_after, const match::Matcher& rules,
-                 store::Outcome& outcome) {
+                 std::string_view top_after, const match::Matcher& rules, store::Outcome& outcome) {
   const auto is_unwritable = [](const store::Fault& fault) {
     return fault.kind == ProblemKind::unsafe_command || fault.kind == ProblemKind::unwritable;
   };

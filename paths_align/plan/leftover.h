@@ -31,8 +31,7 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
 // If a toolchain made the file at `path`, what is left in it becomes a leftover with that
 // toolchain's remedy. `top` is the folder of the project, and `top_after` where the run leaves it.
 void find_remedy(selection::Survey& survey, const std::string& path, const std::string& top,
-                 const std::string& top_after, const match::Matcher& rules,
-                 store::Outcome& outcome);
+                 std::string_view top_after, const match::Matcher& rules, store::Outcome& outcome);
 
 // Whether an index beside the file, such as `a.jsonl.idx`, may count its bytes.
 bool has_index(selection::Survey& survey, const std::string& path);

@@ -37,7 +37,8 @@ class Planner::Worker {
   }
 
   Planned create(const Task& task, std::string_view content) {
-    return adopt(task, attempt(task, [&](Operation& operation, const std::string& /*path*/) {
+    return adopt(task, attempt(task, [&](Draft& draft) {
+                   Operation& operation = draft.operation;
                    operation.action = Action::create;
                    operation.after = {hash_of(content), content.size()};
                    check_.choose_staging(operation);
@@ -47,51 +48,55 @@ class Planner::Worker {
                      file->append(content);
                      file->close();
                    }
-                   return Planned{{.replacements = 1}};
+                   draft.planned.outcome.replacements = 1;
                  }));
   }
 
   Planned remove(const Task& task, Content expected) {
-    return adopt(task, attempt(task, [&](Operation& operation, const std::string& path) {
+    return adopt(task, attempt(task, [&](Draft& draft) {
+                   Operation& operation = draft.operation;
                    operation.action = Action::remove;
                    operation.before = expected;
-                   operation.seen = fs_.status(path);
+                   operation.seen = fs_.status(path_of(task));
                    operation.modified_before = operation.seen.modified;
                    check_.choose_staging(operation);
                    if (staging_ != nullptr) staging_->reserve_slot(number_, operation);
-                   return Planned{{.replacements = 1}};
+                   draft.planned.outcome.replacements = 1;
                  }));
   }
 
  private:
+  // It is large, and there is one for each file, so it is filled in place.
   struct Draft {
     Planned planned;
     Operation operation;
   };
 
+  std::string path_of(const Task& task) const { return planner_.places().absolute(task.file); }
+
   // Turns the errors of `fill` into problems.
   template <typename Fill>
   Draft attempt(const Task& task, Fill fill) {
-    const std::string path = planner_.setting_.places.absolute(task.file);
-    Operation operation{
-        .role = task.role, .group = task.group, .file = task.file, .rules = task.rules};
-    Planned planned;
+    Draft draft{
+        .operation = {
+            .role = task.role, .group = task.group, .file = task.file, .rules = task.rules}};
+    Planned& planned = draft.planned;
     try {
-      planned = fill(operation, path);
+      fill(draft);
     } catch (const store::Error& error) {
-      planned.outcome.problems.push_back(error.fault());
+      planned = {{.problems = {error.fault()}}};
       if (error.kind() == ProblemKind::key_conflict || error.kind() == ProblemKind::database) {
         planned.faulty_content = status_hash(input_.status());
       }
     } catch (const os::Error& error) {
-      planned.is_absent = error.cause() == os::Cause::missing;
+      planned = {.is_absent = error.cause() == os::Cause::missing};
       if (!planned.is_absent) planned.outcome.problems.push_back(fault_from(error));
     }
-    return {std::move(planned), std::move(operation)};
+    return draft;
   }
 
   // Adds the operation if it has replacements.
-  Planned adopt(const Task& task, Draft draft) {
+  Planned adopt(const Task& task, Draft&& draft) {
     input_.close();
     draft.operation.replacements = draft.planned.outcome.replacements;
     if (draft.operation.replacements > 0 && task.keeps_operation)
@@ -115,14 +120,14 @@ class Planner::Worker {
   }
 
   Draft read(const Task& task, PolicyId policy) {
-    return attempt(task, [&](Operation& operation, const std::string& path) {
+    return attempt(task, [&](Draft& draft) {
+      store::Outcome& outcome = draft.planned.outcome;
       is_open_ = false;
-      const bool is_media = open(task, path);
+      const bool is_media = open(task, path_of(task));
       is_open_ = true;
-      if (is_media) return Planned{store::binary::plan_media(input_, *task.matcher)};
-      Planned planned = edit(task, policy, operation);
-      if (!planned.outcome.problems.empty()) identify_fault(operation, planned);
-      return planned;
+      outcome = is_media ? store::binary::plan_media(input_, *task.matcher)
+                         : edit(task, policy, draft.operation);
+      if (!outcome.problems.empty()) identify_fault(draft.operation, draft.planned);
     });
   }
 
@@ -158,27 +163,22 @@ class Planner::Worker {
     if (task.as_text) drop_faults_unless_it_holds_old_path(input_, *task.matcher, outcome);
     if (task.matcher == nullptr || task.matcher->moves().empty()) return;
     const std::string& place = planner_.setting_.places.at(task.file.place).folder;
-    find_remedy(*task.survey, planner_.setting_.places.absolute(task.file), place,
-                task.place_after.empty() ? place : std::string(task.place_after), *task.matcher,
-                outcome);
+    find_remedy(*task.survey, input_.path(), place,
+                task.place_after.empty() ? std::string_view(place) : task.place_after,
+                *task.matcher, outcome);
   }
 
-  Planned edit(const Task& task, PolicyId policy, Operation& operation) {
+  store::Outcome edit(const Task& task, PolicyId policy, Operation& operation) {
     operation.seen = input_.status();
     operation.modified_before = operation.seen.modified;
+    const auto check = [&] { check_replaceable(task, operation); };
     FileSink sink(input_, operation, {staging_, number_, task.is_undoable, buffer_},
-                  [&] { check_replaceable(task, operation); });
-    Planned planned;
-    store::Outcome& outcome = planned.outcome;
-    if (task.edit) {
-      outcome = task.edit(input_, sink);
-    } else if (task.matcher != nullptr) {
-      outcome = stores(policy).of(input_).plan(input_, *task.matcher, sink);
-    }
+                  std::cref(check));
+    store::Outcome outcome = changes_of(task, policy, sink);
     if (task.known_fault != nullptr && outcome.problems.empty()) {
       outcome.problems.push_back(*task.known_fault);
     }
-    if (outcome.replacements == 0) return planned;
+    if (outcome.replacements == 0) return outcome;
 
     if (input_.file() == nullptr && !task.is_link) operation.action = Action::edit_in_place;
     if (staging_ != nullptr) {
@@ -187,7 +187,13 @@ class Planner::Worker {
     } else if (operation.action == Action::replace && !planner_.setting_.state_folder.empty()) {
       check_replaceable(task, operation);
     }
-    return planned;
+    return outcome;
+  }
+
+  store::Outcome changes_of(const Task& task, PolicyId policy, store::Sink& sink) {
+    if (task.edit) return task.edit(input_, sink);
+    if (task.matcher == nullptr) return {};
+    return stores(policy).of(input_).plan(input_, *task.matcher, sink);
   }
 
   void check_replaceable(const Task& task, Operation& operation) {

@@ -61,6 +61,7 @@ Listing list_folder(os::FileSystem& fs, const std::string& top, const Tree::Fold
   const std::string absolute = join(top, folder.path);
   std::vector<os::DirectoryEntry> entries = fs.list(absolute);
   drop_database_companions(fs, absolute, entries);
+  listing.entries.reserve(entries.size());
   for (const auto& [name, type, is_placeholder] : entries) {
     std::string path = join(folder.path, name);
     const Verdict verdict = options.judge ? options.judge(path, type, folder) : Verdict::selected;

@@ -25,6 +25,8 @@ constexpr char kNeverInUtf8 = '\xFF';
 }  // namespace
 
 Encoding Encoding::detect(std::string_view bytes) {
+  const auto is_plain = [](char c) { return c != '\0' && match::is_ascii(c); };
+  if (bytes.size() >= 2 && is_plain(bytes[0]) && is_plain(bytes[1])) return {};  // nearly always
   if (bytes.starts_with(kUtf8Bom)) return {1, false, 3};
   if (bytes.starts_with("\xFF\xFE\0\0"sv)) return {4, false, 4};
   if (bytes.starts_with("\0\0\xFE\xFF"sv)) return {4, true, 4};

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "match/ascii.h"
 #include "support/files.h"
 
 namespace paths_align::store {
@@ -72,6 +73,17 @@ void Input::fill(std::size_t size) {
   size_ = file_->read(0, data(), size);
   std::memset(data() + size_, 0, kPadding);
   is_whole_ = size == status_.size;
+}
+
+bool is_below(const Input& input, std::string_view folder) {
+  const std::string_view path = input.path();
+  for (auto at = path.find(folder); at != std::string_view::npos; at = path.find(folder, at + 1)) {
+    if (match::is_separator(match::byte_at(path, at - 1)) &&
+        match::is_separator(match::byte_at(path, at + folder.size()))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace paths_align::store

@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "os/file_system.h"
+#include "store/names.h"
 
 namespace paths_align::store {
 
@@ -87,14 +87,7 @@ class Input {
   unsigned spare_threads_ = 0;
 };
 
-// What a file's name says about its kind. Letter case never counts.
-
-// Each pattern is a whole name, or has one `*` at its start or its end.
-bool is_named(const Input& input, std::initializer_list<std::string_view> patterns);
-
-// The same for any name, and patterns with spaces between them.
-bool fits_any(std::string_view name, std::string_view patterns);
-
+inline bool is_named(const Input& input, const Names& names) { return names.fit(input.name()); }
 // Whether a folder of this name lies anywhere above the file.
 bool is_below(const Input& input, std::string_view folder);
 

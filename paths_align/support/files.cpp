@@ -1,8 +1,8 @@
 #include "support/files.h"
 
+#include <cstring>
 #include <utility>
 
-#include <cstring>
 #include "os/process.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -31,11 +31,11 @@ std::string_view parent_of(std::string_view path) {
 std::string_view name_of(std::string_view path) { return path.substr(last_separator(path) + 1); }
 
 std::string join(std::string_view folder, std::string_view name) {
-  std::string path;
-  path.reserve(folder.size() + 1 + name.size());
-  path += folder;
-  if (!folder.empty() && !name.empty() && !folder.ends_with('/')) path += '/';
-  return path += name;
+  const bool needs_slash = !folder.empty() && !name.empty() && !folder.ends_with('/');
+  std::string path(folder.size() + (needs_slash ? 1 : 0) + name.size(), '/');
+  std::ranges::copy(folder, path.begin());
+  std::ranges::copy_backward(name, path.end());
+  return path;
 }
 
 bool is_at_or_below(std::string_view path, std::string_view folder) {

@@ -31,15 +31,6 @@ bool is_utf8(std::string_view bytes) {
   return bytes.empty() || simdjson::validate_utf8(bytes.data(), bytes.size());
 }
 
-bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, match::to_lower, match::to_lower);
-}
-
-bool ends_with_ignoring_case(std::string_view text, std::string_view suffix) {
-  return text.size() >= suffix.size() &&
-         equal_ignoring_case(text.substr(text.size() - suffix.size()), suffix);
-}
-
 std::string escape_bytes(std::string_view bytes) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '%'; };
   if (std::ranges::all_of(bytes, is_plain)) return std::string(bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -7,11 +8,20 @@
 #include <string_view>
 #include <vector>
 
+#include "match/ascii.h"
+
 namespace paths_align {
 
 bool is_utf8(std::string_view bytes);
-bool equal_ignoring_case(std::string_view a, std::string_view b);
-bool ends_with_ignoring_case(std::string_view text, std::string_view suffix);
+inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(
+      a, b, [](char x, char y) { return match::to_lower(x) == match::to_lower(y); });
+}
+
+inline bool ends_with_ignoring_case(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() &&
+         equal_ignoring_case(text.substr(text.size() - suffix.size()), suffix);
+}
 
 // Any bytes as one line of valid UTF-8, and back: `%`, controls and stray bytes become `%XX`.
 std::string escape_bytes(std::string_view bytes);

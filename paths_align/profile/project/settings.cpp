@@ -101,6 +101,7 @@ std::vector<const ProjectSettings::Root*> ProjectSettings::roots_above(
 
 // A pattern counts from the workspace, and from the root.
 bool ProjectSettings::excludes(std::string_view path) const {
+  if (roots_.size() == 1 && roots_.front().exclude.empty()) return false;  // as is usual
   return std::ranges::any_of(roots_above(path), [&](const Root* each) {
     const Root& root = *each;
     const auto is_excluded_from = [&](std::string_view folder) {

@@ -74,12 +74,14 @@ void add_tails(os::FileSystem& fs, const match::Matcher& matcher,
   constexpr std::size_t kMostTailsOfOneFile = 50;
   constexpr std::size_t kMostBytes = 1 << 18;
   for (std::size_t i = 0; i < files.size(); i += files.size() / kMostFiles + 1) {
-    std::string text(kMostBytes, '\0');
+    std::string text;
     try {
       if (fs.is_link(files[i])) {
         text = fs.read_link(files[i]);
       } else {
-        text.resize(fs.open(files[i])->read(0, text.data(), text.size()));
+        const std::unique_ptr<os::File> file = fs.open(files[i]);
+        text.resize(std::min<std::uint64_t>(file->status().size, kMostBytes));
+        text.resize(file->read(0, text.data(), text.size()));
       }
     } catch (const os::Error&) {
       continue;  // the commit will say so

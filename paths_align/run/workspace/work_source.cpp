@@ -1,4 +1,6 @@
 // How a Work enters a run.
+#include <atomic>
+#include <mutex>
 #include <utility>
 
 #include "run/workspace/recovery.h"
@@ -23,25 +25,29 @@ class Matchers {
   const match::Matcher* acquire(const Job& job) {
     if (intent_.chains[job.chain].empty()) return nullptr;
     Slot& slot = slots_[job.chain];
-    const std::scoped_lock lock(slot.mutex);
-    if (!slot.matcher)
-      slot.matcher =
-          std::make_unique<match::Matcher>(drift::matcher_for(intent_.whole_chain(job.chain)));
+    if (!slot.is_made) make(slot, job.chain);
     return slot.matcher.get();
   }
 
   void release(const Job& job) {
     Slot& slot = slots_[job.chain];
-    const std::scoped_lock lock(slot.mutex);
     if (--slot.open_jobs == 0) slot.matcher.reset();
   }
 
  private:
   struct Slot {
     std::mutex mutex;
-    std::size_t open_jobs = 0;
+    std::atomic<bool> is_made = false;  // spares each file the lock
+    std::atomic<std::size_t> open_jobs = 0;
     std::unique_ptr<match::Matcher> matcher;
   };
+
+  void make(Slot& slot, std::uint32_t chain) const {
+    const std::scoped_lock lock(slot.mutex);
+    if (slot.is_made) return;
+    slot.matcher = std::make_unique<match::Matcher>(drift::matcher_for(intent_.whole_chain(chain)));
+    slot.is_made = true;
+  }
 
   const drift::Intent& intent_;
   std::vector<Slot> slots_;

@@ -20,7 +20,9 @@ constexpr std::array<std::string_view, 4> kIndexes{".idx", ".index", ".fai", ".o
 // The name of the file that one of this name belongs to. Empty if it has none of these endings.
 std::string_view name_before(std::string_view name, std::span<const std::string_view> endings) {
   for (const std::string_view ending : endings) {
-    if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
+    // Every file's name is asked, and its last byte is the quickest way to say no.
+    if (name.ends_with(ending.back()) && name.ends_with(ending))
+      return name.substr(0, name.size() - ending.size());
   }
   return {};
 }

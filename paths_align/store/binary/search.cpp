@@ -1,7 +1,7 @@
 #include "store/binary/binary_store.h"
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -36,9 +36,12 @@ class Search {
       std::ranges::transform(name.narrow, name.narrow.begin(), to_lower);
       std::ranges::transform(name.wide, name.wide.begin(), to_lower);
       if (name.narrow.empty()) {
-        first_bytes_.set();  // a bare drive
-      } else {
-        first_bytes_.set(static_cast<unsigned char>(name.narrow.front())).set(0);
+        first_bytes_.fill(true);  // a bare drive
+        continue;
+      }
+      for (const char c : {name.narrow.front(), name.wide.front()}) {
+        first_bytes_.at(static_cast<unsigned char>(c)) = true;
+        if (match::is_letter(c)) first_bytes_.at(static_cast<unsigned char>(c ^ 0x20)) = true;
       }
     }
   }
@@ -46,8 +49,8 @@ class Search {
   bool operator()(std::string_view piece, bool is_first, bool is_last) {
     const std::size_t end = piece.size() - (is_last ? 0 : kReach);
     const auto is_hit = [&](std::size_t at) {
-      return first_bytes_[static_cast<unsigned char>(to_lower(byte_at(piece, at + 1)))] &&
-             is_in_old_path(piece, at);
+      const char first = byte_at(piece, at + (byte_at(piece, at + 1) == '\0' ? 2 : 1));
+      return first_bytes_[static_cast<unsigned char>(first)] && is_in_old_path(piece, at);
     };
     return match::ByteSearch<0, '/', '\\'>::find(piece.substr(0, end), is_first ? 0 : kReach,
                                                  is_hit) < end;
@@ -100,7 +103,7 @@ class Search {
 
   const match::Matcher& rules_;
   std::vector<Name> names_;
-  std::bitset<256> first_bytes_;
+  std::array<bool, 256> first_bytes_{};
   match::Finder finder_;
   std::string text_;
   std::string left_buffer_;

@@ -35,7 +35,7 @@ class CsvEdit {
   void operator()(text::Editor& editor, const Input& input) {
     const std::string_view block = editor.text();
     if (editor.is_first_block()) {
-      delimiter_ = is_named(input, {"*.tsv"}) ? '\t' : delimiter_of(block);
+      delimiter_ = is_named(input, "*.tsv") ? '\t' : delimiter_of(block);
       is_in_quotes_ = false;
     }
     for (std::size_t at = 0; at < block.size();) {
@@ -89,7 +89,7 @@ class CsvEdit {
 
 }  // namespace
 
-bool claims(Input& input) { return is_named(input, {"*.csv", "*.tsv"}); }
+bool claims(Input& input) { return is_named(input, "*.csv *.tsv"); }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {
   return text::make_store(policy, CsvEdit(), {.streams = true});

@@ -147,7 +147,7 @@ class UnknownStore final : public Store {
     text.remove_prefix(match::skip_while(text, 0, json::is_json_space));
     // The scripts of a web page have no entities.
     const bool is_page = text.find("<script") != std::string_view::npos ||
-                         is_named(input, {"*.html", "*.htm", "*.vue", "*.svelte"});
+                         is_named(input, "*.html *.htm *.vue *.svelte");
     return text.starts_with('<') && !is_page ? xml_.get() : nullptr;
   }
 
@@ -165,8 +165,8 @@ class UnknownStore final : public Store {
 
 bool claims_settings(Input& input) {
   return is_named(input,
-                  {"settings.json", "settings.local.json", "managed-settings.json", "hooks.json",
-                   "tasks.json", "launch.json", "*.code-workspace", "compile_commands.json"}) &&
+                  "settings.json settings.local.json managed-settings.json hooks.json tasks.json "
+                  "launch.json *.code-workspace compile_commands.json") &&
          !is_binary_instead(input);
 }
 
@@ -177,7 +177,7 @@ std::unique_ptr<Store> make_settings_store(const Policy& policy) {
 }
 
 bool claims_json(Input& input) {
-  return is_named(input, {"*.json", "*.jsonc", "*.ipynb"}) && !is_binary_instead(input);
+  return is_named(input, "*.json *.jsonc *.ipynb") && !is_binary_instead(input);
 }
 
 std::unique_ptr<Store> make_json_store(const Policy& policy) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "store/names.h"
 #include "store/text/editor.h"
 #include "store/text/escapes.h"
 
@@ -33,8 +34,8 @@ struct Quote {
 };
 
 struct Dialect {
-  std::string_view names;     // of files, as for fits_any()
-  std::string_view programs;  // that run it, after `#!` or as a notebook's language
+  Names names;     // of files
+  Names programs;  // that run it, after `#!` or as a notebook's language
   Layout layout = Layout::code;
   std::string_view comments;  // marks of one that ends with its line, or `/*`
   std::span<const Quote> quotes;
@@ -44,7 +45,7 @@ struct Dialect {
   bool has_coding_line = false;  // which may declare a legacy code page
 
   text::Escapes value;           // of each setting
-  std::string_view word_keys;    // settings that then split into words; `Exec*` ones are commands
+  Names word_keys;               // settings that then split into words; `Exec*` ones are commands
   text::Escapes bare;            // of a word without quotes
   std::string_view in_commands;  // signs that are doubled there
   std::string_view not_in_programs;  // signs that a command's first word cannot hold

@@ -131,8 +131,7 @@ constexpr std::array kDialects{
     Dialect{.names = "*.ipynb", .layout = Layout::notebook},
 };
 
-const Dialect* find_dialect(std::string_view name, std::string_view Dialect::*patterns,
-                            bool is_json = false) {
+const Dialect* find_dialect(std::string_view name, Names Dialect::*patterns, bool is_json = false) {
   const auto found = std::ranges::find_if(kDialects, [&](const Dialect& each) {
     return (each.layout >= Layout::package) == is_json && fits_any(name, each.*patterns);
   });

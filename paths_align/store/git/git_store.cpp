@@ -124,8 +124,8 @@ std::vector<Part> read_config(std::string_view source) {
 }
 
 bool claims(Input& input) {
-  if (is_named(input, {"*gitconfig", ".gitconfig*", ".gitmodules", "config.worktree"})) return true;
-  return is_named(input, {"config"}) &&
+  if (is_named(input, "*gitconfig .gitconfig* .gitmodules config.worktree")) return true;
+  return is_named(input, "config") &&
          (input.head().starts_with("[core]") || is_below(input, ".git") ||
           input.path().ends_with("/git/config"));
 }

@@ -87,7 +87,7 @@ class LauncherStore final : public Store {
 
 // uv's launchers are built otherwise, and are left to the store for binary files.
 bool claims(Input& input) {
-  return is_named(input, {"*.exe"}) && input.is_head_whole() && !command_in(input.head()).empty();
+  return is_named(input, "*.exe") && input.is_head_whole() && !command_in(input.head()).empty();
 }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {

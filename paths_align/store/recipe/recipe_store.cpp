@@ -18,15 +18,13 @@ namespace {
 
 using match::byte_at;
 
-bool is_cmake_script(const Input& input) { return is_named(input, {"*.cmake", "CMakeLists.txt"}); }
+bool is_cmake_script(const Input& input) { return is_named(input, "*.cmake CMakeLists.txt"); }
 
-bool is_makefile(const Input& input) {
-  return is_named(input, {"Makefile", "GNUmakefile", "*.mk"});
-}
+bool is_makefile(const Input& input) { return is_named(input, "Makefile GNUmakefile *.mk"); }
 
 // A `.d` file may also be a program in D.
 bool lists_dependencies(const Input& input) {
-  if (!is_named(input, {"*.d"})) return false;
+  if (!is_named(input, "*.d")) return false;
   const std::string_view line = input.head().substr(0, input.head().find('\n'));
   return line.find(": ") != std::string_view::npos || line.ends_with('\\') || line.ends_with(':');
 }
@@ -167,15 +165,15 @@ void edit_cache(text::Editor& editor) {
 }
 
 void edit(text::Editor& editor, const Input& input) {
-  is_named(input, {"CMakeCache.txt"}) ? edit_cache(editor) : edit_recipe(editor, input);
+  is_named(input, "CMakeCache.txt") ? edit_cache(editor) : edit_recipe(editor, input);
 }
 
 }  // namespace
 
 bool claims(Input& input) {
   return is_cmake_script(input) || is_makefile(input) || lists_dependencies(input) ||
-         is_named(input, {"CMakeCache.txt", "Makefile2", "*.make", "*.ninja", "*.pc", "*.rsp"}) ||
-         (is_named(input, {"link.txt"}) && is_below(input, "CMakeFiles"));
+         is_named(input, "CMakeCache.txt Makefile2 *.make *.ninja *.pc *.rsp") ||
+         (is_named(input, "link.txt") && is_below(input, "CMakeFiles"));
 }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {

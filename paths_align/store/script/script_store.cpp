@@ -24,22 +24,21 @@ enum class Language : std::uint8_t {
 
 Language language_of_name(const Input& input) {
   if (is_named(input,
-               {"*.sh",     "*.bash",   "*.zsh",     "*.ksh",         "*.command",     "activate",
-                ".envrc",   ".profile", "*bashrc",   "*bash_profile", "*bash_aliases", ".aliases",
-                "*zshrc",   "*zshenv",  "*zprofile", ".bash_login",   ".bash_logout",  ".zlogin",
-                ".zlogout", ".kshrc",   ".xinitrc",  ".xprofile",     ".xsession"})) {
+               "*.sh *.bash *.zsh *.ksh *.command activate .envrc .profile *bashrc *bash_profile "
+               "*bash_aliases .aliases *zshrc *zshenv *zprofile .bash_login .bash_logout .zlogin "
+               ".zlogout .kshrc .xinitrc .xprofile .xsession")) {
     return Language::sh;
   }
-  if (is_named(input, {"*.csh", "*.tcsh", ".cshrc", ".tcshrc"})) return Language::csh;
-  if (is_named(input, {"*.fish"})) return Language::fish;
-  if (is_named(input, {"*.nu"})) return Language::nushell;
-  if (is_named(input, {"*.ps1", "*.psm1", "*.psd1"})) return Language::powershell;
-  if (is_named(input, {"*.bat", "*.cmd"})) return Language::batch;
-  if (is_named(input, {"*.pth"})) return Language::pth;
-  if (is_named(input, {"*.env", ".env.*"})) return Language::dotenv;
+  if (is_named(input, "*.csh *.tcsh .cshrc .tcshrc")) return Language::csh;
+  if (is_named(input, "*.fish")) return Language::fish;
+  if (is_named(input, "*.nu")) return Language::nushell;
+  if (is_named(input, "*.ps1 *.psm1 *.psd1")) return Language::powershell;
+  if (is_named(input, "*.bat *.cmd")) return Language::batch;
+  if (is_named(input, "*.pth")) return Language::pth;
+  if (is_named(input, "*.env .env.*")) return Language::dotenv;
   // Git gives a hook that has no `#!` line to sh.
   const bool is_hook = !text::holds_any(input.name(), ".") &&
-                       (is_named(input, {"pre-*", "post-*", "commit-msg", "prepare-commit-msg"}));
+                       (is_named(input, "pre-* post-* commit-msg prepare-commit-msg"));
   return is_hook ? Language::sh : Language::other;
 }
 

@@ -270,7 +270,7 @@ bool fit_into_string(std::string_view text, Finding& finding, Use use) {
 }
 
 Use use_of(std::string_view key, std::string_view parent, bool is_item, Use otherwise) {
-  constexpr std::string_view kSetsOfCommands = "*scripts commands cmds tasks hooks alias aliases";
+  constexpr Names kSetsOfCommands = "*scripts commands cmds tasks hooks alias aliases";
   if (is_item) {
     if (fits_any(key, kSetsOfCommands) || fits_any(key, "*script run")) return Use::command;
     return otherwise == Use::value ? Use::argument : otherwise;

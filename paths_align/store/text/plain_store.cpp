@@ -8,7 +8,7 @@
 namespace paths_align::store::text {
 namespace {
 
-constexpr std::string_view kMarkdown = "*.md *.markdown *.mdc *.mdx";
+constexpr Names kMarkdown = "*.md *.markdown *.mdc *.mdx";
 
 Trust trust_in(std::string_view name) {
   const bool is_log = fits_any(name, "*.log *.out *.err *_history *.history pyvenv.cfg") ||
@@ -74,14 +74,14 @@ void edit_bookmarks(Editor& editor) {
 }  // namespace
 
 bool claims_plain(Input& input) {
-  return fits_any(input.name(), kMarkdown) || is_named(input, {"*.rst", "*.ini", "pyvenv.cfg"});
+  return fits_any(input.name(), kMarkdown) || is_named(input, "*.rst *.ini pyvenv.cfg");
 }
 
 std::unique_ptr<Store> make_plain_store(const Policy& policy) {
   const auto edit = [](Editor& editor, const Input& input) {
     const bool is_refused = editor.policy().reads_as_text;
     if (!is_refused && fits_any(input.name(), kMarkdown)) return edit_markdown(editor);
-    if (is_named(input, {"*bookmarks"}) && input.head().starts_with("file:///"))
+    if (is_named(input, "*bookmarks") && input.head().starts_with("file:///"))
       return edit_bookmarks(editor);
     const Trust trust = is_refused ? Trust::none : trust_in(input.name());
     if (trust != Trust::history && !editor.is_listing()) editor.heed_counts();

@@ -25,7 +25,7 @@ void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches
 }  // namespace
 
 bool claims(Input& input) {
-  return is_named(input, {"*.toml", "uv.lock", "poetry.lock", "Cargo.lock", "pdm.lock", "Pipfile"});
+  return is_named(input, "*.toml uv.lock poetry.lock Cargo.lock pdm.lock Pipfile");
 }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {

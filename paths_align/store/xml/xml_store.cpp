@@ -259,8 +259,7 @@ void edit(text::Editor& editor, const Input& /*input*/) {
 bool claims(Input& input) {
   return input.head().starts_with("<?xml ") || input.head().starts_with("\xEF\xBB\xBF<?xml ") ||
          input.head().starts_with(std::string_view("\xFF\xFE<\0?\0x\0m\0l\0", 12)) ||
-         is_named(input, {"*.xml", "*.iml", "*.plist", "*.svg", "*.csproj", "*.vcxproj", "*.props",
-                          "*.targets", "*.xspf"});
+         is_named(input, "*.xml *.iml *.plist *.svg *.csproj *.vcxproj *.props *.targets *.xspf");
 }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {

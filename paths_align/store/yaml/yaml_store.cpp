@@ -236,7 +236,7 @@ void write(text::Editor& editor, const text::Scalar& scalar, const text::Matches
 
 }  // namespace
 
-bool claims(Input& input) { return is_named(input, {"*.yaml", "*.yml", ".condarc", ".clangd"}); }
+bool claims(Input& input) { return is_named(input, "*.yaml *.yml .condarc .clangd"); }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {
   return text::make_document_store(policy, {read_scalars, write});

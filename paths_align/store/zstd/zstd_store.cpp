@@ -64,7 +64,7 @@ class ZstdStore final : public Store {
 
 }  // namespace
 
-bool claims(Input& input) { return is_named(input, {"*.jsonl.zst", "*.ndjson.zst"}); }
+bool claims(Input& input) { return is_named(input, "*.jsonl.zst *.ndjson.zst"); }
 
 std::unique_ptr<Store> make_store(const Policy& policy) {
   return std::make_unique<ZstdStore>(policy);
