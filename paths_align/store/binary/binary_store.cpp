@@ -43,8 +43,10 @@ class BinaryStore final : public Store {
 
 bool claims(Input& input) {
   const std::string_view start = input.head().substr(0, 8192);
-  // These two may be all ASCII, and still hold offsets.
-  if (start.starts_with("%PDF-") || start.starts_with("!<arch>\n")) return true;
+  // These may be all ASCII, and still hold offsets.
+  if (start.starts_with("%PDF-") || start.starts_with("!<arch>\n") ||
+      start.starts_with("cscope 15 "))
+    return true;
   // A disk image may begin with text, but no text has such a hole.
   constexpr std::uint64_t kFar = 32 << 20;
   for (std::uint64_t at = kFar; at < input.status().size; at *= 2) {
