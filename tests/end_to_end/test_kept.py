@@ -95,6 +95,54 @@ def test_a_file_in_a_checksum_list_is_kept_and_its_twin_is_not(old, new, name, f
     assert_kept(old, new, ["data/a.txt"], "listed with its checksum")
 
 
+@pytest.mark.parametrize(
+    ("name", "maker", "checker"),
+    [
+        ("release.txt", ["sha256sum"], ["sha256sum", "-c"]),
+        ("files.lst", ["sha1sum", "--tag"], ["sha1sum", "-c"]),
+        ("a.cksum", ["cksum"], None),
+        pytest.param("all.sfv", ["cksfv"], ["cksfv", "-f"], marks=needs_program("cksfv")),
+    ],
+)
+def test_a_real_tool_still_accepts_its_list(old, new, name, maker, checker):
+    write(old, {"a.ini": f"dir={old}/a\n", "b.ini": f"dir={old}/b\n"})
+    listing = tool(*maker, "a.ini", cwd=old)
+    write(old, {name: listing})
+    assert_kept(old, new, ["a.ini"], "listed with its checksum")
+    if checker:
+        tool(*checker, name, cwd=new)
+    else:
+        assert tool(*maker, "a.ini", cwd=new) == listing
+
+
+def test_a_text_that_pairs_ids_with_names_keeps_nothing(old, new):
+    write(old, {"a.ini": f"dir={old}/a\n", "ids.txt": f"{digest('md5', '?')}  a.ini\n"})
+    report = migrate(old, new, "--all", "--move")
+    assert (changed(report), report["kept"]) == (["a.ini"], [])
+
+
+@needs_program("jar", "jarsigner", "keytool")
+def test_an_unpacked_signed_jar_still_verifies(old, new, home):
+    keys = ["-keystore", home / "keys", "-storepass", "secret"]
+    write(old, {"app/a.properties": f"dir={old}/a\n"})
+    tool("keytool", "-genkeypair", "-alias", "k", "-keyalg", "EC", "-dname", "CN=t", *keys)
+    tool("jar", "cf", home / "a.jar", "a.properties", cwd=old / "app")
+    tool("jarsigner", *keys, home / "a.jar", "k")
+    tool("jar", "xf", home / "a.jar", cwd=old / "app")
+    assert_kept(old, new, ["app/a.properties"], "listed with its checksum")
+    tool("jar", "cfM", home / "b.jar", "META-INF", "a.properties", cwd=new / "app")
+    assert "jar verified" in tool("jarsigner", "-verify", home / "b.jar")
+
+
+@needs_program("cscope")
+def test_cscope_still_reads_a_database_that_is_all_text(old, new):
+    write(old, {"a.c": "int f(void) { return 1; }\n"})
+    tool("cscope", "-bkc", cwd=old)
+    report = migrate(old, new, "--all", "--move")
+    assert [one["path"] for one in report["leftovers"]] == ["cscope.out"]
+    assert tool("cscope", "-dL1", "f", cwd=new).startswith("a.c f 1")
+
+
 def test_mail_is_kept(old, new):
     mail = f"Received: by a\r\n\tfor b\r\nFrom: a@example.org\r\nSubject: x\r\n\r\nsee {old}/a\r\n"
     files = {"saved": mail, "inbox": "From a Mon\n" + mail, "a.eml": str(old), "M/cur/1": str(old)}

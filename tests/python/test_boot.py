@@ -36,6 +36,31 @@ def test_a_worker_thread_starts_from_the_main_script(repo):
     assert repo.files() == history(repo.root, 1)
 
 
+def test_files_that_the_caller_has_open_hold_up_no_others(repo):
+    script = (
+        "import paths_align, sqlite3\n"
+        "database = sqlite3.connect('workspace/manifest.db')\n"
+        "database.execute('CREATE TABLE t (a)')\n"
+        "log = open('workspace/log.txt', 'w')\n"
+        "paths_align.align_all_paths(strict=True)"
+    )
+    python("-c", script, cwd=repo.root)
+    healed = history(repo.root, 1)
+    assert {name: repo.files()[name] for name in healed} == healed
+
+
+def test_no_thread_outlives_a_call(repo):
+    repo.fill({f"agents/{number}/a.json": b"[]" for number in range(200)})
+    script = (
+        "import os, paths_align, time\n"
+        "paths_align.align_all_paths(strict=True, jobs=4)\n"
+        "for _ in range(100):  # the kernel lists a thread for a moment after it was joined\n"
+        "    if len(os.listdir('/proc/self/task')) == 1: print('alone'); break\n"
+        "    time.sleep(0.05)"
+    )
+    assert python("-c", script, cwd=repo.root).stdout == "alone\n"
+
+
 def test_without_a_file_the_start_is_the_current_folder(repo):
     python("-c", "import paths_align; paths_align.align_all_paths(strict=True)", cwd=repo.root)
     assert repo.files() == history(repo.root, 1)

@@ -41,9 +41,18 @@ std::string_view path_before_crc(std::string_view line) {
   return line.substr(0, line.find_last_not_of(' ', line.rfind(' ')) + 1);
 }
 
+// The path in the line `CRC SIZE path` of POSIX's cksum. Empty for any other line.
+std::string_view path_after_crc_and_size(std::string_view line) {
+  for (int field = 0; field < 2; ++field) {
+    if (!to_number<std::uint64_t>(take_until(line, ' '))) return {};
+  }
+  return line;
+}
+
 std::string listed_path(std::string_view list_name, std::string_view line) {
   if (line.ends_with('\r')) line.remove_suffix(1);
   std::string path(is_sfv(list_name) ? path_before_crc(line) : path_after_digest(line));
+  if (path.empty()) path = path_after_crc_and_size(line);
   std::ranges::replace(path, '\\', '/');
   return path.starts_with("./") ? path.substr(2) : path;
 }
@@ -96,6 +105,12 @@ bool Checksums::may_be_in(std::string_view name) {
          !name_before(name, kIndexes).empty();
 }
 
+bool Checksums::may_hide_in(std::string_view name) {
+  static constexpr std::array<std::string_view, 5> kEndings{".txt", ".lst", ".list", ".hash",
+                                                            ".chk"};
+  return !name_before(name, kEndings).empty();
+}
+
 std::string_view Checksums::kept_in(std::string_view folder) {
   if (folder == "_CodeSignature") return "CodeResources";
   if (folder == "META-INF") return "MANIFEST.MF";
@@ -108,14 +123,19 @@ void Checksums::add(std::string_view name, const std::function<std::string()>& i
     indexed_.emplace(file);
     return;
   }
-  std::string text = its_text();
+  add_list(name, its_text(), true);
+}
+
+void Checksums::add_list(std::string_view name, std::string text, bool is_surely_one) {
   // PowerShell saves a list as UTF-16, or with a byte order mark.
   std::erase(text, '\0');
   text.erase(0, match::skip_while(text, 0, [](char c) { return !match::is_ascii(c); }));
+  constexpr std::size_t kStart = 1024;
+  if (!is_surely_one && hex_runs(std::string_view(text).substr(0, kStart), 32).empty()) return;
   List list{.name = std::string(name)};
   for (const std::string_view line : split(text, '\n')) {
     std::string path = listed_path(name, line);
-    if (!path.empty() && !match::is_separator(path[0])) {
+    if (is_surely_one && !path.empty() && !match::is_separator(path[0])) {
       listed_.insert(std::move(path));
       continue;
     }

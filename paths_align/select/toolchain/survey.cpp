@@ -4,6 +4,7 @@
 #include <set>
 
 #include "match/path.h"
+#include "os/process.h"
 #include "support/files.h"
 #include "support/lists.h"
 #include "support/text.h"
@@ -12,6 +13,9 @@ namespace paths_align::selection {
 namespace {
 
 constexpr std::uint64_t kLargestList = 64 << 20;
+// Texts that may be lists are read only if they are few and small, as those of a data set are not.
+constexpr std::ptrdiff_t kMostHiddenLists = 32;
+constexpr std::uint64_t kLargestHiddenList = 4 << 20;
 
 std::string_view first_name_of(std::string_view path) { return take_until(path, '/'); }
 
@@ -46,7 +50,7 @@ const Survey::Knowledge& Survey::knowledge() {
 
 bool Survey::is_telling(std::string_view name) {
   return knowledge().names.contains(name) || Checksums::may_be_in(name) ||
-         !Checksums::kept_in(name).empty();
+         Checksums::may_hide_in(name) || !Checksums::kept_in(name).empty();
 }
 
 void Survey::note_walk(const std::string& top, const std::vector<std::string>& telling) {
@@ -97,23 +101,29 @@ Survey::Folder Survey::read(const std::string& path) {
   if (!whole) return folder;  // the host of a share
   std::vector<os::DirectoryEntry> entries;
   look_if_open([&] { entries = fs_.list(whole->text()); });
-  const auto text_of = [&](const std::string& relative) {
+  const auto text_of = [&](const std::string& relative, std::uint64_t largest = kLargestList) {
     std::string text;
     look_if_open([&] {
       const std::string file = whole->joined(relative).text();
       const os::Status status = fs_.status(file);
-      if (status.type != os::FileType::file || status.is_placeholder || status.size > kLargestList)
+      if (status.type != os::FileType::file || status.is_placeholder || status.size > largest)
         return;
-      require_closed_here(file);
-      text = read_file(fs_, file).value_or("");
+      // What the calling program has open, such as its manifest.db, must not hold up other files.
+      if (!os::would_drop_own_locks(file)) text = read_file(fs_, file).value_or("");
     });
     return text;
   };
   std::set<std::string_view> markers;
+  const bool has_few_texts = std::ranges::count_if(entries, Checksums::may_hide_in,
+                                                   &os::DirectoryEntry::name) <= kMostHiddenLists;
   for (const auto& entry : entries) {
     if (known.names.contains(entry.name)) markers.insert(entry.name);
-    if (entry.type == os::FileType::file && Checksums::may_be_in(entry.name))
+    if (entry.type == os::FileType::file && Checksums::may_be_in(entry.name)) {
       folder.checksums.add(entry.name, [&] { return text_of(entry.name); });
+    } else if (has_few_texts && Checksums::may_hide_in(entry.name)) {
+      const auto text = [&] { return text_of(entry.name, kLargestHiddenList); };
+      folder.checksums.add_hidden(entry.name, os::answer_or(std::string(), text));
+    }
     const std::string_view inner = Checksums::kept_in(entry.name);
     if (entry.type == os::FileType::directory && !inner.empty())
       folder.checksums.add(inner, [&] { return text_of(join(entry.name, inner)); });
