@@ -140,11 +140,19 @@ bool ends_with_signature(store::Input& input) {
   return contains(tail, "SIG ") && contains(tail, " End signature block");
 }
 
+// TUF and in-toto put the signatures beside what they sign, and no other key.
+bool is_signed_json(std::string_view text) {
+  const std::string_view first_key =
+      text.substr(match::skip_while(text, 1, [](char c) { return c <= ' '; }));
+  return (first_key.starts_with(R"("signatures")") || first_key.starts_with(R"("signed")")) &&
+         contains(text, R"("keyid")") && contains(text, R"("sig")");
+}
+
 std::string kind_by_content(store::Input& input) {
   std::string_view text = input.head();
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (is_of_sops(input)) return "signed";
-  if (text.starts_with('{')) return {};  // most files of a workspace
+  if (text.starts_with('{')) return is_signed_json(text) ? "signed" : "";  // most of a workspace
   constexpr std::string_view kArmour = "\n-----BEGIN PGP SIGNED MESSAGE";
   if (is_patch(text)) return "patch";
   if (is_mail(text)) return "mail";

@@ -79,6 +79,7 @@ def test_a_file_named_by_its_digest_is_kept_and_one_named_by_an_id_is_not(old, n
         ("disc.SFV", "; data/b.txt is left out\r\ndata\\a.txt  {crc32:08X}\r\n", "utf-8"),
         ("index.html", '<script src="/data/a.txt" integrity="sha384-{sha384_64}">', "utf-8"),
         ("manifest.yml", "- url: data/a.txt\n  sha512: {sha512_64}\n", "utf-8"),
+        ("data/.a.txt.crc", "crc\0\0\0\2\0", "utf-8"),
         ("DEBIAN/md5sums", "{md5}  data/a.txt\n", "utf-8"),
         ("META-INF/MANIFEST.MF", "Name: data/a.txt\r\nSHA-256-Digest: {sha256_64}\r\n", "utf-8"),
         ("_CodeSignature/CodeResources", "<key>data/a.txt</key><data>\n{sha1_64}</data>", "utf-8"),
@@ -159,6 +160,7 @@ def test_what_is_signed_is_kept(old, new):
         "a.xml": f'<a b="{old}"><Signature xmlns="http://www.w3.org/2000/09/xmldsig#">'
         "<SignatureValue>x</SignatureValue></Signature></a>",
         "notes.json": {"dir": old},
+        "build.link": {"signatures": [{"keyid": "a", "sig": "b"}], "signed": {"workdir": str(old)}},
         "sops.yaml": f"dir: {old}\nsops:\n" + "".join(f"  {k}: {v}\n" for k, v in sops.items()),
         "sops.json": {"dir": str(old), "sops": sops},
         "sops.ini": f"dir = {old}\n[sops]\n" + "".join(f"{k:60} = {v}\n" for k, v in sops.items()),
@@ -167,6 +169,7 @@ def test_what_is_signed_is_kept(old, new):
     files["long.yaml"] = "# a comment\n" * 500_000 + files["sops.yaml"]
     said = [files["sops.yaml"], json.dumps(sops)]
     write(old, {"dialogue.json": {"said": said, "version": 1}})
+    write(old, {"letter.json": {"signed": True, "file": str(old)}})
     quote = json.dumps([json.dumps(sops), f"That is a file of SOPS, in {old}/secrets"])
     write(old, files | {"notes.json.sig": b"\x88\0", "chat.json": quote})
     assert_kept(old, new, files, "signed")

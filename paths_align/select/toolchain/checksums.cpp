@@ -13,8 +13,8 @@ namespace {
 
 bool is_hex(char c) { return match::hex_at({&c, 1}, 0, 1) >= 0; }
 
-constexpr std::array<std::string_view, 7> kSignatures{
-    ".sig", ".asc", ".sign", ".minisig", ".p7s", ".sigstore", ".sigstore.json"};
+constexpr std::array<std::string_view, 9> kSignatures{
+    ".sig", ".asc", ".sign", ".minisig", ".p7s", ".sigstore", ".sigstore.json", ".tsr", ".ots"};
 constexpr std::array<std::string_view, 4> kIndexes{".idx", ".index", ".fai", ".offsets"};
 
 // The name of the file that one of this name belongs to. Empty if it has none of these endings.
@@ -25,6 +25,12 @@ std::string_view name_before(std::string_view name, std::span<const std::string_
       return name.substr(0, name.size() - ending.size());
   }
   return {};
+}
+
+// Hadoop and Spark refuse to read `a.csv` unless it fits `.a.csv.crc`.
+std::string_view name_in_crc(std::string_view name) {
+  constexpr std::array<std::string_view, 1> kCrc{".crc"};
+  return name.starts_with('.') ? name_before(name.substr(1), kCrc) : "";
 }
 
 bool is_sfv(std::string_view name) { return ends_with_ignoring_case(name, ".sfv"); }
@@ -102,7 +108,7 @@ bool Checksums::may_be_in(std::string_view name) {
       "index.json", "catalog.json", "inventory.json", "datapackage.json",
       "Release",    "InRelease",    "index.html",     "ngsw.json"};
   return has_item(kContents, name) || is_sfv(name) || !name_before(name, kSignatures).empty() ||
-         !name_before(name, kIndexes).empty();
+         !name_before(name, kIndexes).empty() || !name_in_crc(name).empty();
 }
 
 bool Checksums::may_hide_in(std::string_view name) {
@@ -121,6 +127,10 @@ void Checksums::add(std::string_view name, const std::function<std::string()>& i
   if (const auto file = name_before(name, kSignatures); !file.empty()) signed_.emplace(file);
   if (const auto file = name_before(name, kIndexes); !file.empty()) {
     indexed_.emplace(file);
+    return;
+  }
+  if (const auto file = name_in_crc(name); !file.empty()) {
+    listed_.emplace(file);
     return;
   }
   add_list(name, its_text(), true);
