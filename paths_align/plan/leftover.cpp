@@ -34,6 +34,14 @@ bool has_key(std::string_view text, std::string_view key) {
   return false;
 }
 
+store::Leftover remedy_of(const Toolchain& toolchain, std::string folder, const Site& site) {
+  if (is_at_or_below(folder, site.top)) folder.replace(0, site.top.size(), site.top_after);
+  const std::string command = toolchain.command(folder, site.move.from, site.move.to);
+  return {.kind = toolchain.kind,
+          .remedy = command.empty() && toolchain.remedy ? toolchain.remedy->advice : command,
+          .command = command};
+}
+
 }  // namespace
 
 bool leaves_old_path(const store::Fault& fault) {
@@ -81,8 +89,8 @@ void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matc
   std::erase_if(outcome.problems, is_blind);
 }
 
-void find_remedy(Survey& survey, const std::string& path, const std::string& top,
-                 std::string_view top_after, const match::Matcher& rules, store::Outcome& outcome) {
+void find_remedy(Survey& survey, const std::string& path, const Site& site,
+                 store::Outcome& outcome) {
   const auto is_unwritable = [](const store::Fault& fault) {
     return fault.kind == ProblemKind::unsafe_command || fault.kind == ProblemKind::unwritable;
   };
@@ -99,7 +107,7 @@ void find_remedy(Survey& survey, const std::string& path, const std::string& top
     for (const Toolchain* toolchain : above.folder->toolchains) {
       if (toolchain->cache.covers(above.below, false))
         return leave({toolchain->kind, "none is needed: it is made again when it is used", true});
-      if (!toolchain->remedy) continue;
+      if (!toolchain->remedy || !toolchain->locks.empty()) continue;
       const bool is_its_binary =
           is_binary && toolchain->has_folder() &&
           toolchain->binaries.verdict(name_of(path), false).value_or(toolchain->binaries.empty());
@@ -108,19 +116,25 @@ void find_remedy(Survey& survey, const std::string& path, const std::string& top
         // But a command for files of this name, wherever they lie, knows better.
         if (maker == nullptr || (!toolchain->has_folder() && !toolchain->remedy->run.empty())) {
           maker = toolchain;
-          folder = above.path.empty() ? top : above.path;
+          folder = above.path.empty() ? site.top : above.path;
         }
       }
       if (toolchain->has_folder()) break;  // a folder has one remedy
     }
   }
-  if (maker == nullptr || !maker->remedy) return;
-  if (is_at_or_below(folder, top)) folder.replace(0, top.size(), top_after);
-  const match::Matcher::NeutralRule& move = rules.moves().front();
-  const std::string command = maker->command(folder, move.from, move.to);
-  leave({.kind = maker->kind,
-         .remedy = command.empty() ? maker->remedy->advice : command,
-         .command = command});
+  if (maker != nullptr) leave(remedy_of(*maker, folder, site));
+}
+
+void name_outdated_lock(Survey& survey, const std::string& path, const Site& site,
+                        store::Outcome& outcome) {
+  if (outcome.replacements == 0 || outcome.leftover) return;
+  for (const Survey::Above& above : survey.above(path)) {
+    for (const Toolchain* toolchain : above.folder->toolchains) {
+      if (!toolchain->locks.verdict(above.below, false).value_or(false)) continue;
+      outcome.leftover = remedy_of(*toolchain, std::string(above.path), site);
+      return;
+    }
+  }
 }
 
 }  // namespace paths_align::plan

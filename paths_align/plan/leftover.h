@@ -28,10 +28,22 @@ bool may_read_as_text(store::Input& input, const store::Outcome& outcome,
 void drop_faults_unless_it_holds_old_path(store::Input& input, const match::Matcher& rules,
                                           store::Outcome& outcome);
 
+// What a remedy must know of the run.
+struct Site {
+  std::string_view top;        // the folder of the project
+  std::string_view top_after;  // where the run leaves it
+  const match::Matcher::NeutralRule& move;
+};
+
 // If a toolchain made the file at `path`, what is left in it becomes a leftover with that
-// toolchain's remedy. `top` is the folder of the project, and `top_after` where the run leaves it.
-void find_remedy(selection::Survey& survey, const std::string& path, const std::string& top,
-                 std::string_view top_after, const match::Matcher& rules, store::Outcome& outcome);
+// toolchain's remedy.
+void find_remedy(selection::Survey& survey, const std::string& path, const Site& site,
+                 store::Outcome& outcome);
+
+// If the file changes and a lock file has its digest, it becomes a leftover too: only the tool can
+// work out the new one.
+void name_outdated_lock(selection::Survey& survey, const std::string& path, const Site& site,
+                        store::Outcome& outcome);
 
 // Whether an index beside the file, such as `a.jsonl.idx`, may count its bytes.
 bool has_index(selection::Survey& survey, const std::string& path);

@@ -162,10 +162,11 @@ class Planner::Worker {
     }
     if (task.as_text) drop_faults_unless_it_holds_old_path(input_, *task.matcher, outcome);
     if (task.matcher == nullptr || task.matcher->moves().empty()) return;
-    const std::string& place = planner_.setting_.places.at(task.file.place).folder;
-    find_remedy(*task.survey, input_.path(), place,
-                task.place_after.empty() ? std::string_view(place) : task.place_after,
-                *task.matcher, outcome);
+    const std::string_view place = planner_.places().at(task.file.place).folder;
+    const Site site{place, task.place_after.empty() ? place : task.place_after,
+                    task.matcher->moves().front()};
+    find_remedy(*task.survey, input_.path(), site, outcome);
+    if (!policy.is_history) name_outdated_lock(*task.survey, input_.path(), site, outcome);
   }
 
   store::Outcome edit(const Task& task, PolicyId policy, Operation& operation) {

@@ -159,6 +159,32 @@ def test_uv_keeps_what_the_user_installed_by_hand(home, monkeypatch):
     assert [each["name"] for each in installed] == ["extra", "shop"]
 
 
+@needs_program("composer")
+@pytest.mark.parametrize("is_relative", [False, True])
+def test_composer_accepts_its_lock_file_after_the_remedy(home, is_relative):
+    old, new = home / "shop", home / "work/my store"
+    library = home / "lib" if is_relative else old / "lib"
+    sources = [{"type": "path", "url": "../lib" if is_relative else str(library)}]
+    manifest = {"repositories": [*sources, {"packagist.org": False}], "require": {"a/lib": "^1"}}
+    write(library, {"composer.json": {"name": "a/lib", "version": "1.0.0"}})
+    write(old, {"composer.json": manifest})
+    tool("composer", "update", "--no-audit", cwd=old)
+    report = migrate(old, new, "--all", "--move")
+    validate = ["composer", "validate", "--check-lock", "--no-check-publish"]
+    tool(*validate, cwd=new, code=2)
+    [leftover] = report["leftovers"]
+    tool("sh", "-c", leftover["command"])
+    tool(*validate, cwd=new)
+
+
+def test_a_lock_file_is_no_concern_unless_its_manifest_changes(home):
+    old = home / "shop"
+    files = {"poetry.lock": "", "pyproject.toml": "a = 1\n", "a/pyproject.toml": f"a = '{old}'\n"}
+    write(old, files | {"a.bin": binary(old)})
+    report = migrate(old, home / "store", "--all", "--move")
+    assert [(one["path"], one["kind"]) for one in report["leftovers"]] == [("a.bin", "binary file")]
+
+
 @needs_program("meson", "ninja", "cc")
 def test_meson_keeps_its_options_and_the_users_files(home):
     old, new = home / "shop", home / "my store"

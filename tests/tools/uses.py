@@ -55,6 +55,13 @@ USES = {
     "Poetry": Use(
         "mkdir poem; cd poem; package poem; poetry install -q", "cd poem; poetry run poem"
     ),
+    "Poetry's lock file": Use(
+        """mkdir -p verse/part; cd verse/part; package part; cd ..
+        put pyproject.toml '[tool.poetry]' 'package-mode = false' '[tool.poetry.dependencies]' \\
+          'python = "^3.11"' "part = {path = '$P/verse/part'}"; poetry lock -q""",
+        "cd verse; poetry check -q --lock && poetry lock -q --regenerate && echo sold",
+        needs_remedy=True,
+    ),
     "Pipenv": Use(
         "mkdir pipe; cd pipe; package pipe; pipenv run pip install -qe .",
         "cd pipe; pipenv run pipe",

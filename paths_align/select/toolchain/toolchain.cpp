@@ -60,7 +60,7 @@ Toolchain::Manifest read_manifest(const Setting& setting) {
 
 Toolchain read_toolchain(const Setting& row) {
   row.allow_only({"kind", "named", "holds", "says", "sealed", "cache", "generated", "binaries",
-                  "describes_container", "witness", "manifests", "remedy"});
+                  "describes_container", "locks", "witness", "manifests", "remedy"});
   Toolchain toolchain{.kind = row.at("kind").text(),
                       .named = row.list("named", read_relative_path),
                       .holds = row.list("holds", read_relative_path),
@@ -68,7 +68,8 @@ Toolchain read_toolchain(const Setting& row) {
                       .cache = read_globs(row, "cache"),
                       .generated = read_globs(row, "generated"),
                       .binaries = read_globs(row, "binaries"),
-                      .describes_container = read_globs(row, "describes_container")};
+                      .describes_container = read_globs(row, "describes_container"),
+                      .locks = read_globs(row, "locks")};
   if (toolchain.kind.empty()) row.at("kind").reject("must not be empty");
   if (toolchain.named.empty() && !toolchain.holds.empty() && toolchain.holds[0].starts_with(".."))
     row.at("holds").reject("must begin with a path inside the folder");
@@ -81,7 +82,10 @@ Toolchain read_toolchain(const Setting& row) {
     toolchain.witness = {witness->list("files", read_relative_path), witness->text("variable"),
                          witness->text("line")};
   }
-  if (row.find("remedy") || row.find("generated")) toolchain.remedy = read_remedy(row.at("remedy"));
+  if (row.find("locks") && !toolchain.has_folder())
+    row.at("locks").reject(R"(needs "named" or "holds")");
+  if (row.find("remedy") || row.find("generated") || row.find("locks"))
+    toolchain.remedy = read_remedy(row.at("remedy"));
   toolchain.manifests = row.list("manifests", read_manifest);
   return toolchain;
 }

@@ -55,6 +55,7 @@ struct Toolchain {
   GlobSet generated;
   GlobSet binaries;  // by name: the binary files that it made, if that is not all of them
   GlobSet describes_container;
+  GlobSet locks;  // the files of which the folder has a digest; `remedy` is then only for that
   Witness witness;
   std::optional<Remedy> remedy;  // for what is generated, and for the binary files in the folder
   std::vector<Manifest> manifests;
