@@ -385,6 +385,23 @@ def test_records_of_fixed_width_keep_their_columns(repo, newline):
     assert file.read_bytes().decode() == records(as_long)
 
 
+@needs_program("gfortran")
+@pytest.mark.parametrize(("name", "columns"), [("a.f", 72), ("a.f90", 132)])
+def test_fortran_stays_within_its_columns(repo, name, columns):
+    def source(root):
+        return f"! {root} {root}\n      PRINT '(A)', '{root}'\n      END\n"
+
+    longest = "/" + "x" * (columns - len("      PRINT '(A)', '/'"))
+    file = repo.workspace / name
+    file.write_text(source(OLD))
+    migrate(repo.workspace, OLD, longest)
+    assert file.read_text() == source(longest)
+    problems = migrate(repo.workspace, longest, longest + "y", code=2)["problems"]
+    assert [each["kind"] for each in problems] == ["unwritable"]
+    output_of(repo.workspace, "gfortran", name, "-o", "../a.out")
+    assert subprocess.check_output([repo.root / "a.out"], text=True) == longest + "\n"
+
+
 @pytest.mark.parametrize("line", ["{}/{}.jpg", "{}/{}.jpg 7", "A={}/{}  # why", "9f  {}/{}"])
 def test_lines_that_only_happen_to_be_as_long_are_no_records(repo, line):
     file = repo.workspace / "list.dat"

@@ -1,6 +1,7 @@
 #include "store/binary/binary_store.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "store/encoding.h"
@@ -43,10 +44,11 @@ class BinaryStore final : public Store {
 
 bool claims(Input& input) {
   const std::string_view start = input.head().substr(0, 8192);
-  // These may be all ASCII, and still hold offsets.
-  if (start.starts_with("%PDF-") || start.starts_with("!<arch>\n") ||
-      start.starts_with("cscope 15 "))
-    return true;
+  // These may have no NUL, and still hold offsets or lengths.
+  constexpr std::array<std::string_view, 5> kStarts{"%PDF-", "!<arch>\n", "cscope 15 ",
+                                                    "SIMPLE  = ", "22 serialization::archive "};
+  const auto begins_so = [start](std::string_view bytes) { return start.starts_with(bytes); };
+  if (std::ranges::any_of(kStarts, begins_so) || is_named(input, "*.msgpack *.mpk")) return true;
   // A disk image may begin with text, but no text has such a hole.
   constexpr std::uint64_t kFar = 32 << 20;
   for (std::uint64_t at = kFar; at < input.status().size; at *= 2) {

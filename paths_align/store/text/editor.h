@@ -94,7 +94,11 @@ class Editor {
   // Text with no escapes. The new path stands as given wherever `trust` allows.
   void edit_plain(std::size_t begin, std::size_t end, Trust trust = Trust::history);
   // From now on it also leaves a path whose length other lines fix. Call it for each block.
-  void heed_counts() { counted_lines_.start(text_); }
+  // It leaves one, too, that would push a line of Fortran past `last_column`, unless that is 0.
+  void heed_counts(std::size_t last_column) {
+    counted_lines_.start(text_);
+    last_column_ = last_column;
+  }
 
   std::string position(std::size_t offset);  // "line 3"
   void add_problem(ProblemKind kind, std::size_t offset, const std::string& message);
@@ -131,6 +135,7 @@ class Editor {
   bool are_paths_often_escaped_ = false;  // an old one has `&` or is not ASCII
   bool are_new_paths_portable_ = true;
   match::CountedLines counted_lines_;
+  std::size_t last_column_ = 0;
   std::optional<Variables> expanded_;  // both once they are asked for
   std::optional<Variables> in_commands_;
 

@@ -21,6 +21,12 @@ Trust trust_in(std::string_view name) {
                                                                                  : Trust::unknown;
 }
 
+// Fortran's compilers read no further. 0 for any other file.
+std::size_t last_column_in(std::string_view name) {
+  if (fits_any(name, "*.f *.for *.f77 *.ftn")) return 72;
+  return fits_any(name, "*.f90 *.f95 *.f03 *.f08") ? 132 : 0;
+}
+
 // An agent's import, `@/a/notes.md`, ends at the first space that has no backslash.
 void edit_with_imports(Editor& editor, std::size_t begin, std::size_t end) {
   const std::string_view source = editor.text().substr(0, editor.paths_hold_any(" ") ? end : 0);
@@ -84,7 +90,8 @@ std::unique_ptr<Store> make_plain_store(const Policy& policy) {
     if (is_named(input, "*bookmarks") && input.head().starts_with("file:///"))
       return edit_bookmarks(editor);
     const Trust trust = is_refused ? Trust::none : trust_in(input.name());
-    if (trust != Trust::history && !editor.is_listing()) editor.heed_counts();
+    if (trust != Trust::history && !editor.is_listing())
+      editor.heed_counts(last_column_in(input.name()));
     editor.edit_plain(0, editor.text().size(), trust);
   };
   return make_store(policy, edit, {.streams = true, .may_be_binary = true});

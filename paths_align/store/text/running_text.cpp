@@ -8,6 +8,20 @@
 #include "support/text.h"
 
 namespace paths_align::store::text {
+namespace {
+
+// Of the first line of `text`, if each old path in it grew as this one does. A line that is too
+// long already must be meant for a compiler with other settings.
+bool overruns(std::string_view text, const match::Edit& edit, std::size_t last_column) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  const bool is_comment = match::byte_at(line, line.find_first_not_of(' ')) == '!' ||
+                          (last_column == 72 && match::is_one_of(match::byte_at(line, 0), "cC*"));
+  if (is_comment || line.size() > last_column || edit.end > line.size()) return false;
+  return replaced(line, line.substr(edit.begin, edit.end - edit.begin), edit.text).size() >
+         last_column;
+}
+
+}  // namespace
 
 void Editor::edit_plain(std::size_t begin, std::size_t end, Trust trust) {
   const std::string_view text = text_.substr(0, end);
@@ -96,6 +110,8 @@ std::string_view Editor::why_length_is_fixed(const match::Finding& finding, std:
   if (finding.near_miss == match::NearMiss::counted ||
       (finding.replaces() && counted_lines_.covers(begin + head.begin, begin + head.end)))
     return match::explain(match::NearMiss::counted);
+  if (last_column_ != 0 && finding.replaces() && overruns(text_.substr(begin), head, last_column_))
+    return "its line would grow past the last column that a compiler reads";
   const bool shifts_columns = finding.replaces() && head.text.size() != head.end - head.begin &&
                               counted_lines_.is_in_fixed_column(begin + head.end);
   return shifts_columns ? "it stands in a column of fixed width, and the next would shift" : "";

@@ -29,6 +29,10 @@ TEST_F(Binary, IsALeftoverOnlyIfItHoldsTheOldPath) {
 TEST_F(Binary, IsKnownByAByteAnywhere) {
   EXPECT_EQ(kind_of(plan("a.pb", "\n\6/a/old\x12\1", "/a/old", "/b")), "binary file");
   EXPECT_EQ(kind_of(plan("a.pdf", "%PDF-1.4 (/a/old)", "/a/old", "/b")), "binary file");
+  EXPECT_EQ(kind_of(plan("a.fits", "SIMPLE  = T  SRC = '/a/old'", "/a/old", "/b")), "binary file");
+  EXPECT_EQ(kind_of(plan("a.txt", "22 serialization::archive 19 6 /a/old", "/a/old", "/b")),
+            "binary file");
+  EXPECT_EQ(kind_of(plan("a.msgpack", "\x91\xA6/a/old", "/a/old", "/b")), "binary file");
   const std::string installer = "#!/bin/sh\ncd /a/old\n" + std::string(9000, '#') + '\0';
   EXPECT_EQ(kind_of(plan("install", installer, "/a/old", "/b")), "binary file");
   EXPECT_EQ(plan("a.log", "\x1b[1m/a/old\a", "/a/old", "/b").bytes, "\x1b[1m/b\a");
