@@ -1,5 +1,6 @@
 """What only a fresh interpreter can show."""
 
+import hashlib
 import json
 import shutil
 import subprocess
@@ -47,6 +48,22 @@ def test_files_that_the_caller_has_open_hold_up_no_others(repo):
     python("-c", script, cwd=repo.root)
     healed = history(repo.root, 1)
     assert {name: repo.files()[name] for name in healed} == healed
+
+
+def test_a_json_list_counts_while_the_caller_has_it_open(repo):
+    content = b'["/home/old/app/a"]'
+    listing = {"agents/plan.json": hashlib.sha256(content).hexdigest()}
+    repo.fill({"agents/plan.json": content, "manifest.json": json.dumps(listing).encode()})
+    script = (
+        "import paths_align\n"
+        "manifest = open('workspace/manifest.json')\n"
+        "paths_align.align_all_paths(strict=True)"
+    )
+    python("-c", script, cwd=repo.root)
+    assert repo.files() == history(repo.root, 1) | {
+        "agents/plan.json": content,
+        "manifest.json": json.dumps(listing).encode(),
+    }
 
 
 def test_no_thread_outlives_a_call(repo):

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "match/path.h"
-#include "os/process.h"
 #include "support/files.h"
 #include "support/lists.h"
 #include "support/text.h"
@@ -109,7 +108,11 @@ Survey::Folder Survey::read(const std::string& path) {
       if (status.type != os::FileType::file || status.is_placeholder || status.size > largest)
         return;
       // What the calling program has open, such as its manifest.db, must not hold up other files.
-      if (!os::would_drop_own_locks(file)) text = read_file(fs_, file).value_or("");
+      const bool may_open = os::answer_or(false, [&] {
+        require_closed_here(file);
+        return true;
+      });
+      if (may_open) text = read_file(fs_, file).value_or("");
     });
     return text;
   };
