@@ -118,6 +118,7 @@ def test_a_real_tool_still_accepts_its_list(old, new, name, maker, checker):
 
 def test_a_text_that_pairs_ids_with_names_keeps_nothing(old, new):
     write(old, {"a.ini": f"dir={old}/a\n", "ids.txt": f"{digest('md5', '?')}  a.ini\n"})
+    write(old, {"manifest.txt": "12 345 a.ini\n"})
     report = migrate(old, new, "--all", "--move")
     assert (changed(report), report["kept"]) == (["a.ini"], [])
 

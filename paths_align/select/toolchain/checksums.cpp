@@ -58,7 +58,9 @@ std::string_view path_after_crc_and_size(std::string_view line) {
 std::string listed_path(std::string_view list_name, std::string_view line) {
   if (line.ends_with('\r')) line.remove_suffix(1);
   std::string path(is_sfv(list_name) ? path_before_crc(line) : path_after_digest(line));
-  if (path.empty()) path = path_after_crc_and_size(line);
+  // In a manifest, two numbers may as well be an id and a size.
+  if (path.empty() && contains(match::lowered(list_name), "sum"))
+    path = path_after_crc_and_size(line);
   std::ranges::replace(path, '\\', '/');
   return path.starts_with("./") ? path.substr(2) : path;
 }
