@@ -48,13 +48,6 @@ void ReplacementCheck::choose_staging(Operation& operation) {
   // Folders are compared, since an overlay gives a file the device of its layer. A file that is
   // known to share the state folder's mount spares us the question.
   const bool is_beside_state = !is_new && seen.mount != 0 && is_same_mount(seen, state_status());
-  // So does one that differs from the last in nothing but its folder.
-  if (is_beside_state && last_ && !last_answer_ && std::get<2>(*last_) == seen.owner &&
-      std::get<3>(*last_) == seen.group) {
-    operation.is_staged_in_place = false;
-    last_ = question;
-    return;
-  }
   const os::Status here = is_beside_state ? state_status() : fs_.target_status(folder);
   const bool is_mount_point = !is_new && seen.mount != here.mount;
   bool is_within_reach = false;

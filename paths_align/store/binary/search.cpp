@@ -41,7 +41,7 @@ class Search {
       }
       for (const char c : {name.narrow.front(), name.wide.front()}) {
         first_bytes_.at(static_cast<unsigned char>(c)) = true;
-        if (match::is_letter(c)) first_bytes_.at(static_cast<unsigned char>(c ^ 0x20)) = true;
+        first_bytes_.at(static_cast<unsigned char>(match::to_upper(c))) = true;
       }
     }
   }
